@@ -1,11 +1,80 @@
-"""The one exception that users see, and help for wording messages."""
+"""Errors and warnings as data, and help for wording them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
+from pathlib import Path
+from typing import Self
+
+
+class Message(str):
+    """A warning or an error as the command line prints it, with its pieces kept apart.
+
+    `what` states the cause, with any advice that holds everywhere. `hint` is advice that names a
+    flag or a command. The teacher's page leaves it out, and words its own by `code`.
+    """
+
+    what: str
+    code: str
+    where: str
+    hint: str
+
+    def __new__(cls, what: str, *, code: str = "", where: str = "", hint: str = "") -> Self:
+        cause = f"{where}: {what}" if where else what
+        message = super().__new__(cls, f"{cause} {hint}" if hint else cause)
+        message.what, message.code, message.where, message.hint = what, code, where, hint
+        return message
+
+    def reworded(self, change: Callable[[str], str]) -> "Message":
+        """This message with `change` made to its place and its cause."""
+        where = change(self.where) if self.where else ""
+        return Message(change(self.what), code=self.code, where=where, hint=self.hint)
 
 
 class QuizgenError(Exception):
-    """A job cannot be done. The message says where, what, and what to do."""
+    """A job cannot be done. It has the `what`, `code`, `where` and `hint` of a `Message`.
+
+    Example: QuizgenError("exam holds a run.", code="run-exists", hint="Replace it with --force.")
+    """
+
+    def __init__(self, what: str, *, code: str = "", where: str = "", hint: str = "") -> None:
+        if not isinstance(what, Message):
+            what = Message(what, code=code, where=where, hint=hint)
+        super().__init__(what)
+        self.message = what
+        self.what, self.code, self.where, self.hint = what.what, what.code, what.where, what.hint
+
+    def reworded(self, change: Callable[[str], str]) -> "QuizgenError":
+        """This error with `change` made to its place and its cause."""
+        return QuizgenError(self.message.reworded(change))
+
+    def adding(self, sentence: str) -> "QuizgenError":
+        """This error with one more sentence after its cause."""
+        what = f"{self.what} {sentence}"
+        return QuizgenError(what, code=self.code, where=self.where, hint=self.hint)
+
+
+def as_message(said: Exception | str) -> Message:
+    """The pieces of any error or warning. Plain text is all cause."""
+    if isinstance(said, QuizgenError):
+        return said.message
+    return said if isinstance(said, Message) else Message(str(said))
+
+
+def cannot_write(path: Path, error: OSError) -> QuizgenError:
+    return QuizgenError(
+        f"Cannot write to {path}: {error.strerror or error}.",
+        code="cannot-write",
+        hint="Choose another place with --out.",
+    )
+
+
+def not_ours(path: Path, kind: str) -> QuizgenError:
+    """The refusal to replace a file that is not a quizgen `kind`, such as an export."""
+    return QuizgenError(
+        f"{path} is not a quizgen {kind}, so it was left alone.",
+        code="not-ours",
+        hint="Choose another name with --out, or replace it with --force.",
+    )
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

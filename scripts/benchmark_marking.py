@@ -18,13 +18,13 @@ from itertools import cycle
 from json import loads
 from pathlib import Path
 
-from quizgen.api.make import settle
 from quizgen.bank.folders import Bank
 from quizgen.bank.question import Question
 from quizgen.errors import QuizgenError
-from quizgen.marking.book import BOOK
-from quizgen.marking.paper import questions_of
-from quizgen.marking.responses import named_parts
+from quizgen.grading.paper import questions_of
+from quizgen.jobs.make import settle
+from quizgen.markbook.book import BOOK
+from quizgen.markbook.responses import named_parts
 from quizgen.problem import answers
 from quizgen.problem.draw import resume
 from quizgen.problem.model import Problem
@@ -32,8 +32,8 @@ from quizgen.sheet.plan import plan_of, sheet_of
 from quizgen.sheet.recipe import Recipe
 from quizgen.sheet.run import Run, Student
 from quizgen.sheet.store import RUN_FILE, read_run, write_run
-from quizgen.sheet.table import write_csv
 from quizgen.sheet.versions import lettered_versions, own_version
+from quizgen.tables.table import write_csv
 
 PARTS = 30
 

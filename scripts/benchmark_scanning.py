@@ -27,14 +27,14 @@ import cv2
 import numpy as np
 
 from quizgen import make
-from quizgen.api.pool import run_all
-from quizgen.api.review.scans import Scans
-from quizgen.marking.book import BOOK
+from quizgen.markbook.book import BOOK
 from quizgen.problem.model import Part, cells
 from quizgen.scanning.files import pdf_page
 from quizgen.scanning.pictures import SCANS
 from quizgen.scanning.printed import printed_in
+from quizgen.scanning.review.scans import Scans
 from quizgen.sheet.layout import Box, Copy
+from quizgen.system.pool import run_all
 from scripts.simulated_pen import MM, Hand, Pen, Strokes, as_strokes, compose
 from scripts.simulated_scanner import DEVICES, DPI, as_pdf, scanned
 

@@ -16,9 +16,9 @@ from PIL import Image, ImageOps
 from playwright.sync_api import sync_playwright
 
 import quizgen
-from quizgen.api.review.scans import Scans
 from quizgen.scanning.files import pdf_page
 from quizgen.scanning.printed import printed_in
+from quizgen.scanning.review.scans import Scans
 from scripts.simulated_pen import MM, Pen, compose
 from tests.scanning.hand import HAND
 

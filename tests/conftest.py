@@ -10,7 +10,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "microsoft-edge")
-PATIENCE = 180_000  # milliseconds; a busy machine takes many times as long as an idle one
+LOCK_TIMEOUT = 180_000  # milliseconds; a busy machine takes many times as long as an idle one
 
 
 @pytest.fixture(autouse=True)

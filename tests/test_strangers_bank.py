@@ -7,10 +7,10 @@ from xml.etree import ElementTree
 import pikepdf
 import pytest
 
-from quizgen.api.export import export_run
-from quizgen.api.make import make
-from quizgen.api.mark import mark
-from quizgen.api.practice import practice
+from quizgen.jobs.export import export_run
+from quizgen.jobs.make import make
+from quizgen.jobs.mark import mark
+from quizgen.jobs.practice import practice
 from tests.practice.student import student_at
 
 # Every piece names "planted", so any that became markup can be found. No address leaves the disk.

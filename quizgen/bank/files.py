@@ -2,9 +2,9 @@
 
 import re
 
+from quizgen.bank.notes import Mistake, Topic
 from quizgen.bank.question import ExpressionSpec, Question, QuestionFile
 from quizgen.bank.source import Source
-from quizgen.bank.teaching import Mistake, Topic
 from quizgen.errors import QuizgenError
 
 

@@ -9,10 +9,10 @@ from pathlib import Path
 from quizgen.assets import QUESTION_BANK
 from quizgen.bank.files import parse_mistakes, parse_notes, parse_question
 from quizgen.bank.listing import Listing, listing_of, skim
+from quizgen.bank.notes import LEVELS, Mistake, Topic
 from quizgen.bank.pictures import Picture, read_picture
 from quizgen.bank.question import Question
 from quizgen.bank.source import Source, read_text
-from quizgen.bank.teaching import LEVELS, Mistake, Topic
 from quizgen.errors import QuizgenError, did_you_mean
 
 MAX_QUESTIONS = 10_000
@@ -59,7 +59,11 @@ class Bank:
             return alike[0]
         named = [known for known in self._files if known.endswith(f"/{wanted}")]
         near = f' Did you mean "{named[0]}"?' if named else did_you_mean(wanted, self._files)
-        raise QuizgenError(f'There is no question "{id}".{near} "quizgen list" shows them all.')
+        raise QuizgenError(
+            f'There is no question "{id}".{near}',
+            code="unknown-question",
+            hint='"quizgen list" shows them all.',
+        )
 
     def ids(self, topics: Iterable[str] = ()) -> list[str]:
         """The ids in `topics`, or in the whole bank, in course order."""

@@ -3,8 +3,8 @@
 import tomllib
 from typing import NamedTuple
 
+from quizgen.bank.notes import Level
 from quizgen.bank.question import PartSpec, Question
-from quizgen.bank.teaching import Level
 from quizgen.formula.syntax import parse
 
 

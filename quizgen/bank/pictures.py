@@ -6,7 +6,7 @@ import warnings
 from pathlib import Path
 from typing import Literal
 
-from quizgen.bank.teaching import Frozen
+from quizgen.bank.notes import Frozen
 from quizgen.errors import QuizgenError
 
 MAX_PICTURE_BYTES = 10_000_000

@@ -7,10 +7,10 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, Field, PlainValidator, ValidationInfo, model_validator
 
+from quizgen.bank.notes import Frozen, Level, Tags
 from quizgen.bank.pictures import Picture
 from quizgen.bank.prose import PictureLink, Prose, parse_prose
 from quizgen.bank.source import Located
-from quizgen.bank.teaching import Frozen, Level, Tags
 from quizgen.formula.syntax import RANDOM, Formula, parse
 
 

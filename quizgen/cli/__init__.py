@@ -12,8 +12,8 @@ from importlib import import_module
 from typing import NoReturn
 
 from quizgen.errors import QuizgenError, did_you_mean
-from quizgen.garbage_collection import collect_seldom
-from quizgen.interrupts import stoppable
+from quizgen.system.garbage_collection import collect_seldom
+from quizgen.system.interrupts import stoppable
 
 COMMANDS = {
     "make": "make handouts and their answer keys",

@@ -4,11 +4,11 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
 from pathlib import Path
 
-from quizgen.api.check import SEEDS, check
 from quizgen.cli import options
 from quizgen.cli.output import command, print_json, say
 from quizgen.cli.progress import progress_bar
 from quizgen.errors import counted
+from quizgen.jobs.check import SEEDS, check
 from quizgen.problem.audit import Audit, Fault
 
 

@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from textwrap import fill
 
-from quizgen.api.export import SYSTEMS, export_run
 from quizgen.cli import options
 from quizgen.cli.output import say
+from quizgen.jobs.export import SYSTEMS, export_run
 
 
 def add_arguments(parser: ArgumentParser) -> None:

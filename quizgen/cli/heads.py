@@ -3,10 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from quizgen.api.heads import heads
 from quizgen.cli.output import command, print_json, say, warn
 from quizgen.errors import counted
-from quizgen.trained.model import GPT2
+from quizgen.gpt2_questions.model import GPT2
+from quizgen.jobs.heads import heads
 
 
 def add_arguments(parser: ArgumentParser) -> None:

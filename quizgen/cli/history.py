@@ -3,12 +3,12 @@
 from argparse import ArgumentParser, Namespace
 from datetime import datetime
 
-from quizgen.api.history import History, history
 from quizgen.cli import options
 from quizgen.cli.output import print_json, say
 from quizgen.cli.regrade import total
-from quizgen.marking.marks import Mark, called
-from quizgen.marking.responses import named_parts
+from quizgen.grading.marks import Mark, called
+from quizgen.jobs.history import History, history
+from quizgen.markbook.responses import named_parts
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -4,15 +4,15 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 from typing import get_args
 
-from quizgen.api.make import Made, make
-from quizgen.api.publish import RECIPE
-from quizgen.bank.teaching import LEVELS
+from quizgen.bank.notes import LEVELS
 from quizgen.cli import options
 from quizgen.cli.output import command, say, warn
 from quizgen.cli.progress import progress_bar
 from quizgen.errors import counted
+from quizgen.jobs.make import Made, make
+from quizgen.printing.publish import RECIPE
 from quizgen.sheet.recipe import Recipe, read_recipe, shipped_recipes
-from quizgen.sheet.run import Engine
+from quizgen.sheet.run import PdfEngine
 
 MAX_LISTED = 4  # files of one sort that are named one by one
 _TOPS = ("handouts", "solutions", "keys")
@@ -45,7 +45,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--exclude", action="append", metavar="RUN", help="keep an earlier run's questions out")
     add("--resit", metavar="RUN", help="a second sitting of this run")
     options.add_formats(parser)
-    add("--engine", choices=get_args(Engine), type=str.lower, help="what makes the PDFs")
+    add("--engine", choices=get_args(PdfEngine), type=str.lower, help="what makes the PDFs")
     add("--language", metavar="L", help="of the fixed wording for students, such as de")
     add("--cover", action=BooleanOptionalAction, help="a cover page with a table of points")
     add("--compact", action="store_true", default=None, help="no room to work and no boxes")

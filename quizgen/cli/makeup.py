@@ -2,10 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 
-from quizgen.api.makeup import makeup
 from quizgen.cli import options
 from quizgen.cli.output import say, warn
 from quizgen.cli.progress import progress_bar
+from quizgen.jobs.makeup import makeup
 
 
 def add_arguments(parser: ArgumentParser) -> None:

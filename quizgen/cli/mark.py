@@ -3,13 +3,13 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from quizgen.api.mark import Marked, mark
-from quizgen.api.marks.files import FEEDBACK, REPORT, TOPICS
-from quizgen.api.marks.inputs import BY_HAND
 from quizgen.cli import options
 from quizgen.cli.output import print_json, say, warn
 from quizgen.cli.progress import progress_bar
 from quizgen.errors import counted
+from quizgen.jobs.mark import Marked, mark
+from quizgen.markbook.inputs import BY_HAND
+from quizgen.reports.marks_folder import FEEDBACK, REPORT, TOPICS
 
 MAX_NOTICES = 4  # of one kind; the report has them all
 

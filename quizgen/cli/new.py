@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from quizgen.api.new import new_question
 from quizgen.assets import QUESTION_BANK
 from quizgen.cli.output import command, say
+from quizgen.jobs.new import new_question
 
 DEFAULT_BANK = Path("my_bank")
 

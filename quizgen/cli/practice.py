@@ -3,11 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from quizgen.api.practice import TITLE, VARIANTS, Practice, practice
 from quizgen.cli import options
 from quizgen.cli.output import say, warn
 from quizgen.cli.progress import progress_bar
 from quizgen.errors import counted
+from quizgen.jobs.practice import TITLE, VARIANTS, Practice, practice
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from quizgen.api.pool import Progress
+from quizgen.system.pool import Progress
 
 
 @contextmanager

@@ -2,11 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 
-from quizgen.api.regrade import Regraded, regrade
 from quizgen.cli import options
 from quizgen.cli.output import command, say
 from quizgen.errors import counted
-from quizgen.marking.marks import MarkedPaper, called
+from quizgen.grading.marks import MarkedPaper, called
+from quizgen.jobs.regrade import Regraded, regrade
 
 
 def add_arguments(parser: ArgumentParser) -> None:

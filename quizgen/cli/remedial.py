@@ -3,10 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from quizgen.api.remedial import MINUTES, remedial
 from quizgen.cli import options
 from quizgen.cli.make import report
 from quizgen.cli.progress import progress_bar
+from quizgen.jobs.remedial import MINUTES, remedial
 
 
 def add_arguments(parser: ArgumentParser) -> None:

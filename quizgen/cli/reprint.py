@@ -4,18 +4,18 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import get_args
 
-from quizgen.api.reprint import reprint
 from quizgen.cli import options
 from quizgen.cli.make import report
 from quizgen.cli.progress import progress_bar
-from quizgen.sheet.run import Engine
+from quizgen.jobs.reprint import reprint
+from quizgen.sheet.run import PdfEngine
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_run(parser)
     options.add_page(parser)
     parser.add_argument(
-        "--engine", choices=get_args(Engine), type=str.lower, help="default: the run's own"
+        "--engine", choices=get_args(PdfEngine), type=str.lower, help="default: the run's own"
     )
     options.add_jobs(parser)
     parser.add_argument(

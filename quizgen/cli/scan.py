@@ -4,12 +4,12 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from quizgen.api.folder import OUTPUT
-from quizgen.api.scan import Scanned, scan
 from quizgen.cli import options
 from quizgen.cli.output import command, print_json, say, warn
 from quizgen.cli.progress import progress_bar
 from quizgen.errors import counted, some_of
+from quizgen.jobs.scan import Scanned, scan
+from quizgen.system.folders import OUTPUT
 
 STATES = {
     "unknown": "Not recognised",

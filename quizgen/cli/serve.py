@@ -4,9 +4,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from quizgen.api.folder import OUTPUT
 from quizgen.cli import options
 from quizgen.cli.output import say
+from quizgen.system.folders import OUTPUT
 
 
 def add_arguments(parser: ArgumentParser) -> None:

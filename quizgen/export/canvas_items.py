@@ -7,7 +7,7 @@ from typing import assert_never
 
 from markupsafe import Markup
 
-from quizgen.bank.teaching import Mistake
+from quizgen.bank.notes import Mistake
 from quizgen.export import canvas_cells, numbers
 from quizgen.export.inputs import Input, drop_downs, input_of
 from quizgen.export.losses import Losses

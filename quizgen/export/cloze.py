@@ -7,7 +7,7 @@ from itertools import chain
 
 from markupsafe import Markup
 
-from quizgen.bank.teaching import Mistake
+from quizgen.bank.notes import Mistake
 from quizgen.export import numbers
 from quizgen.export.inputs import Input, drop_downs, input_of
 from quizgen.export.numbers import Cell, Span

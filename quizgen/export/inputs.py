@@ -42,7 +42,7 @@ def essay_loss(part: Part) -> str:
     if part.variables:
         return (
             "An expression is an essay, for you to mark. To have it marked for you, make the run "
-            "with --multiple-choice."
+            "as multiple choice."
         )
     return ""
 

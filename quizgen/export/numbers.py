@@ -1,4 +1,4 @@
-"""The rules of marking/compare.py as intervals and spellings, which a course system can store."""
+"""The rules of answers/compare.py as intervals and spellings, which a course system can store."""
 
 import math
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
-from quizgen.marking.compare import HALF, RELATIVE_NOISE
+from quizgen.answers.compare import HALF, RELATIVE_NOISE
 from quizgen.problem import kinds
 from quizgen.problem.kinds.shapes import Boxes
 from quizgen.problem.model import Part, cells

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import combinations, count
 
+from quizgen.bank.notes import Mistake
 from quizgen.bank.question import Question, Weakness
-from quizgen.bank.teaching import Mistake
 from quizgen.errors import QuizgenError
 from quizgen.formula.arithmetic import Floats
 from quizgen.problem.answers import distance, numbers_in
@@ -18,9 +18,9 @@ from quizgen.problem.kinds import is_numeric, room
 from quizgen.problem.kinds.shapes import Options
 from quizgen.problem.model import Part, Problem
 from quizgen.problem.multiple_choice import as_multiple_choice
+from quizgen.problem.rounding_simulation import honest_answers
 from quizgen.problem.search import Draw, search
 from quizgen.problem.solve import picture_faults, solve
-from quizgen.problem.students import honest_answers
 from quizgen.problem.weakness import Weak, in_every_draw, in_one_draw
 
 # Choosing options takes as long as the draw itself, so only the first seeds go through it.

@@ -7,7 +7,7 @@ Prose is Markdown with TeX between dollar signs, with the numbers already in it.
 
 from typing import Literal
 
-from quizgen.bank.teaching import Frozen, Level
+from quizgen.bank.notes import Frozen, Level
 
 Cell = bool | int | float | str  # minus infinity is "-inf"
 Data = Cell | list[Cell] | list[list[Cell]]

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from functools import cache
 from string import ascii_uppercase
 
+from quizgen.bank.notes import Mistake
 from quizgen.bank.question import Question
-from quizgen.bank.teaching import Mistake
 from quizgen.formula.sampler import Sampler
 from quizgen.problem.balance import choose
 from quizgen.problem.distractors import Candidate, candidates, neighbours

@@ -170,7 +170,7 @@ def _slips(question: Question, working: Working, *, own_numbers: bool) -> dict[s
         except QuizgenError as error:
             if own_numbers:
                 continue
-            raise QuizgenError(f'{error} This happens under mistake "{name}".') from None
+            raise error.adding(f'This happens under mistake "{name}".') from None
         slips[name] = slip
     return slips
 

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from quizgen.render import prose
 from quizgen.render.figures import figure_html, figure_width
-from quizgen.render.medium import Medium
+from quizgen.render.html_target import HtmlTarget
 from quizgen.render.page import blocks as b
 from quizgen.render.page import inline as i
 from quizgen.render.templating import environment, render, stylesheets
@@ -25,18 +25,21 @@ def html(page: b.Page, bodies: Sequence[Markup] = (), *, on_paper: bool = False)
 
 
 def body(page: b.Page, *, on_paper: bool = False) -> Markup:
-    writer = _Writer(Medium(on_paper, page.large_print), links=on_paper and page.scan)
+    writer = _Writer(HtmlTarget(on_paper, page.large_print), links=on_paper and page.scan)
     return writer.blocks(page.blocks)
 
 
 def styles(page: b.Page, *, on_paper: bool) -> tuple[str, ...]:
     """The files of templates/css/ that the page needs."""
     extra = {"compact.css": page.compact, "marking-sheet.css": page.landscape}
-    return (*Medium(on_paper, page.large_print).styles, *(name for name in extra if extra[name]))
+    return (
+        *HtmlTarget(on_paper, page.large_print).styles,
+        *(name for name in extra if extra[name]),
+    )
 
 
 class _Writer:
-    def __init__(self, medium: Medium, *, links: bool) -> None:
+    def __init__(self, medium: HtmlTarget, *, links: bool) -> None:
         self.medium, self.links = medium, links
         self.level = 2  # of a question's heading, which is deeper once a section has begun
 
@@ -102,7 +105,7 @@ class _Writer:
 
 
 @lru_cache(maxsize=4096)
-def _line(content: i.Line, medium: Medium) -> Markup:
+def _line(content: i.Line, medium: HtmlTarget) -> Markup:
     macros, written = _macros("inline"), []
     mark = ""  # punctuation that went inside the formula before it
     for inline, after in zip(content, (*content[1:], None), strict=False):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from quizgen.bank.teaching import Mistake
+from quizgen.bank.notes import Mistake
 from quizgen.problem import kinds
 from quizgen.problem.model import Part, Problem
 from quizgen.render.markdown import split_last_formula

@@ -18,10 +18,10 @@ from typing import Any
 from markupsafe import Markup
 
 from quizgen.assets import TEMPLATES
-from quizgen.errors import QuizgenError
-from quizgen.garbage_collection import collecting_seldom
-from quizgen.render.cautions import warn
+from quizgen.errors import Message, QuizgenError
 from quizgen.render.templating import render
+from quizgen.render.warnings import warn
+from quizgen.system.garbage_collection import collecting_seldom
 
 # One font configuration serves the whole process, and Pango may not use it from two threads.
 _LOCK = threading.Lock()
@@ -32,9 +32,10 @@ _INSTALL_PANGO = {
     "darwin": "brew install pango",
     "win32": "in MSYS2, pacman -S mingw-w64-ucrt-x86_64-pango",
 }.get(sys.platform, "on Debian or Ubuntu, sudo apt install libpangoft2-1.0-0 libharfbuzz-subset0")
-_NO_PANGO = (
-    f"WeasyPrint needs the Pango library, which was not found. Install it ({_INSTALL_PANGO}), "
-    "or use --engine typst, which needs nothing."
+_NO_PANGO = Message(
+    f"WeasyPrint needs the Pango library, which was not found. Install it ({_INSTALL_PANGO}).",
+    code="no-pango",
+    hint="Or use --engine typst, which needs nothing.",
 )
 
 

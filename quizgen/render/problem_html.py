@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from markupsafe import Markup
 
+from quizgen.bank.notes import Mistake
 from quizgen.bank.pictures import Picture
-from quizgen.bank.teaching import Mistake
 from quizgen.problem.model import Problem
 from quizgen.render.html import body
 from quizgen.render.page import key as keys

@@ -9,7 +9,7 @@ from typing import assert_never
 
 from markdown_it.tree import SyntaxTreeNode
 
-from quizgen.bank.teaching import Mistake
+from quizgen.bank.notes import Mistake
 from quizgen.errors import counted
 from quizgen.problem import kinds
 from quizgen.problem.kinds import shapes

@@ -4,10 +4,10 @@ import io
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from quizgen.render.cautions import warn
 from quizgen.render.page.blocks import Page
 from quizgen.render.pdf import has_pango, require_pdf
-from quizgen.sheet.run import Engine, Format
+from quizgen.render.warnings import warn
+from quizgen.sheet.run import Format, PdfEngine
 
 
 @dataclass(frozen=True)
@@ -16,14 +16,14 @@ class Written:
     beside: dict[str, bytes] = field(default_factory=dict)  # files that it needs in its folder
 
 
-def choose_engine(asked: Engine | None = None, *, many: bool = False) -> Engine:
+def choose_engine(asked: PdfEngine | None = None, *, many: bool = False) -> PdfEngine:
     """Unless one is `asked` for: Typst for `many` different papers, or where Pango is missing."""
     if asked == "weasyprint":
         require_pdf()
     return asked or ("typst" if many or not has_pango() else "weasyprint")
 
 
-def page_pdf(page: Page, engine: Engine | None = None) -> bytes:
+def page_pdf(page: Page, engine: PdfEngine | None = None) -> bytes:
     """Any page as a tagged PDF, on any computer. Its blank lines and boxes are still links."""
     write = ENGINES[engine or choose_engine()]
     pdf = write(page)
@@ -52,17 +52,17 @@ def _typst(page: Page) -> bytes:
     return typst_pdf(page)
 
 
-def _pdf(page: Page, engine: Engine | None) -> Written:
+def _pdf(page: Page, engine: PdfEngine | None) -> Written:
     return Written(page_pdf(page, engine))
 
 
-def _html(page: Page, _: Engine | None) -> Written:
+def _html(page: Page, _: PdfEngine | None) -> Written:
     from quizgen.render.html import html
 
     return Written(html(page).encode())
 
 
-def _tex(page: Page, _: Engine | None) -> Written:
+def _tex(page: Page, _: PdfEngine | None) -> Written:
     from quizgen.render.latex import write_latex
 
     files = write_latex(page)
@@ -75,16 +75,16 @@ def _tex(page: Page, _: Engine | None) -> Written:
     return Written(files.source, files.pictures)
 
 
-def _docx(page: Page, _: Engine | None) -> Written:
+def _docx(page: Page, _: PdfEngine | None) -> Written:
     from quizgen.render.word import write_word
 
     return Written(write_word(page))
 
 
-ENGINES: dict[Engine, Callable[[Page], bytes]] = {"weasyprint": _weasyprint, "typst": _typst}
+ENGINES: dict[PdfEngine, Callable[[Page], bytes]] = {"weasyprint": _weasyprint, "typst": _typst}
 
 # By each file's suffix, in the order in which a run lists its files.
-WRITERS: dict[Format, Callable[[Page, Engine | None], Written]] = {
+WRITERS: dict[Format, Callable[[Page, PdfEngine | None], Written]] = {
     "pdf": _pdf,
     "html": _html,
     "tex": _tex,

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from quizgen.marking.book import OpenBook
-from quizgen.marking.entries import Answer, Source, SourceKind
-from quizgen.marking.kinds import read_answer
-from quizgen.marking.reading import Unreadable
+from quizgen.answers.kinds import read_answer
+from quizgen.answers.reading import Unreadable
+from quizgen.grading.entries import Answer, Source, SourceKind
+from quizgen.markbook.book import OpenBook
 from quizgen.problem.model import Part, cells
-from quizgen.scanning.pile import Paper, Pile, Reviewed
+from quizgen.scanning.collation import Paper, Pile, Reviewed
 from quizgen.scanning.printed import Printed
 from quizgen.scanning.records import Entry
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import assert_never
 
-from quizgen.marking.kinds import kind_of
-from quizgen.marking.likely_answers import expected
+from quizgen.answers.kinds import kind_of
+from quizgen.answers.likely_answers import expected
 from quizgen.problem import kinds
 from quizgen.problem.kinds import shapes
 from quizgen.problem.model import Part, cells
@@ -13,8 +13,8 @@ from quizgen.scanning.ink import InkedPage
 from quizgen.scanning.judge import CROSSED_OUT, judge
 from quizgen.scanning.model import Image, Recogniser
 from quizgen.scanning.printed import Printed, hull
+from quizgen.scanning.recognition import read_letter, read_number
 from quizgen.scanning.records import ON_PAPER, Doubt, Entry
-from quizgen.scanning.writing import read_letter, read_number
 from quizgen.sheet.layout import MM, Box, Rect
 
 

@@ -107,7 +107,11 @@ def _kept(page: ScannedPage, layout: str, at: int, picture: np.ndarray) -> Read:
 def _blank(printed: Printed, layout: str, page: int) -> Image:
     path, size = printed.folder / blank_file(layout), printed.layouts.blanks[layout]
     if not path.is_file():
-        raise QuizgenError(f'{path} is missing. Restore it, or run "quizgen reprint".')
+        raise QuizgenError(
+            f"{path} is missing. Restore it from a copy.",
+            code="needs-reprint",
+            hint='Or run "quizgen reprint".',
+        )
     return _with(corner_marks(size.width, size.height), pdf_page(path, page, SCALE))
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from quizgen.bank.question import Question
 from quizgen.errors import QuizgenError
-from quizgen.marking.paper import questions_of
-from quizgen.marking.responses import named_parts
+from quizgen.grading.paper import questions_of
+from quizgen.markbook.responses import named_parts
 from quizgen.problem.model import Part
 from quizgen.sheet.layout import LAYOUT_FILE, MM, Box, Copy, PageCode, Rect, code_rect, read_layouts
 from quizgen.sheet.run import Version
@@ -22,7 +22,9 @@ class Printed:
         if not self.layouts.papers:
             raise QuizgenError(
                 f"The papers in {folder} were printed without the marks that scanning needs. "
-                "Type their answers into responses.csv. For the next run, make PDFs with --scan."
+                "Type their answers into responses.csv.",
+                code="not-scannable",
+                hint="For the next run, make PDFs with --scan.",
             )
         self._versions = {version.code: version for version in self.run.versions}
         if any(blank.code not in self._versions for blank in self.layouts.blanks.values()):

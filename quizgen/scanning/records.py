@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from quizgen.bank.teaching import Frozen
-from quizgen.marking.book import OpenBook
+from quizgen.bank.notes import Frozen
+from quizgen.markbook.book import OpenBook
 from quizgen.sheet.layout import Rect
 
 ON_PAPER = "(on paper)"  # the text of an open answer

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain, zip_longest
 
 from quizgen.bank.folders import Bank
+from quizgen.bank.notes import LEVELS, Level
 from quizgen.bank.question import Question
-from quizgen.bank.teaching import LEVELS, Level
 from quizgen.errors import QuizgenError, counted
 from quizgen.formula.sampler import key_of
 from quizgen.sheet.recipe import MAX_QUESTIONS, Pick, Recipe, RecipeSection

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from quizgen.bank.teaching import Frozen
+from quizgen.bank.notes import Frozen
 from quizgen.errors import QuizgenError
 from quizgen.sheet.run import Run
 
@@ -150,7 +150,9 @@ def read_layouts(folder: Path) -> Layouts:
         raise QuizgenError(f"{path} cannot be read: {error.strerror}.") from None
     except ValidationError:
         raise QuizgenError(
-            f'{path} is damaged. Restore it from a copy, or delete it and run "quizgen reprint".'
+            f"{path} is damaged. Restore it from a copy.",
+            code="needs-reprint",
+            hint='Or delete it and run "quizgen reprint".',
         ) from None
 
 

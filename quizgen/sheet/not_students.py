@@ -3,9 +3,9 @@
 import re
 
 from quizgen.errors import QuizgenError
-from quizgen.sheet.headers import ID_FIELDS, NAME_FIELDS, Field, field_of, fold
 from quizgen.sheet.people import reads_as_a_phrase
-from quizgen.sheet.table import Row, Table
+from quizgen.tables.headers import ID_FIELDS, NAME_FIELDS, Field, field_of, fold
+from quizgen.tables.table import Row, Table
 
 STAFF = re.compile(
     r"instructor|teach|assistant|\bta\b|reader|grader|tutor|staff|observer|designer|manager"

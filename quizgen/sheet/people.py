@@ -2,7 +2,7 @@
 
 import re
 
-from quizgen.sheet.headers import fold
+from quizgen.tables.headers import fold
 
 SUFFIX = re.compile(r"(jr|sr|ii|iii|iv)\.?", re.IGNORECASE)
 EAST_ASIAN = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3]+")

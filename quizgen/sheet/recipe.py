@@ -9,11 +9,11 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, model_validator
 
 from quizgen.assets import TEMPLATES
+from quizgen.bank.notes import Frozen, Level
 from quizgen.bank.question import Amount, Room
 from quizgen.bank.source import Source, complaint, existing, read_text
-from quizgen.bank.teaching import Frozen, Level
 from quizgen.errors import QuizgenError, did_you_mean
-from quizgen.sheet.run import Engine, Format, Notes, Paper, SheetKind
+from quizgen.sheet.run import Format, Notes, Paper, PdfEngine, SheetKind
 
 SHIPPED = TEMPLATES / "recipes"
 MAX_QUESTIONS = 500
@@ -127,7 +127,7 @@ class Recipe(Frozen):
     spares: Annotated[int, Field(ge=0, le=1000)] = 0
 
     formats: Annotated[tuple[Annotated[Format, _LOWER], ...], _LISTED] = ()
-    engine: Annotated[Engine | None, _LOWER] = None
+    engine: Annotated[PdfEngine | None, _LOWER] = None
     solutions: bool | None = None
     scan: bool | None = None
     paper: Annotated[Paper, _LOWER] = "a4"

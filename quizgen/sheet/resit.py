@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from quizgen.bank.folders import Bank
+from quizgen.bank.notes import LEVELS
 from quizgen.bank.question import Question
-from quizgen.bank.teaching import LEVELS
 from quizgen.errors import QuizgenError
 from quizgen.formula.sampler import key_of
 from quizgen.sheet.recipe import Pick, Recipe
@@ -21,8 +21,9 @@ def resit_recipe(folder: Path) -> Recipe:
     run = earlier_run(folder)
     if run.mixed:
         raise QuizgenError(
-            f"Every paper of {folder} has other questions, so it can have no resit. "
-            'Mark it, and run "quizgen remedial" on it for another round.'
+            f"Every paper of {folder} has other questions, so it can have no resit.",
+            code="remedial-run",
+            hint='Mark it, and run "quizgen remedial" on it for another round.',
         )
     old = recipe_of(run, run_folder(folder))
     fields = {name: value for name, value in old if name not in _NOT_INHERITED}

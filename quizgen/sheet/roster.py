@@ -5,16 +5,6 @@ import unicodedata
 from dataclasses import dataclass, replace
 
 from quizgen.errors import QuizgenError, some_of
-from quizgen.sheet.damage import is_error, is_rounded
-from quizgen.sheet.headers import (
-    ID_FIELDS,
-    NAME_FIELDS,
-    Field,
-    field_of,
-    find_columns,
-    is_header,
-    titles,
-)
 from quizgen.sheet.not_students import (
     LIST_MARK,
     NAME_AND_ADDRESS,
@@ -25,7 +15,17 @@ from quizgen.sheet.not_students import (
 )
 from quizgen.sheet.people import SUFFIX, full_name, is_degree
 from quizgen.sheet.run import Student
-from quizgen.sheet.table import Row, Table, read_table
+from quizgen.tables.autocorrect import is_error, is_rounded
+from quizgen.tables.headers import (
+    ID_FIELDS,
+    NAME_FIELDS,
+    Field,
+    field_of,
+    find_columns,
+    is_header,
+    titles,
+)
+from quizgen.tables.table import Row, Table, read_table
 
 MAX_LENGTH = 200  # of a name, id or address
 

@@ -3,15 +3,15 @@
 import re
 from typing import Literal
 
+from quizgen.bank.notes import Frozen, Mistake, Topic
 from quizgen.bank.pictures import Picture
-from quizgen.bank.teaching import Frozen, Mistake, Topic
 from quizgen.errors import QuizgenError, did_you_mean
 from quizgen.problem.model import Problem
 
 SheetKind = Literal["worksheet", "quiz", "exam"]
 Paper = Literal["a4", "letter"]
 Format = Literal["pdf", "html", "tex", "docx"]
-Engine = Literal["weasyprint", "typst"]
+PdfEngine = Literal["weasyprint", "typst"]
 Notes = Literal["none", "recap", "full"]
 
 
@@ -47,8 +47,8 @@ class Sheet(Frozen):
     paper: Paper = "a4"
     formats: tuple[Format, ...] = ("pdf", "html")
     large_print: bool = False
-    engine: Engine | None = None  # what made the PDFs; None until that is settled
-    solutions_engine: Engine | None = None  # if it differs from `engine`
+    engine: PdfEngine | None = None  # what made the PDFs; None until that is settled
+    solutions_engine: PdfEngine | None = None  # if it differs from `engine`
     language: str = "en"  # of the fixed wording that students read
     calculator: bool = True  # whether one is allowed
     cover: bool = False

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from quizgen.bank.files import parse_question
 from quizgen.bank.folders import Bank
+from quizgen.bank.notes import Mistake, Topic
 from quizgen.bank.question import Question
 from quizgen.bank.source import Source
-from quizgen.bank.teaching import Mistake, Topic
 from quizgen.sheet.recipe import Recipe, parse_recipe
 from quizgen.sheet.run import Run
 

@@ -19,8 +19,9 @@ def run_folder(run: Path | str) -> Path:
     folder = path.parent if path.name == RUN_FILE else path
     if not os.path.isfile(folder / RUN_FILE):  # noqa: PTH113 (Path's own can raise)
         raise QuizgenError(
-            f'"{run}" is not a run\'s folder: it has no {RUN_FILE}. '
-            'Give the folder that "quizgen make" named.'
+            f'"{run}" is not a run\'s folder: it has no {RUN_FILE}.',
+            code="not-a-run",
+            hint='Give the folder that "quizgen make" named.',
         )
     return folder
 

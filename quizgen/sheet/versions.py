@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from string import ascii_uppercase
 
+from quizgen.bank.notes import Mistake
 from quizgen.bank.question import Question
-from quizgen.bank.teaching import Mistake
 from quizgen.formula.sampler import Sampler
 from quizgen.problem.draw import DrawKey, draw
 from quizgen.problem.model import Problem

@@ -2,14 +2,14 @@
 
 from flask import Blueprint, Response, abort, request
 
-from quizgen.api.history import history
-from quizgen.api.marks.current import Change, change_marks
-from quizgen.bank.teaching import Frozen
-from quizgen.marking.rulings import places
+from quizgen.bank.notes import Frozen
+from quizgen.grading.rulings import places
+from quizgen.jobs.history import history
+from quizgen.markbook.current import Change, change_marks
 from quizgen.render.html import PROBLEM_STYLES
 from quizgen.render.problem_html import problem_html
+from quizgen.web.background import SOLVING
 from quizgen.web.guard import PREVIEW, under
-from quizgen.web.jobs import SOLVING
 from quizgen.web.marks_view import answer_view, name_in_run, part_in, total_of
 from quizgen.web.messages import on_page
 from quizgen.web.state import Json, marker, page, posted, state

@@ -16,8 +16,8 @@ from quizgen.web import (
     run_routes,
     scan_routes,
 )
+from quizgen.web.background import UNEXPECTED
 from quizgen.web.guard import NOTICE, Guard, add_headers, under
-from quizgen.web.jobs import UNEXPECTED
 from quizgen.web.messages import on_page
 from quizgen.web.state import State
 from quizgen.web.uploads import MAX_UPLOAD, TOO_LARGE

@@ -4,12 +4,12 @@ from pathlib import Path
 
 from flask import Blueprint, Response, request
 
-from quizgen.api.check import SEEDS, check
-from quizgen.api.new import new_question
-from quizgen.api.pool import Progress
-from quizgen.bank.teaching import Frozen
+from quizgen.bank.notes import Frozen
 from quizgen.errors import QuizgenError, counted
+from quizgen.jobs.check import SEEDS, check
+from quizgen.jobs.new import new_question
 from quizgen.render.html import PROBLEM_STYLES
+from quizgen.system.pool import Progress
 from quizgen.web.guard import PREVIEW, under
 from quizgen.web.outcomes import NO_RUN, Outcome
 from quizgen.web.state import Json, page, posted, state
@@ -69,7 +69,7 @@ def new() -> Json:
 
 @routes.post(f"/{PAGE}/heads")
 def from_sentence() -> Json:
-    from quizgen.api.heads import heads
+    from quizgen.jobs.heads import heads
 
     sentence, bank = posted(Typed).text, _own_bank()
 

@@ -9,12 +9,12 @@ from pathlib import Path
 from markupsafe import Markup
 
 from quizgen.bank.folders import Bank
+from quizgen.bank.notes import LEVELS, Topic
 from quizgen.bank.question import Question
-from quizgen.bank.teaching import LEVELS, Topic
 from quizgen.errors import QuizgenError
 from quizgen.problem.draw import DrawKey, draw
 from quizgen.render.problem_html import problem_html
-from quizgen.web.jobs import SOLVING
+from quizgen.web.background import SOLVING
 
 
 class Catalogue:

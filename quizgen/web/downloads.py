@@ -7,10 +7,16 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from quizgen.api.file_names import MARKING_SHEET, PRINT_FILE, WHO_HAS_WHICH, owners, print_file_of
-from quizgen.api.marks.files import FEEDBACK
-from quizgen.api.marks.inputs import MARKS
 from quizgen.errors import some_of
+from quizgen.markbook.inputs import MARKS
+from quizgen.printing.file_names import (
+    MARKING_SHEET,
+    PRINT_FILE,
+    WHO_HAS_WHICH,
+    owners,
+    print_file_of,
+)
+from quizgen.reports.marks_folder import FEEDBACK
 from quizgen.sheet.run import Run
 
 # By the name of each zip, the folder of the run that it holds.

@@ -12,19 +12,19 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from quizgen.api.folder import unused, write_file
-from quizgen.api.make import settle
-from quizgen.api.publish import RECIPE
 from quizgen.bank.pictures import Picture
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, cannot_write
 from quizgen.formula.sampler import key_of
+from quizgen.jobs.make import settle
+from quizgen.printing.publish import RECIPE
 from quizgen.problem.draw import new_seed
 from quizgen.sheet.recipe import Recipe, read_recipe
 from quizgen.sheet.recipe_text import recipe_text
 from quizgen.sheet.roster import Roster, read_roster
 from quizgen.sheet.run import Student
 from quizgen.sheet.store import RUN_FILE
-from quizgen.sheet.table import read_bytes
+from quizgen.system.folders import unused, write_file
+from quizgen.tables.table import read_bytes
 from quizgen.web.uploads import Upload, safe_name
 
 UNDO_STEPS = 50
@@ -168,10 +168,7 @@ class Drafts:
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
-            raise QuizgenError(
-                f"Cannot write to {self.folder.parent}: {error.strerror}. "
-                "Choose another place with --out."
-            ) from None
+            raise cannot_write(self.folder.parent, error) from None
         file = draft.class_list.file if draft.class_list else None
         if file and draft.class_list is not saved:
             write_file(self.folder / "roster" / file.name, file.data)

@@ -7,25 +7,25 @@ from io import BytesIO
 
 from flask import Blueprint, Response, abort, request, send_file
 
-from quizgen.api.folder import new_folder
-from quizgen.api.make import make
-from quizgen.api.pool import Progress
-from quizgen.api.preview import What, drawn, preview
-from quizgen.api.publish import RECIPE
+from quizgen.bank.notes import LEVELS, Frozen
 from quizgen.bank.pictures import parse_picture
-from quizgen.bank.teaching import LEVELS, Frozen
 from quizgen.errors import QuizgenError
+from quizgen.jobs.make import make
+from quizgen.jobs.preview import What, drawn, preview
 from quizgen.language import languages
+from quizgen.printing.publish import RECIPE
 from quizgen.sheet.plan import plan_of, sheet_of
 from quizgen.sheet.recipe import SHIPPED, Recipe, read_recipe, shipped_recipes
 from quizgen.sheet.recipe_text import recipe_text
-from quizgen.web import edits, starts
+from quizgen.system.folders import new_folder
+from quizgen.system.pool import Progress
+from quizgen.web import edits, new_draft
+from quizgen.web.background import SOLVING
 from quizgen.web.catalogue import notes_wording, wording
 from quizgen.web.draft import ClassList, Draft, revised
 from quizgen.web.draft_view import check_prose, draft_view
 from quizgen.web.guard import PREVIEW, under
-from quizgen.web.jobs import SOLVING
-from quizgen.web.messages import by_title, naming_questions
+from quizgen.web.messages import by_title, naming_questions, on_page
 from quizgen.web.outcomes import Outcome
 from quizgen.web.settings import with_roster, with_settings
 from quizgen.web.state import Json, page, posted, state
@@ -114,7 +114,7 @@ def edit() -> Json:
         after = edits.edited(draft, change)
         if change.action == "options":
             check_prose(after.recipe)
-            starts.check_own_numbers(after.recipe)
+            new_draft.check_own_numbers(after.recipe)
         return after
 
     return _change(checked)
@@ -159,39 +159,39 @@ def swap_repeats() -> Json:
 
 @routes.post("/draft/start/empty")
 def start_empty() -> Json:
-    return _change(lambda draft: starts.of_our_own(draft, Recipe(), empty=True))
+    return _change(lambda draft: new_draft.of_our_own(draft, Recipe(), empty=True))
 
 
 @routes.post("/draft/start/balanced")
 def start_balanced() -> Json:
-    return _change(lambda draft: starts.of_our_own(draft, Recipe()))
+    return _change(lambda draft: new_draft.of_our_own(draft, Recipe()))
 
 
 @routes.post("/draft/start/picked")
 def start_picked() -> Json:
     asked = Recipe().changed(**{name: value for name, value in _body().items() if name in PICKING})
-    return _change(lambda draft: starts.of_our_own(draft, asked))
+    return _change(lambda draft: new_draft.of_our_own(draft, asked))
 
 
 @routes.post("/draft/start/shipped/<name>")
 def start_shipped(name: str) -> Json:
     recipe = _shipped(name) if name in shipped_recipes() else abort(404)
-    return _change(lambda draft: starts.of_our_own(draft, recipe))
+    return _change(lambda draft: new_draft.of_our_own(draft, recipe))
 
 
 @routes.post("/draft/start/upload")
 def start_uploaded() -> Json:
-    return _change(lambda draft: starts.of_an_upload(draft, uploaded()))
+    return _change(lambda draft: new_draft.of_an_upload(draft, uploaded()))
 
 
 @routes.post("/draft/start/run/<name>")
 def start_from_run(name: str) -> Json:
-    return _change(lambda _: starts.of_a_run(name))
+    return _change(lambda _: new_draft.of_a_run(name))
 
 
 @routes.post("/draft/start/resit/<name>")
 def start_resit(name: str) -> Json:
-    return _change(lambda _: starts.of_a_resit(name))
+    return _change(lambda _: new_draft.of_a_resit(name))
 
 
 @routes.post("/draft/make")
@@ -208,7 +208,9 @@ def make_run() -> Json:
         on_disk = draft.class_list.file.on_disk() if draft.class_list else nullcontext()
         with on_disk as roster, naming_questions(bank):
             made = make(recipe, roster=roster, out=out, jobs=here.processes, progress=progress)
-        return Outcome(out.name, "papers", warnings=[by_title(w, bank) for w in made.warnings])
+        return Outcome(
+            out.name, "papers", warnings=[by_title(on_page(w), bank) for w in made.warnings]
+        )
 
     return here.jobs.start("Making the papers", work)
 

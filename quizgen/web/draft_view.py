@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from quizgen.api.preview import papers
 from quizgen.bank.folders import Bank
 from quizgen.errors import QuizgenError, counted, some_of
-from quizgen.render.medium import Medium
+from quizgen.jobs.preview import papers
+from quizgen.render.html_target import HtmlTarget
 from quizgen.sheet.choose import choose
 from quizgen.sheet.plan import cautions, deal, plan_of, sheet_of
 from quizgen.sheet.recipe import Pick, Recipe
@@ -54,9 +54,9 @@ def check_prose(recipe: Recipe) -> None:
     texts |= {f'the instructions of "{each.title}"': each.instructions for each in recipe.sections}
     for place, text in texts.items():
         try:
-            Medium(on_paper=False).blocks(text if isinstance(text, str) else "")
+            HtmlTarget(on_paper=False).blocks(text if isinstance(text, str) else "")
         except QuizgenError as error:
-            raise QuizgenError(f"In {place}: {error}") from None
+            raise QuizgenError(f"In {place}: {error.what}") from None
 
 
 def _as_make_sees_it(

@@ -4,8 +4,8 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from quizgen.bank.folders import Bank
+from quizgen.bank.notes import Frozen
 from quizgen.bank.question import Room
-from quizgen.bank.teaching import Frozen
 from quizgen.errors import QuizgenError, counted
 from quizgen.sheet.recipe import MAX_QUESTIONS, Paragraphs, Pick, Recipe, RecipeSection, Title
 from quizgen.sheet.repeats import with_repeats_replaced

@@ -6,14 +6,14 @@ from typing import Any, Literal
 
 from flask import Blueprint, request
 
-from quizgen.api.marks.inputs import File
-from quizgen.api.pool import Progress
-from quizgen.api.regrade import regrade
-from quizgen.bank.teaching import Frozen
+from quizgen.bank.notes import Frozen
 from quizgen.errors import QuizgenError
-from quizgen.marking.rulings import whole_question
-from quizgen.render.medium import Medium
-from quizgen.web.jobs import SOLVING
+from quizgen.grading.rulings import whole_question
+from quizgen.jobs.regrade import regrade
+from quizgen.markbook.inputs import File
+from quizgen.render.html_target import HtmlTarget
+from quizgen.system.pool import Progress
+from quizgen.web.background import SOLVING
 from quizgen.web.marking import Points
 from quizgen.web.marks_view import part_in, total_of
 from quizgen.web.messages import on_page
@@ -113,7 +113,7 @@ def show_regrade(name: str) -> str:
                 trial = regrade(marking_of(name).home(), dry_run=True, **form.arguments())
         except QuizgenError as error:
             fault = on_page(error)
-    shown = {"total_of": total_of, "typeset": Medium(on_paper=False).inline}
+    shown = {"total_of": total_of, "typeset": HtmlTarget(on_paper=False).inline}
     return run_page("regrade", name, part=part, form=form, trial=trial, fault=fault, **shown)
 
 

@@ -10,21 +10,21 @@ from typing import Any
 
 from werkzeug.exceptions import NotFound
 
-from quizgen.api.folder import write_file
-from quizgen.api.mark import mark
-from quizgen.api.marks.current import Change, change_marks, current_marks
-from quizgen.api.marks.inputs import BY_HAND, MARKS, RECORD, File
-from quizgen.api.pool import Progress
-from quizgen.bank.teaching import Frozen
+from quizgen.bank.notes import Frozen
 from quizgen.errors import QuizgenError
-from quizgen.marking.book import BOOK, read_book
-from quizgen.marking.by_hand import read_rows
-from quizgen.marking.entries import Book
-from quizgen.marking.marks import ClassMarks
-from quizgen.marking.submissions import Submissions
+from quizgen.grading.entries import Book
+from quizgen.grading.marks import ClassMarks
+from quizgen.grading.submissions import Submissions
+from quizgen.jobs.mark import mark
+from quizgen.markbook.book import BOOK, read_book
+from quizgen.markbook.by_hand import read_rows
+from quizgen.markbook.current import Change, change_marks, current_marks
+from quizgen.markbook.inputs import BY_HAND, MARKS, RECORD, File
 from quizgen.sheet.store import RUN_FILE
-from quizgen.sheet.table import read_bytes
-from quizgen.web.jobs import SOLVING
+from quizgen.system.folders import write_file
+from quizgen.system.pool import Progress
+from quizgen.tables.table import read_bytes
+from quizgen.web.background import SOLVING
 from quizgen.web.outcomes import Outcome
 from quizgen.web.runs import Runs
 from quizgen.web.uploads import Upload
@@ -100,7 +100,7 @@ class Marking:
         except QuizgenError as error:
             if options.get("remove") and self.stamp != before and not self._has_papers():
                 return Outcome(self.name, place)  # the only file has been taken back
-            raise QuizgenError(str(error).replace(str(by_hand), BY_HAND)) from None
+            raise error.reworded(lambda text: text.replace(str(by_hand), BY_HAND)) from None
         return Outcome(self.name, place, warnings=marked.warnings)
 
     def with_points(self, points: Points, marker: str, progress: Progress) -> Outcome:

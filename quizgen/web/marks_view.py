@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from quizgen.errors import QuizgenError
-from quizgen.marking.by_hand import check_of, given_cells
-from quizgen.marking.entries import Ruling
-from quizgen.marking.marks import Given, Mark, MarkedPaper
-from quizgen.marking.rulings import Place, described, part_called, places, standing
+from quizgen.grading.entries import Ruling
+from quizgen.grading.marks import Given, Mark, MarkedPaper
+from quizgen.grading.rulings import PartOfPaper, described, part_called, places, standing
+from quizgen.markbook.by_hand import check_of, given_cells
 from quizgen.sheet.run import Run
 from quizgen.web.marking import Marking
 
@@ -27,7 +27,7 @@ class RunPart:
     """One part, across all papers."""
 
     name: str  # as `regrade` takes it
-    place: Place  # on the first paper that has it
+    place: PartOfPaper  # on the first paper that has it
     mistakes: dict[str, str] = field(default_factory=dict)  # what each did, by its id
     scores: list[float] = field(default_factory=list)  # those that are final
     waiting: int = 0  # typed answers; those on scans are marked from their pictures
@@ -44,7 +44,7 @@ class RunPart:
         return sum(self.scores) / len(self.scores) if self.scores else None
 
 
-def name_in_run(run: Run, place: Place) -> str:
+def name_in_run(run: Run, place: PartOfPaper) -> str:
     """Remedial sheets hold different questions, so there a part goes by its question."""
     return f"{place.problem.question}:{place.part.label}" if run.mixed else place.name
 

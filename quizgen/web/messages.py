@@ -5,17 +5,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from quizgen.bank.folders import Bank
-from quizgen.errors import QuizgenError
+from quizgen.errors import Message, QuizgenError, as_message
 
-_SENTENCE_END = re.compile(r'(?<=[.?]) (?=[A-Z"])')
 _ID = re.compile(r'(?<![^\s(])[\w-]+/[\w-]+(?![\w/"-]|\.\w)')  # not in quotes or a path
-_FOR_A_TERMINAL = re.compile(r' --[a-z]{2}|"quizgen (?!serve)[a-z]')
+# What to do about an error on this page, by its code.
+HINTS = {
+    "no-answers": "Scan the papers, or upload a file of responses.",
+    "no-marks": "Mark it first.",
+    "needs-reprint": "Or print the run again, under Print.",
+    "not-scannable": "Papers can be scanned if they are PDFs, made for a class list or as spares.",
+}
 
 
-def on_page(error: Exception | str) -> str:
-    text = str(error).replace("--format html", "HTML (under Files)")
-    cause, *advice = _SENTENCE_END.split(text)
-    return " ".join([cause, *(each for each in advice if not _FOR_A_TERMINAL.search(each))])
+def on_page(said: Exception | str) -> str:
+    """The cause of an error or a warning, with this page's hint in place of the terminal's."""
+    message = as_message(said)
+    return Message(message.what, where=message.where, hint=HINTS.get(message.code, ""))
 
 
 def by_title(text: str, bank: Bank) -> str:
@@ -36,4 +41,4 @@ def naming_questions(bank: Bank) -> Iterator[None]:
     try:
         yield
     except QuizgenError as error:
-        raise QuizgenError(by_title(str(error), bank)) from None
+        raise error.reworded(lambda text: by_title(text, bank)) from None

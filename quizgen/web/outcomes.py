@@ -3,15 +3,16 @@
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pydantic import TypeAdapter
 from werkzeug.exceptions import NotFound
 
-from quizgen.api.folder import write_file
 from quizgen.errors import QuizgenError
 from quizgen.formula.sampler import key_of
+from quizgen.system.folders import write_file
+from quizgen.web.messages import on_page
 from quizgen.web.runs import Runs
 
 NO_RUN = ""  # in place of a run's name, for a job on the bank
@@ -44,7 +45,8 @@ class Outcomes:
     def keep(self, outcome: Outcome) -> None:
         """The job is done, so a failure to save its notes is no failure of the job."""
         with self._lock, suppress(QuizgenError, NotFound):
-            kept = self.of(outcome.run) | {outcome.place: outcome}
+            worded = replace(outcome, warnings=[on_page(each) for each in outcome.warnings])
+            kept = self.of(outcome.run) | {outcome.place: worded}
             write_file(self._file(outcome.run), _SAVED.dump_json(kept))
 
     def _file(self, run: str) -> Path:

@@ -6,7 +6,9 @@ from itertools import groupby
 from flask import Blueprint, Response, abort, request, send_file, url_for
 from markupsafe import Markup
 
-from quizgen.api.review.boxes import (
+from quizgen.bank.notes import Frozen
+from quizgen.errors import QuizgenError
+from quizgen.scanning.review.boxes import (
     Selection,
     correct_each,
     doubtful_boxes,
@@ -14,18 +16,16 @@ from quizgen.api.review.boxes import (
     reading_of,
     settled_boxes,
 )
-from quizgen.api.review.comments import Comment
-from quizgen.api.review.marking_page import assistant_file, marking_data
-from quizgen.api.review.page_pictures import nameless
-from quizgen.api.review.parts import (
+from quizgen.scanning.review.comments import Comment
+from quizgen.scanning.review.marking_page import assistant_file, marking_data
+from quizgen.scanning.review.page_pictures import nameless
+from quizgen.scanning.review.parts import (
     Edit,
     ScannedPart,
     enter_edits,
     enter_expression,
     scanned_parts,
 )
-from quizgen.bank.teaching import Frozen
-from quizgen.errors import QuizgenError
 from quizgen.web import guard
 from quizgen.web.scan_routes import is_scannable, jpeg, scans_of
 from quizgen.web.state import Json, marker, posted, state

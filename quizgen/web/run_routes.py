@@ -5,12 +5,12 @@ from pathlib import Path
 
 from flask import Blueprint, Response, abort, request, send_file
 
-from quizgen.api.export import SYSTEMS
-from quizgen.api.file_names import owners
-from quizgen.marking.responses import RESPONSES, blank_responses
+from quizgen.jobs.export import SYSTEMS
+from quizgen.markbook.responses import RESPONSES, blank_responses
+from quizgen.printing.file_names import owners
 from quizgen.render.html import html
 from quizgen.render.page.key import key
-from quizgen.sheet.naming import file_stem
+from quizgen.system.safe_names import file_stem
 from quizgen.web import guard
 from quizgen.web.downloads import PRACTICE, ZIPS, papers_in, zipped
 from quizgen.web.marks_view import parts_of, rulings_of

@@ -9,17 +9,18 @@ from typing import Literal
 from flask import Blueprint, Response, abort, request
 from markupsafe import Markup
 
-from quizgen.api.pool import Progress
-from quizgen.api.review.scans import Scans
-from quizgen.api.scan import require_scanning, scan
-from quizgen.bank.teaching import Frozen
+from quizgen.bank.notes import Frozen
 from quizgen.errors import QuizgenError, counted
-from quizgen.marking.responses import part_names
+from quizgen.jobs.scan import require_scanning, scan
+from quizgen.markbook.responses import part_names
+from quizgen.scanning.collation import Pile, Sorted
 from quizgen.scanning.model import VARIABLE
 from quizgen.scanning.pictures import SCANS
-from quizgen.scanning.pile import Pile, Sorted
+from quizgen.scanning.review.scans import Scans
 from quizgen.sheet.layout import LAYOUT_FILE
-from quizgen.web.jobs import SOLVING
+from quizgen.system.pool import Progress
+from quizgen.web.background import SOLVING
+from quizgen.web.messages import on_page
 from quizgen.web.outcomes import Outcome
 from quizgen.web.state import Json, marker, posted, state
 from quizgen.web.steps import marking_of, panel, run_page
@@ -58,11 +59,11 @@ def upload_panel(name: str) -> Markup | str:
     try:
         pile = scans_of(name).pile()
     except QuizgenError as error:
-        return run_page("scan-panel", name, pile=None, fault=str(error), most=0)
+        return run_page("scan-panel", name, pile=None, fault=on_page(error), most=0)
     try:
         require_scanning()
     except QuizgenError as error:
-        return run_page("scan-panel", name, **_sorted(pile), fault=str(error), most=0)
+        return run_page("scan-panel", name, **_sorted(pile), fault=on_page(error), most=0)
     from quizgen.scanning.files import MAX_BYTES
 
     return run_page("scan-panel", name, **_sorted(pile), fault="", most=MAX_BYTES)
@@ -116,7 +117,7 @@ def read_batch(name: str, batch: int) -> Json:
         try:
             scanned = scan(home, files, jobs=processes, progress=progress)
         except QuizgenError as error:
-            raise QuizgenError(plainly(str(error))) from None
+            raise error.reworded(plainly) from None
         finally:
             shutil.rmtree(folder, ignore_errors=True)
         warnings = [plainly(f"{file} was not read. {why}") for file, why in scanned.refused.items()]

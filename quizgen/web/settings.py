@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
-from quizgen.api.proofread import check_symbols
 from quizgen.errors import QuizgenError, some_of
 from quizgen.language import words
+from quizgen.printing.proofread import check_symbols
 from quizgen.web.draft import ClassList, Draft, revised
 
 # The fields of a recipe that the page may set. None of them is a path.

@@ -9,9 +9,9 @@ from markupsafe import Markup
 from pydantic import BaseModel, ValidationError
 
 from quizgen.render.templating import render
+from quizgen.web.background import Jobs
 from quizgen.web.catalogue import Catalogue
 from quizgen.web.draft import Drafts
-from quizgen.web.jobs import Jobs
 from quizgen.web.messages import on_page
 from quizgen.web.outcomes import Outcomes
 from quizgen.web.runs import Runs

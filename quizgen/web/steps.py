@@ -27,7 +27,7 @@ _PANELS: dict[Step, list[Panel]] = defaultdict(list)
 
 
 @dataclass(frozen=True)
-class Standing:
+class RunStatus:
     step: Step
     todo: str  # a few words
 
@@ -47,19 +47,19 @@ def marking_of(name: str) -> Marking:
     return Marking(state().runs, name)
 
 
-def standing(name: str) -> Standing:
+def standing(name: str) -> RunStatus:
     marking = marking_of(name)
     record = marking.record
     if marking.is_behind:
-        return Standing("review", "under way")
+        return RunStatus("review", "under way")
     if record and record["waiting"]:
-        return Standing("review", f"{counted(record['waiting'], 'answer')} to mark")
+        return RunStatus("review", f"{counted(record['waiting'], 'answer')} to mark")
     if record:
         missing = f", {len(record['missing'])} missing" if record["missing"] else ""
-        return Standing("return", f"{len(record['students'])} marked{missing}")
+        return RunStatus("return", f"{len(record['students'])} marked{missing}")
     if marking.has_book or TAKEN in state().outcomes.of(name):
-        return Standing("scan", "no answers yet")
-    return Standing("print", "ready to print")
+        return RunStatus("scan", "no answers yet")
+    return RunStatus("print", "ready to print")
 
 
 def run_page(template: str, name: str, /, **context: Any) -> Markup:

@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 from flask import request
 
 from quizgen.errors import QuizgenError
-from quizgen.sheet.naming import file_stem
-from quizgen.sheet.table import MAX_BYTES
+from quizgen.system.safe_names import file_stem
+from quizgen.tables.table import MAX_BYTES
 
 MAX_UPLOAD = MAX_BYTES
 TOO_LARGE = f"That file is over {MAX_UPLOAD // 10**6} MB. Keep only the rows and columns you need."
@@ -31,7 +31,7 @@ class Upload:
             try:
                 yield path
             except QuizgenError as error:
-                raise QuizgenError(str(error).replace(str(path), self.name)) from None
+                raise error.reworded(lambda text: text.replace(str(path), self.name)) from None
 
 
 def uploaded() -> Upload:

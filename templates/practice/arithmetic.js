@@ -1,4 +1,4 @@
-// Parsing and working out "2 ln 2" or "4d(d+1)". Its twin is quizgen/marking/arithmetic.py.
+// Parsing and working out "2 ln 2" or "4d(d+1)". Its twin is quizgen/answers/arithmetic.py.
 //
 // A tree is a Rational; the name of a variable or a constant; or an array of an operator or a
 // function and what it works on.

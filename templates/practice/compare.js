@@ -1,4 +1,4 @@
-// Whether numbers match a printed answer. Its twin is quizgen/marking/compare.py.
+// Whether numbers match a printed answer. Its twin is quizgen/answers/compare.py.
 
 import { isExact } from "./numerals.js";
 import { Rational } from "./rational.js";

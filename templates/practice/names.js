@@ -1,4 +1,4 @@
-// Cutting a typed expression into names and signs. Its twin is quizgen/marking/names.py.
+// Cutting a typed expression into names and signs. Its twin is quizgen/answers/tokenizer.py.
 //
 // `names` maps each way to type a variable to its name.
 

@@ -1,4 +1,4 @@
-// One typed number. Its twin is quizgen/marking/numerals.py.
+// One typed number. Its twin is quizgen/answers/numerals.py.
 
 import { DECIMAL, decimal, evaluate, NOT_A_NUMBER, UnreadableError } from "./arithmetic.js";
 import { Rational } from "./rational.js";

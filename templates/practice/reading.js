@@ -1,5 +1,5 @@
 // What a typed answer is read as, and the tidying that comes first. Its twin is
-// quizgen/marking/reading.py.
+// quizgen/answers/reading.py.
 //
 // A result is { status: "blank" }, { status: "unreadable", reason }, or { status: "read" } with
 // `cells`, `letters` or an `expression`. A cell is { value, places }: a Rational or ±Infinity,

@@ -1,4 +1,4 @@
-// Cutting a typed matrix into cells. Its twin is quizgen/marking/splitting.py.
+// Cutting a typed matrix into cells. Its twin is quizgen/answers/splitting.py.
 
 /** The rows of a printed answer. A number is one cell, and a vector is one row. */
 export function printedCells(printed) {

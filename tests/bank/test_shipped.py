@@ -4,9 +4,9 @@ from collections import Counter
 
 import pytest
 
-from quizgen.api.check import check
 from quizgen.bank.folders import Bank
 from quizgen.bank.listing import listing_of
+from quizgen.jobs.check import check
 from quizgen.problem.draw import DrawKey, draw
 from quizgen.render.text import plain
 

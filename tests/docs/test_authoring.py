@@ -10,6 +10,7 @@ import pytest
 
 from quizgen.bank import folders, pictures, prose, source, svg
 from quizgen.bank.names import DISPLAYS
+from quizgen.bank.notes import Mistake, Topic
 from quizgen.bank.question import (
     CreditSpec,
     FigureSpec,
@@ -18,7 +19,6 @@ from quizgen.bank.question import (
     QuestionFile,
     Weakness,
 )
-from quizgen.bank.teaching import Mistake, Topic
 from quizgen.cli import main
 from quizgen.formula import chance, checks, limits
 from quizgen.formula.functions import FUNCTIONS

@@ -4,11 +4,11 @@ from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 from functools import cache
 
-from quizgen.api.make import settle
+from quizgen.answers.compare import cell_matches
+from quizgen.answers.kinds import read_answer
+from quizgen.answers.reading import Reading
 from quizgen.bank.folders import Bank
-from quizgen.marking.compare import cell_matches
-from quizgen.marking.kinds import read_answer
-from quizgen.marking.reading import Reading
+from quizgen.jobs.make import settle
 from quizgen.problem.model import Option, Part, Problem, cells
 from quizgen.sheet.plan import plan_of, sheet_of
 from quizgen.sheet.recipe import Recipe

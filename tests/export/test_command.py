@@ -9,8 +9,8 @@ import zipfile
 import pytest
 
 from quizgen import QuizgenError, make
-from quizgen.api.export import export_run
 from quizgen.cli import main
+from quizgen.jobs.export import export_run
 from quizgen.sheet.store import write_run
 from tests.export.samples import drawn
 

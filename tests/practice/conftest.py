@@ -1,6 +1,6 @@
 import pytest
 
-from quizgen.api.practice import practice
+from quizgen.jobs.practice import practice
 from tests.practice.student import BANK, student_at
 
 

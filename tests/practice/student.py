@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from axe_playwright_python.base import AXE_SCRIPT
 
-from tests.conftest import PATIENCE
+from tests.conftest import LOCK_TIMEOUT
 
 BANK = Path(__file__).parent / "bank"
 STORAGE_KEY = "quizgen-practice"
@@ -126,7 +126,7 @@ def student_at(browser, path, *, before="", **options):
     """Whatever they do, the page may make no request and put nothing on the console."""
     complaints = []
     with browser.new_context(offline=True, **options) as context:
-        context.set_default_timeout(PATIENCE)
+        context.set_default_timeout(LOCK_TIMEOUT)
         context.add_init_script(_SEEDED)
         context.add_init_script(before)
         context.on("console", lambda message: complaints.append(message.text))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from quizgen.api.practice import practice
+from quizgen.jobs.practice import practice
 from tests.practice.student import PHONE, student_at
 
 

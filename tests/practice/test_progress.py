@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from quizgen.api.practice import practice
+from quizgen.jobs.practice import practice
 from tests.practice.student import BANK, STORAGE_KEY, Student, student_at
 
 # Students have this in their browsers. Every later page must read it, so never change it.

@@ -2,8 +2,8 @@
 
 import pytest
 
-from quizgen.api.practice import draw_variants, practice
 from quizgen.bank.folders import Bank
+from quizgen.jobs.practice import draw_variants, practice
 from tests.practice.student import PHONE, student_at
 
 BANK = Bank()

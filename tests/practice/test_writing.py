@@ -7,14 +7,14 @@ from base64 import b64decode
 
 import pytest
 
-from quizgen.api.make import make
-from quizgen.api.practice import draw_variants, practice
 from quizgen.bank.folders import Bank
 from quizgen.cli import main
 from quizgen.errors import QuizgenError
+from quizgen.jobs.make import make
+from quizgen.jobs.practice import draw_variants, practice
+from quizgen.practice_page.script import joined_script
 from quizgen.problem.search import variant_of
-from quizgen.render.practice.script import joined_script
-from tests.conftest import PATIENCE
+from tests.conftest import LOCK_TIMEOUT
 from tests.practice.student import BANK, student_at
 
 HEAD = "attention/one-head"
@@ -139,7 +139,7 @@ def test_a_stranger_s_text_stays_text(browser, tmp_path):
 
 def test_the_page_runs_no_script_but_its_own(browser, small_page):
     with browser.new_page() as page:
-        page.set_default_timeout(PATIENCE)
+        page.set_default_timeout(LOCK_TIMEOUT)
         page.goto(small_page.as_uri())
         page.evaluate("""() => document.body.append(
             Object.assign(document.createElement("script"), { text: "window.ran = true" }))""")

@@ -3,9 +3,9 @@ import shlex
 
 import pytest
 
-from quizgen.api.check import check
 from quizgen.bank.folders import Bank
 from quizgen.cli import main
+from quizgen.jobs.check import check
 from quizgen.problem import search
 from quizgen.problem.audit import faults_of
 from quizgen.problem.draw import DrawKey, draw

@@ -5,15 +5,15 @@ from types import SimpleNamespace
 
 import pytest
 
-from quizgen.bank.teaching import Mistake
+from quizgen.bank.notes import Mistake
 from quizgen.errors import QuizgenError
 from quizgen.formula import limits
 from quizgen.problem.draw import DrawKey, draw, find, resume
 from quizgen.problem.fixed_givens import own_numbers
 from quizgen.problem.multiple_choice import as_multiple_choice
-from quizgen.problem.students import honest_answers
-from tests.marking.classes import DOUBLING, question_from
-from tests.marking.marker import marker
+from quizgen.problem.rounding_simulation import honest_answers
+from tests.answers.marker import marker
+from tests.grading.classes import DOUBLING, question_from
 from tests.own_questions import question
 
 KEY = DrawKey("1")

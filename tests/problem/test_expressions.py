@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from quizgen.bank.teaching import Mistake
+from quizgen.bank.notes import Mistake
 from quizgen.errors import QuizgenError
 from quizgen.problem import kinds
 from quizgen.problem.draw import DrawKey, resume

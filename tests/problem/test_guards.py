@@ -5,12 +5,12 @@ import math
 
 import pytest
 
-from quizgen.api.make import make
-from quizgen.api.practice import practice
 from quizgen.bank.folders import Bank
 from quizgen.cli import main
 from quizgen.errors import QuizgenError
 from quizgen.formula import limits
+from quizgen.jobs.make import make
+from quizgen.jobs.practice import practice
 from quizgen.problem.draw import DrawKey, draw
 from tests.own_questions import problem, question
 

@@ -1,6 +1,6 @@
 """Problems of every kind, written out by hand, and sheets that hold them."""
 
-from quizgen.bank.teaching import Mistake, Topic
+from quizgen.bank.notes import Mistake, Topic
 from quizgen.problem.model import Figure, Option, Part, Problem, Wrong, cells
 from quizgen.sheet.run import Sheet, Version
 

@@ -10,10 +10,10 @@ import pypdfium2
 import pytest
 
 from quizgen.render import key
-from quizgen.render.cautions import collected_warnings
 from quizgen.render.page import notes
 from quizgen.render.page.handout import handout
 from quizgen.render.problem_html import problem_html
+from quizgen.render.warnings import collected_warnings
 from quizgen.sheet.run import Section, Student
 from tests.render import samples, written
 from tests.render.samples import ONE_HEAD, part, problem, sheet, topic, version, wrong

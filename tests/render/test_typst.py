@@ -18,7 +18,9 @@ import pytest
 from PIL import Image
 
 from quizgen.errors import QuizgenError
-from quizgen.render.cautions import collected_warnings
+from quizgen.printing.pdf.names import stamps_for
+from quizgen.printing.pdf.objects import saved
+from quizgen.printing.pdf.places import take_places
 from quizgen.render.maths import symbols
 from quizgen.render.maths.parser import parse
 from quizgen.render.page import blocks as b
@@ -26,13 +28,11 @@ from quizgen.render.page.address import Address
 from quizgen.render.page.handout import handout
 from quizgen.render.page.inline import Code, Link, Maths, Text
 from quizgen.render.page.key import key
-from quizgen.render.papers.names import stamps_for
-from quizgen.render.papers.objects import saved
-from quizgen.render.papers.places import take_places
 from quizgen.render.typst import typst_pdf
 from quizgen.render.typst.compiler import compiled
 from quizgen.render.typst.speech import spoken
 from quizgen.render.typst.values import call
+from quizgen.render.warnings import collected_warnings
 from quizgen.sheet.run import Student
 from tests.render.samples import ALL, matrix, part, problem, sheet, version
 

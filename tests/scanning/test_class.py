@@ -9,15 +9,15 @@ import pytest
 from PIL import Image
 
 from quizgen import make, mark, remedial
-from quizgen.api.marks.current import Change, change_marks, current_marks
-from quizgen.api.review.scans import Scans
-from quizgen.api.scan import scan
 from quizgen.cli import main
 from quizgen.errors import QuizgenError
-from quizgen.marking.book import read_book
+from quizgen.jobs.scan import scan
+from quizgen.markbook.book import read_book
+from quizgen.markbook.current import Change, change_marks, current_marks
 from quizgen.problem.model import cells
 from quizgen.scanning import model
 from quizgen.scanning.files import pdf_page
+from quizgen.scanning.review.scans import Scans
 from quizgen.sheet.layout import code_rect
 from scripts.simulated_pen import Pen
 from scripts.simulated_scanner import DEVICES, as_pdf, scanned

@@ -12,8 +12,8 @@ from quizgen.scanning.entries import read_entries
 from quizgen.scanning.hand_reader import look_at
 from quizgen.scanning.judge import AS_KEY, CROSSED_OUT, judge
 from quizgen.scanning.printed import printed_in
+from quizgen.scanning.recognition import read_letter, read_number
 from quizgen.scanning.strokes import bounds
-from quizgen.scanning.writing import read_letter, read_number
 from scripts.invented_writing import example
 from scripts.simulated_pen import MM, Pen, compose, extent
 from tests.scanning.classroom import MODEL, Sitting

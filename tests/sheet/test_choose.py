@@ -3,7 +3,7 @@ import re
 import pytest
 
 from quizgen.bank.folders import Bank
-from quizgen.bank.teaching import LEVELS
+from quizgen.bank.notes import LEVELS
 from quizgen.errors import QuizgenError
 from quizgen.sheet.choose import choose
 from quizgen.sheet.plan import cautions, plan_of

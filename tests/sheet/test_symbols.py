@@ -2,8 +2,8 @@
 
 import pytest
 
-from quizgen.api.proofread import check_symbols
 from quizgen.errors import QuizgenError
+from quizgen.printing.proofread import check_symbols
 from quizgen.sheet.symbols import renamed
 from tests.render.samples import ONE_HEAD, part, problem, sheet
 

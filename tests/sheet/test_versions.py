@@ -3,11 +3,11 @@ import pytest
 from quizgen.bank.folders import Bank
 from quizgen.errors import QuizgenError
 from quizgen.sheet.choose import choose
-from quizgen.sheet.naming import file_stem
 from quizgen.sheet.plan import deal, plan_of
 from quizgen.sheet.recipe import Recipe
 from quizgen.sheet.run import Student
 from quizgen.sheet.versions import letter, lettered_versions, own_version
+from quizgen.system.safe_names import file_stem
 
 BANK = Bank()
 HEAD, SHIFT, WHY = "attention/one-head", "softmax/shift-invariance", "scaling/why-scale"

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.conftest import PATIENCE
+from tests.conftest import LOCK_TIMEOUT
 from tests.web.teacher import Teacher, serving, write_bank
 
 
@@ -25,6 +25,6 @@ def url(tmp_path_factory):
 @pytest.fixture
 def page(browser):
     with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
-        context.set_default_timeout(PATIENCE)
-        expect.set_options(timeout=PATIENCE)
+        context.set_default_timeout(LOCK_TIMEOUT)
+        expect.set_options(timeout=LOCK_TIMEOUT)
         yield context.new_page()

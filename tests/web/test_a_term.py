@@ -6,7 +6,7 @@ import io
 import pytest
 from playwright.sync_api import expect
 
-from quizgen.api.make import make
+from quizgen.jobs.make import make
 from tests.web.controls import Gate, choose_file, download, is_accessible, press
 from tests.web.teacher import serving, write_bank
 

@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 
-from tests.conftest import PATIENCE
+from tests.conftest import LOCK_TIMEOUT
 from tests.web.teacher import CLASS, RECIPE
 
 webdriver = pytest.importorskip("selenium.webdriver")
@@ -29,7 +29,7 @@ class Firefox:
         self.driver = driver
         not_yet = [errors.StaleElementReferenceException, errors.InvalidElementStateException]
         not_yet += [errors.ElementNotInteractableException, errors.ElementClickInterceptedException]
-        self._wait = ui.WebDriverWait(driver, PATIENCE / 1000, 0.1, not_yet)
+        self._wait = ui.WebDriverWait(driver, LOCK_TIMEOUT / 1000, 0.1, not_yet)
 
     def find(self, selector):
         return self.driver.find_element("css selector", selector)

@@ -1,26 +1,32 @@
 """What the page says when something goes wrong."""
 
+import pickle
+
 import pytest
 
-from quizgen.errors import QuizgenError
+from quizgen.errors import Message, QuizgenError
 from quizgen.web.messages import on_page
 from tests.web.teacher import Teacher
 
 
-@pytest.mark.parametrize(
-    ("said", "shown"),
-    [
-        (
-            "Cannot write to x: Denied. Choose another place with --out.",
-            "Cannot write to x: Denied.",
-        ),
-        ("x is taken. Choose another name, or replace it with --force.", "x is taken."),
-        ("No PDF. --format html works.", "No PDF. HTML (under Files) works."),
-        ('Row 2: " with --out" is odd. Correct it.', 'Row 2: " with --out" is odd. Correct it.'),
-    ],
-)
-def test_the_cause_stays_and_advice_for_a_terminal_goes(said, shown):
-    assert on_page(QuizgenError(said)) == shown
+def test_the_page_keeps_the_cause_and_words_its_own_hint():
+    error = QuizgenError("It has no marks.", code="no-marks", where="exam", hint="Use --out.")
+    assert str(error) == "exam: It has no marks. Use --out."
+    assert on_page(error) == "exam: It has no marks. Mark it first."
+    assert on_page(Message("It is long.", hint="Use --pdf.")) == "It is long."
+
+
+def test_a_users_text_that_looks_like_a_flag_is_kept():
+    said = 'Row 2 is odd. It says " with --out".'
+    assert on_page(QuizgenError(said)) == said
+
+
+def test_an_error_keeps_its_pieces_on_the_way_from_a_worker():
+    sent = QuizgenError("It is full.", code="cannot-write", where="disk", hint="Use --out.")
+    got = pickle.loads(pickle.dumps(sent.adding("Nothing was changed.")))
+    assert (got.code, got.where, got.hint) == ("cannot-write", "disk", "Use --out.")
+    assert str(got) == "disk: It is full. Nothing was changed. Use --out."
+    assert on_page(got) == "disk: It is full. Nothing was changed."
 
 
 def test_an_unknown_question_is_reported_without_a_command(tmp_path):

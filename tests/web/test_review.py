@@ -13,10 +13,10 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from quizgen import make, mark
-from quizgen.api.marks.current import Change, change_marks, current_marks
-from quizgen.api.review.scans import Scans
-from quizgen.api.scan import scan
-from quizgen.marking.book import BOOK
+from quizgen.jobs.scan import scan
+from quizgen.markbook.book import BOOK
+from quizgen.markbook.current import Change, change_marks, current_marks
+from quizgen.scanning.review.scans import Scans
 from tests.scanning.classroom import MODEL, QUESTIONS, Sitting
 from tests.web.controls import press
 from tests.web.teacher import Teacher, serving
@@ -131,7 +131,7 @@ def test_a_piece_that_is_out_of_place_is_refused(teacher):
 
 
 def test_without_the_libraries_the_page_says_so_and_still_reviews(teacher, monkeypatch):
-    monkeypatch.setattr("quizgen.api.scan.LIBRARIES", ["no_such_library"])
+    monkeypatch.setattr("quizgen.jobs.scan.LIBRARIES", ["no_such_library"])
     page = teacher.get(HERE).text
     assert "scripts/run scan" in page
     assert "Upload scans" not in page

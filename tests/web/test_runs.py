@@ -9,9 +9,9 @@ from zipfile import ZipFile
 
 import pytest
 
-from quizgen.api.mark import mark
+from quizgen.jobs.mark import mark
+from quizgen.web.background import SOLVING
 from quizgen.web.downloads import zipped
-from quizgen.web.jobs import SOLVING
 from tests.web.teacher import BANK, CLASS, Teacher
 
 ANSWERS = b"id,1,2,3\n00417,42,0,It is fun\n00418,41,0,<script>no</script>\n"

@@ -8,11 +8,11 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from quizgen import make, mark
-from quizgen.api.review.scans import Scans
 from quizgen.problem.model import cells
 from quizgen.scanning.files import pdf_page
+from quizgen.scanning.review.scans import Scans
 from quizgen.sheet.layout import code_rect
-from quizgen.sheet.table import write_csv
+from quizgen.tables.table import write_csv
 from scripts.simulated_scanner import DEVICES, as_pdf, scanned
 from tests.scanning.classroom import MODEL, SCALE, Sitting
 from tests.web.controls import press

@@ -9,7 +9,7 @@ from quizgen.bank.question import Question
 from quizgen.formula.working import Working
 from quizgen.problem.answers import numbers_in, places_of
 from quizgen.problem.model import Problem
-from quizgen.problem.students import honest_answers
+from quizgen.problem.rounding_simulation import honest_answers
 from quizgen.problem.tolerance import honest_values
 
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from quizgen.render.editing import heights, measures, numbering
+from quizgen.render.estimates import heights, measures, numbering
 from quizgen.render.latex.body import Body
 from quizgen.render.latex.characters import definitions, escaped
 from quizgen.render.latex.points import Points

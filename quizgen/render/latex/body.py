@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from string import ascii_uppercase
 from typing import assert_never
 
-from quizgen.render.editing import measures
-from quizgen.render.editing.heat_maps import heat_map
-from quizgen.render.editing.pictures import placeable
+from quizgen.render.estimates import measures
+from quizgen.render.estimates.heat_maps import heat_map
+from quizgen.render.estimates.pictures import placeable
 from quizgen.render.latex.characters import escaped_code
 from quizgen.render.latex.lines import display_lines, line, maths, wrapped
 from quizgen.render.latex.points import Points

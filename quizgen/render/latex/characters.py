@@ -7,7 +7,7 @@ pdflatex does not know get a definition in the preamble, so that none can stop i
 import re
 import unicodedata
 
-from quizgen.render.editing.characters import printable
+from quizgen.render.estimates.characters import printable
 from quizgen.render.maths import symbols
 
 _ESCAPES = {char: f"\\{char}" for char in "#$%&_{}"} | {

@@ -5,7 +5,7 @@ import textwrap
 from typing import assert_never
 from urllib.parse import quote
 
-from quizgen.render.editing import formulas
+from quizgen.render.estimates import formulas
 from quizgen.render.latex.characters import escaped
 from quizgen.render.latex.maths import formula
 from quizgen.render.latex.templates import Tex

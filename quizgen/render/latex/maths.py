@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from typing import assert_never
 
-from quizgen.render.editing.formulas import alignment
+from quizgen.render.estimates.formulas import alignment
 from quizgen.render.latex.characters import escaped, maths_letter
 from quizgen.render.maths import symbols, tree
 from quizgen.render.maths.spacing import spaced

@@ -8,7 +8,7 @@ from datetime import date
 from itertools import chain
 from typing import Literal
 
-from quizgen.bank.teaching import LEVELS
+from quizgen.bank.notes import LEVELS
 from quizgen.language import amount, minutes
 from quizgen.problem import kinds
 from quizgen.problem.kinds import shapes

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import assert_never
 
-from quizgen.bank.teaching import Mistake
+from quizgen.bank.notes import Mistake
 from quizgen.problem import kinds, model
 from quizgen.problem.kinds import shapes
 from quizgen.render.key import Slip, answer, slips

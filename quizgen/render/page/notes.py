@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import chain, zip_longest
 from typing import Literal
 
-from quizgen.bank.teaching import SheetFormula
+from quizgen.bank.notes import SheetFormula
 from quizgen.render.page.blocks import Block, Blocks, Group, Heading, Items
 from quizgen.render.page.inline import Text
 from quizgen.render.page.phrases import bold, captioned, italic

@@ -4,11 +4,11 @@
 `maths` for what is in them. `values` keeps users' text apart from code, and `compiler` runs Typst.
 """
 
-from quizgen.render.cautions import warn
 from quizgen.render.page.blocks import Page
 from quizgen.render.typst.compiler import compiled, forget, lacking
 from quizgen.render.typst.values import call
 from quizgen.render.typst.writer import Writer
+from quizgen.render.warnings import warn
 
 
 def typst_pdf(page: Page) -> bytes:

@@ -28,7 +28,9 @@ def compiled(
             return bytes(_compiler().compile({"main.typ": main, **(pictures or {})}, **options))
         except typst.TypstError as error:
             raise QuizgenError(
-                f"Typst could not print a page: {error.message}. Try --engine weasyprint."
+                f"Typst could not print a page: {error.message}.",
+                code="typst-failed",
+                hint="Try --engine weasyprint.",
             ) from None
 
 

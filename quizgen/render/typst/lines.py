@@ -20,7 +20,7 @@ _MARGIN_OF_ERROR = 1.5  # of a guess at a formula's width
 
 
 @dataclass(frozen=True)
-class Place:
+class TypstPosition:
     """Where something is being set. Lengths are in ems."""
 
     room: float  # the length of a line
@@ -28,7 +28,7 @@ class Place:
     large: bool = False
     italic: bool = False
 
-    def narrower(self, by: float) -> "Place":
+    def narrower(self, by: float) -> "TypstPosition":
         return replace(self, room=max(self.room - by, 2))
 
     def holds(self, blocks: Blocks) -> bool:
@@ -36,7 +36,7 @@ class Place:
         return sizes.height(blocks, self.room) < 0.7 * self.depth
 
 
-def line(content: inline.Line, place: Place) -> Source:
+def line(content: inline.Line, place: TypstPosition) -> Source:
     return joined([_inline(piece, place) for piece in content])
 
 
@@ -55,7 +55,7 @@ def breakable(text: str, room: float) -> str:
     return re.sub(rf"\S{{{longest + 1},}}", broken, text)
 
 
-def _inline(piece: inline.Inline, place: Place) -> str:
+def _inline(piece: inline.Inline, place: TypstPosition) -> str:
     match piece:
         case inline.Text():
             return breakable(piece.text, place.room)
@@ -76,7 +76,7 @@ def _inline(piece: inline.Inline, place: Place) -> str:
 
 
 @lru_cache(maxsize=2048)
-def formula(tex: str, place: Place, display: bool = False, bold: bool = False) -> Source:
+def formula(tex: str, place: TypstPosition, display: bool = False, bold: bool = False) -> Source:
     """In pieces, between which a line may break. One that is too big for the page shrinks."""
     setting, row = Setting(display, bold, place.large), parse(tex)
     tall = sizes.formula_height(tex) > 0.7 * place.depth
@@ -106,7 +106,9 @@ def _row(items: list[Item]) -> tree.Row:
     return tree.Row(tuple(nodes))
 
 
-def _equation(row: tree.Row, setting: Setting, place: Place, needed: float, tall: bool) -> Source:
+def _equation(
+    row: tree.Row, setting: Setting, place: TypstPosition, needed: float, tall: bool
+) -> Source:
     body = source(row, setting)
     maths = Source(f"$display({body})$" if setting.display else f"${body}$")
     equation = call("maths", spoken(row), maths)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from quizgen.render.page import blocks as b
 from quizgen.render.page import inline
 from quizgen.render.typst import sizes
-from quizgen.render.typst.lines import Place, breakable, line
+from quizgen.render.typst.lines import TypstPosition, breakable, line
 from quizgen.render.typst.values import Source, call, em, joined
 
 if TYPE_CHECKING:
@@ -21,7 +21,9 @@ _WORTH = 5  # ems for its points
 _WHOLE, _OPENING = Source("whole"), Source("opening")  # see `chained` in templates/typst/
 
 
-def question(writer: "Writer", block: b.Question, place: Place, section: b.Blocks = ()) -> Source:
+def question(
+    writer: "Writer", block: b.Question, place: TypstPosition, section: b.Blocks = ()
+) -> Source:
     """`section` is a heading with a little prose, which stays with the question."""
     number = f"{block.number}. " if block.number else ""
     head = [writer.blocks(section[:1], place)]
@@ -56,16 +58,20 @@ def first_line(blocks: b.Blocks) -> tuple[inline.Line, str, b.Blocks]:
     return (), "", blocks
 
 
-def styled(content: inline.Line, role: str, place: Place) -> Source:
+def styled(content: inline.Line, role: str, place: TypstPosition) -> Source:
     written = line(content, replace(place, italic=role == "asked"))
     return call({"asked": "asked", "small": "smaller"}[role], written) if role else written
 
 
-def _kept(writer: "Writer", blocks: b.Blocks, place: Place, **look: Source | bool) -> Source:
+def _kept(
+    writer: "Writer", blocks: b.Blocks, place: TypstPosition, **look: Source | bool
+) -> Source:
     return call("kept", writer.blocks(blocks, place), whole=place.holds(blocks), **look)
 
 
-def _part(writer: "Writer", part: b.Part, place: Place, sticks: Source | bool) -> list[Source]:
+def _part(
+    writer: "Writer", part: b.Part, place: TypstPosition, sticks: Source | bool
+) -> list[Source]:
     width = max(_LABEL, 0.6 * len(part.label) + 0.1) if part.label else 0
     place, indent = place.narrower(width), em(width)
     runs = [tuple(run) for _, run in groupby(part.blocks, _stretches)]

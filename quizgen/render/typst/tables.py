@@ -6,16 +6,16 @@ from dataclasses import replace
 from quizgen.render.page import blocks as b
 from quizgen.render.page import inline
 from quizgen.render.typst import sizes
-from quizgen.render.typst.lines import Place, breakable, line
+from quizgen.render.typst.lines import TypstPosition, breakable, line
 from quizgen.render.typst.values import Source, Value, call, joined
 
-Write = Callable[[b.Blocks, Place], Source]
+Write = Callable[[b.Blocks, TypstPosition], Source]
 
 _PADDING = 1.1  # ems between two columns
 _SIDES = {"left": Source("left"), "centre": Source("center"), "right": Source("right")}
 
 
-def table(block: b.Table, place: Place, write: Write, role: str = "") -> Source:
+def table(block: b.Table, place: TypstPosition, write: Write, role: str = "") -> Source:
     count = len(block.align)
     scale = 1.0 if block.widths else min(1.0, place.room / _least_width(block))
     shares = block.widths or [1.0] * count

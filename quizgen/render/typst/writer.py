@@ -11,7 +11,7 @@ from quizgen.render.page import blocks as b
 from quizgen.render.page.address import Address
 from quizgen.render.templating import render
 from quizgen.render.typst import sizes
-from quizgen.render.typst.lines import Place, breakable, formula, line
+from quizgen.render.typst.lines import TypstPosition, breakable, formula, line
 from quizgen.render.typst.questions import first_line, question, styled
 from quizgen.render.typst.tables import table
 from quizgen.render.typst.values import Source, Value, call, em, joined
@@ -29,7 +29,7 @@ class Writer:
         page = self.page
         size, width = page.type_size, page.line_length * 72 / 25.4
         depth = 505 if page.landscape else 680  # in points, on either paper
-        place = Place(width / size, depth / size, page.large_print)
+        place = TypstPosition(width / size, depth / size, page.large_print)
         return call(
             "sheet",
             joined(self._flow(page.blocks, place)),
@@ -44,7 +44,7 @@ class Writer:
             size=Source(f"{size}pt"),
         )
 
-    def _flow(self, blocks: b.Blocks, place: Place) -> Iterator[Source]:
+    def _flow(self, blocks: b.Blocks, place: TypstPosition) -> Iterator[Source]:
         """A section's heading, and a little prose, wait for the question that they lead to."""
         waiting: b.Blocks = ()
         for block in blocks:
@@ -61,10 +61,10 @@ class Writer:
                 waiting = ()
         yield self.blocks(waiting, place)
 
-    def blocks(self, blocks: b.Blocks, place: Place) -> Source:
+    def blocks(self, blocks: b.Blocks, place: TypstPosition) -> Source:
         return joined([self.block(block, place) for block in blocks])
 
-    def block(self, block: b.Block, place: Place) -> Source:
+    def block(self, block: b.Block, place: TypstPosition) -> Source:
         match block:
             case b.Heading():
                 return self.heading(block.rank, line(block.content, place))
@@ -111,21 +111,21 @@ class Writer:
         level = {"section": 2, "topic": 2 + self._in_section, "minor": 3 + self._in_section}[rank]
         return call(f"{rank}-heading", level, content)
 
-    def _group(self, group: b.Group, place: Place) -> Source:
+    def _group(self, group: b.Group, place: TypstPosition) -> Source:
         if group.role == "cover":
             return call("cover", *(self._on_cover(block, place) for block in group.blocks))
         inner = place.narrower(1.4) if group.role in ("indented", "framed") else place
         body = self.blocks(group.blocks, replace(inner, italic=group.role == "asked"))
         return call(group.role, body, whole=place.holds(group.blocks))
 
-    def _on_cover(self, block: b.Block, place: Place) -> Source:
+    def _on_cover(self, block: b.Block, place: TypstPosition) -> Source:
         if isinstance(block, b.Masthead):
             return self._masthead("cover-masthead", block, place)
         if isinstance(block, b.Blanks):
             return call("cover-blanks", *map(_blank, block.blanks))
         return self.block(block, place)
 
-    def _masthead(self, function: str, head: b.Masthead, place: Place) -> Source:
+    def _masthead(self, function: str, head: b.Masthead, place: TypstPosition) -> Source:
         return call(
             function,
             breakable(head.title, place.room / 2.5),
@@ -137,7 +137,7 @@ class Writer:
             logo=self._picture(head.logo, place) if head.logo else None,
         )
 
-    def _options(self, block: b.Options, place: Place) -> Source:
+    def _options(self, block: b.Options, place: TypstPosition) -> Source:
         within = replace(place, room=place.room / block.abreast).narrower(4.2)
         written = []
         for option in block.options:
@@ -155,7 +155,7 @@ class Writer:
             )
         return call("options", block.abreast, *written)
 
-    def _boxes(self, boxes: b.Boxes, place: Place) -> Source:
+    def _boxes(self, boxes: b.Boxes, place: TypstPosition) -> Source:
         return call(
             "boxes",
             [[self.url(address) for address in row] for row in boxes.addresses],
@@ -170,7 +170,7 @@ class Writer:
             column_labels=[breakable(label, 1.6 * boxes.width) for label in boxes.column_labels],
         )
 
-    def _result(self, result: b.Result, place: Place) -> Source:
+    def _result(self, result: b.Result, place: TypstPosition) -> Source:
         within = place.narrower(4 if result.lead else 1)
         if result.table:
             value = table(result.table, within, self.blocks, "bare")
@@ -188,7 +188,7 @@ class Writer:
             remark=line(result.remark, place) if result.remark else None,
         )
 
-    def _listing(self, listing: b.Listing, place: Place) -> Source:
+    def _listing(self, listing: b.Listing, place: TypstPosition) -> Source:
         lines: list[Value] = []
         for tokens in listing.lines:
             text = "".join(piece for _, piece in tokens)
@@ -198,7 +198,7 @@ class Writer:
             lines.append([indent, joined(pieces)])
         return call("listing", lines, listing.numbered, whole=place.holds((listing,)))
 
-    def _picture(self, picture: b.Picture, place: Place) -> Source:
+    def _picture(self, picture: b.Picture, place: TypstPosition) -> Source:
         svg = picture.data
         if picture.type != "svg":
             svg = render(
@@ -206,7 +206,7 @@ class Writer:
             ).encode()
         return self._image(svg, picture.alt, picture.width, place)
 
-    def _image(self, svg: bytes, alt: str, width: float, place: Place) -> Source:
+    def _image(self, svg: bytes, alt: str, width: float, place: TypstPosition) -> Source:
         name = f"picture-{len(self.pictures)}.svg"
         self.pictures[name] = svg
         drawn = call("image", f"/{name}", alt=alt, width=em(min(width, place.room)))
@@ -225,5 +225,5 @@ def _blank(blank: b.Blank) -> Source:
     return call("blank", blank.caption, Source(f"{blank.length:.2f}mm"), blank.url, blank.value)
 
 
-def _is_little(blocks: b.Blocks, place: Place) -> bool:
+def _is_little(blocks: b.Blocks, place: TypstPosition) -> bool:
     return sizes.height(blocks, place.room) < place.depth / 3

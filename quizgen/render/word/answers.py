@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from quizgen.render.editing import formulas, measures
+from quizgen.render.estimates import formulas, measures
 from quizgen.render.maths.parser import parse
 from quizgen.render.page import blocks
 from quizgen.render.word.figures import caption
-from quizgen.render.word.place import WIDER, Place
+from quizgen.render.word.place import WIDER, WordPosition
 from quizgen.render.word.templates import joined, macro
 
 _BRACKET, _SIGN, _SLACK = 0.35, 1.4, 0.9  # ems
 
 
-def boxes(block: blocks.Boxes, at: Place) -> Markup:
+def boxes(block: blocks.Boxes, at: WordPosition) -> Markup:
     """A table whose ruled cells are the boxes, so that they can also be typed in."""
     cell = at.but(indent=0, style="TableText", keep=True)
     columns = len(block.addresses[0])
@@ -33,13 +33,13 @@ def boxes(block: blocks.Boxes, at: Place) -> Markup:
     return table + caption("", at)
 
 
-def lines(block: blocks.Lines, at: Place) -> Markup:
+def lines(block: blocks.Lines, at: WordPosition) -> Markup:
     line = macro("text", "tab")
     kept = at.but(keep=True).paragraph(line, "AnswerLine") * (block.least - 1)
     return kept + at.paragraph(line, "AnswerLine")
 
 
-def blanks(fields: Sequence[blocks.Blank], at: Place, *, stacked: bool = False) -> Markup:
+def blanks(fields: Sequence[blocks.Blank], at: WordPosition, *, stacked: bool = False) -> Markup:
     """Side by side if they fit, sharing what their captions leave of the line."""
     captions = [measures.text_width(field.caption) + 1.5 for field in fields]
     left, total = at.room - sum(captions), sum(field.length for field in fields)
@@ -49,7 +49,7 @@ def blanks(fields: Sequence[blocks.Blank], at: Place, *, stacked: bool = False) 
     return macro("tables", "blanks", at.but(style="TableText"), rows) + caption("", at)
 
 
-def result(block: blocks.Result, labelled: Markup | None, at: Place) -> Markup:
+def result(block: blocks.Result, labelled: Markup | None, at: WordPosition) -> Markup:
     """One row of a table: the last step, the answer in its frame, and what is said of it.
 
     What does not fit beside the answer goes above or below it.

@@ -6,13 +6,13 @@ from typing import Any, assert_never
 
 from markupsafe import Markup
 
-from quizgen.render.editing import measures
-from quizgen.render.editing.characters import printable
-from quizgen.render.editing.numbering import lead_in
+from quizgen.render.estimates import measures
+from quizgen.render.estimates.characters import printable
+from quizgen.render.estimates.numbering import lead_in
 from quizgen.render.page import blocks
 from quizgen.render.word import answers, figures
 from quizgen.render.word.package import Kind
-from quizgen.render.word.place import Place
+from quizgen.render.word.place import WordPosition
 from quizgen.render.word.templates import joined, macro
 
 _HEADINGS = {"section": "Heading1", "topic": "Heading2", "minor": "Heading3"}
@@ -20,7 +20,7 @@ _GROUPS = {"small": "Small", "recap": "Small", "reading": "Small", "asked": "Ask
 _INDENT = 2  # ems, of a part, an option or an item of a list
 
 
-def written(content: blocks.Blocks, at: Place) -> Markup:
+def written(content: blocks.Blocks, at: WordPosition) -> Markup:
     """What leads up to a question, a formula or a figure stays with it."""
     shown = (blocks.Formula, blocks.Table, blocks.Chart, blocks.Picture, blocks.Listing)
     leading: set[int] = set()
@@ -32,12 +32,12 @@ def written(content: blocks.Blocks, at: Place) -> Markup:
     return joined(_block(b, at.but(keep=at.keep or n in leading)) for n, b in enumerate(content))
 
 
-def _together(content: blocks.Blocks, at: Place) -> Markup:
+def _together(content: blocks.Blocks, at: WordPosition) -> Markup:
     """Blocks that stay on one page, if they fit on one."""
     return written(content[:-1], at.but(keep=True)) + written(content[-1:], at)
 
 
-def _block(block: blocks.Block, at: Place) -> Markup:
+def _block(block: blocks.Block, at: WordPosition) -> Markup:
     match block:
         case blocks.Heading(content, rank):
             return at.paragraph(at.runs(content), _HEADINGS[rank])
@@ -81,7 +81,7 @@ def _block(block: blocks.Block, at: Place) -> Markup:
     assert_never(block)
 
 
-def _group(group: blocks.Group, at: Place) -> Markup:
+def _group(group: blocks.Group, at: WordPosition) -> Markup:
     match group.role:
         case "small" | "asked":
             return written(group.blocks, at.but(style=_GROUPS[group.role]))
@@ -100,7 +100,7 @@ def _group(group: blocks.Group, at: Place) -> Markup:
     assert_never(group.role)
 
 
-def _cover(content: blocks.Blocks, at: Place) -> Iterator[Markup]:
+def _cover(content: blocks.Blocks, at: WordPosition) -> Iterator[Markup]:
     for block in content:
         if isinstance(block, blocks.Masthead):
             yield figures.masthead(block, at, cover=True)
@@ -111,7 +111,7 @@ def _cover(content: blocks.Blocks, at: Place) -> Iterator[Markup]:
     yield macro("text", "page_break")
 
 
-def _question(question: blocks.Question, at: Place) -> Iterator[Markup]:
+def _question(question: blocks.Question, at: WordPosition) -> Iterator[Markup]:
     """An only part has no label, and its points stand beside the question's title."""
     alone = [part.worth for part in question.parts if not part.label]
     title = at.text(question.title) + joined(macro("text", "points", at, w) for w in alone[:1])
@@ -129,7 +129,12 @@ def _question(question: blocks.Question, at: Place) -> Iterator[Markup]:
 
 
 def _item(
-    content: blocks.Blocks, at: Place, style: str, start: str = "", end: str = "", **settings: Any
+    content: blocks.Blocks,
+    at: WordPosition,
+    style: str,
+    start: str = "",
+    end: str = "",
+    **settings: Any,
 ) -> Markup:
     """A numbered paragraph, between `start` and `end`, and the rest indented below it."""
     inner = at.but(indent=at.indent + _INDENT + 1.2 * bool(settings.pop("wide", False)))
@@ -146,7 +151,7 @@ def _item(
     return opening + _together(content, inner)
 
 
-def _options(block: blocks.Options, at: Place) -> Markup:
+def _options(block: blocks.Options, at: WordPosition) -> Markup:
     across = at.but(line=at.room / block.abreast, indent=0) if block.abreast > 1 else at
     items = []
     for option, number in zip(block.options, _numbers(block.options, at), strict=True):
@@ -159,7 +164,7 @@ def _options(block: blocks.Options, at: Place) -> Markup:
     return macro("tables", "abreast", at, items, block.abreast) + figures.caption("", at)
 
 
-def _numbers(options: Sequence[blocks.Option], at: Place) -> Iterator[int]:
+def _numbers(options: Sequence[blocks.Option], at: WordPosition) -> Iterator[int]:
     """The list that letters each option, in whatever order they come; 0 if none can.
 
     A right option's letter is text, since not every program draws a frame round a list's letter.
@@ -177,7 +182,7 @@ def _numbers(options: Sequence[blocks.Option], at: Place) -> Iterator[int]:
         yield number
 
 
-def _table(table: blocks.Table, at: Place, style: str = "") -> Markup:
+def _table(table: blocks.Table, at: WordPosition, style: str = "") -> Markup:
     widths = measures.column_widths(table, at.room)
     rows, every = [], (*table.head, *table.rows)
     for number, row in enumerate(every, 1):
@@ -196,6 +201,6 @@ def _table(table: blocks.Table, at: Place, style: str = "") -> Markup:
     return macro("tables", "table", at, table, printable(table.alt), rows, widths, style)
 
 
-def _cell(content: blocks.Blocks, at: Place) -> Markup:
+def _cell(content: blocks.Blocks, at: WordPosition) -> Markup:
     """A cell needs a paragraph, even if it is empty."""
     return written(content, at) or at.paragraph(Markup())

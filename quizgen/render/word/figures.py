@@ -4,12 +4,12 @@ import re
 
 from markupsafe import Markup
 
-from quizgen.render.editing.characters import printable
-from quizgen.render.editing.heat_maps import heat_map
-from quizgen.render.editing.pictures import drawn, placeable
+from quizgen.render.estimates.characters import printable
+from quizgen.render.estimates.heat_maps import heat_map
+from quizgen.render.estimates.pictures import drawn, placeable
 from quizgen.render.figures import figure_svg
 from quizgen.render.page import blocks
-from quizgen.render.word.place import Place
+from quizgen.render.word.place import WordPosition
 from quizgen.render.word.templates import joined, macro
 
 _TALLEST = 450  # points: two thirds of a page
@@ -18,16 +18,16 @@ _TOKENS = {"plain": "", "keyword": "CodeKeyword", "comment": "CodeComment", "str
 _CODE_LETTER = 0.5  # ems
 
 
-def caption(text: str, at: Place) -> Markup:
+def caption(text: str, at: WordPosition) -> Markup:
     """What follows a table. Without a paragraph there, Word would join it to the next one."""
     return at.paragraph(at.text(text), "Caption" if text else "Gap")
 
 
-def picture(block: blocks.Picture, at: Place) -> Markup:
+def picture(block: blocks.Picture, at: WordPosition) -> Markup:
     return _drawing(placeable(block, svg_as="png")[0], block.alt, block.width, block.height, at)
 
 
-def chart(block: blocks.Chart, at: Place) -> Markup:
+def chart(block: blocks.Chart, at: WordPosition) -> Markup:
     """A plot is a picture. A heat map or a grid is a table of shaded cells."""
     figure, kept = block.figure, at.but(keep=True)
     if figure.kind == "lines":
@@ -47,14 +47,14 @@ def chart(block: blocks.Chart, at: Place) -> Markup:
     return table + caption(figure.caption, at)
 
 
-def _drawing(data: bytes, alt: str, width: float, height: float, at: Place) -> Markup:
+def _drawing(data: bytes, alt: str, width: float, height: float, at: WordPosition) -> Markup:
     scale = min(1, at.room / width, _TALLEST / at.package.size / height)
     across, down = (_EMU * at.twips(scale * length) for length in (width, height))
     relation = at.package.picture(data)
     return macro("text", "drawing", relation, at.package.pictures, printable(alt), across, down)
 
 
-def listing(block: blocks.Listing, at: Place) -> Markup:
+def listing(block: blocks.Listing, at: WordPosition) -> Markup:
     """A paragraph for each line. One that wraps hangs inside its own indent."""
     number = at.package.new_list("line numbers") if block.numbered else 0
     margin, lines = 2.2 if block.numbered else 1, []
@@ -69,6 +69,6 @@ def listing(block: blocks.Listing, at: Place) -> Markup:
     return joined(lines)
 
 
-def masthead(block: blocks.Masthead, at: Place, *, cover: bool) -> Markup:
+def masthead(block: blocks.Masthead, at: WordPosition, *, cover: bool) -> Markup:
     logo = picture(block.logo, at) if block.logo else Markup()
     return macro("front", "cover" if cover else "masthead", at, block, logo)

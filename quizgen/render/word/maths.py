@@ -6,8 +6,8 @@ from typing import assert_never
 
 from markupsafe import Markup
 
-from quizgen.render.editing.characters import printable
-from quizgen.render.editing.formulas import alignment
+from quizgen.render.estimates.characters import printable
+from quizgen.render.estimates.formulas import alignment
 from quizgen.render.maths import symbols, tree
 from quizgen.render.maths.spacing import spaced
 from quizgen.render.word.templates import joined, macro

@@ -12,8 +12,8 @@ from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import parse_xml
 from markupsafe import Markup
 
-from quizgen.render.editing import measures
-from quizgen.render.editing.characters import printable
+from quizgen.render.estimates import measures
+from quizgen.render.estimates.characters import printable
 from quizgen.render.page.blocks import Page
 from quizgen.render.word.templates import macro
 

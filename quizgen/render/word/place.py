@@ -6,8 +6,8 @@ from typing import Any, Self, assert_never
 
 from markupsafe import Markup
 
-from quizgen.render.editing import formulas
-from quizgen.render.editing.characters import printable
+from quizgen.render.estimates import formulas
+from quizgen.render.estimates.characters import printable
 from quizgen.render.maths.parser import parse
 from quizgen.render.maths.tree import Row
 from quizgen.render.page import inline
@@ -22,7 +22,7 @@ _TWIPS = 20  # in a point
 
 
 @dataclass(frozen=True)
-class Place:
+class WordPosition:
     """Lengths are in ems of the body text."""
 
     package: Package

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from quizgen.render.editing import measures
-from quizgen.render.editing.heights import RULED, TRUSTED, height, heights, loosened, page_height
-from quizgen.render.editing.numbering import lead_in
+from quizgen.render.estimates import measures
+from quizgen.render.estimates.heights import RULED, TRUSTED, height, heights, loosened, page_height
+from quizgen.render.estimates.numbering import lead_in
 from quizgen.render.page import blocks
 from quizgen.render.page.walk import walk
 

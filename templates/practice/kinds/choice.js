@@ -1,4 +1,4 @@
-// One option, or any number of them. Its twin is quizgen/marking/kinds/choice.py.
+// One option, or any number of them. Its twin is quizgen/answers/kinds/choice.py.
 
 import { UnreadableError } from "../arithmetic.js";
 import { counted } from "../dom.js";

@@ -1,4 +1,4 @@
-// A formula in the question's variables. Its twin is quizgen/marking/kinds/expression.py.
+// A formula in the question's variables. Its twin is quizgen/answers/kinds/expression.py.
 
 import { parse, UnreadableError, valueAt } from "../arithmetic.js";
 import { NOISE_AT_ZERO, RELATIVE_NOISE } from "../compare.js";

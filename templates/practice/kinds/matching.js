@@ -1,4 +1,4 @@
-// A letter for each prompt. Its twin is quizgen/marking/kinds/matching.py.
+// A letter for each prompt. Its twin is quizgen/answers/kinds/matching.py.
 
 import { UnreadableError } from "../arithmetic.js";
 import { base, tallyOfBoxes } from "./base.js";

@@ -1,4 +1,4 @@
-// A vector or a matrix of numbers. Its twin is quizgen/marking/kinds/matrix.py.
+// A vector or a matrix of numbers. Its twin is quizgen/answers/kinds/matrix.py.
 
 import { UnreadableError } from "../arithmetic.js";
 import { inLowerCase } from "../numerals.js";

@@ -1,4 +1,4 @@
-// One number. Its twin is quizgen/marking/kinds/number.py. Its rules hold for any number of boxes.
+// One number. Its twin is quizgen/answers/kinds/number.py. Its rules hold for any number of boxes.
 
 import { UnreadableError } from "../arithmetic.js";
 import { boxMatches, sameShape, totalDistance } from "../compare.js";

@@ -1,4 +1,4 @@
-// Items put in order. Its twin is quizgen/marking/kinds/order.py.
+// Items put in order. Its twin is quizgen/answers/kinds/order.py.
 
 import { UnreadableError } from "../arithmetic.js";
 import { EMPTY, matching } from "./matching.js";

@@ -1,4 +1,4 @@
-// The table of kinds. Its twin is quizgen/marking/kinds/__init__.py.
+// The table of kinds. Its twin is quizgen/answers/kinds/__init__.py.
 
 import { attempt } from "../reading.js";
 import { choice } from "./choice.js";

@@ -1,0 +1,1 @@
+"""Reading and crediting one answer, and follow-through from an earlier one."""

@@ -1,0 +1,104 @@
+"""What marking asks of a kind of answer."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+
+from quizgen.answers.credit import Earned
+from quizgen.answers.reading import Reading
+from quizgen.answers.reworking import Carried
+from quizgen.formula.working import Change, Working
+from quizgen.problem.model import Part, Problem
+
+
+@dataclass(frozen=True)
+class Samples:
+    """Answers that test a part, as they would be typed."""
+
+    right: tuple[str, ...] = ()
+    wrong: tuple[str, ...] = ()  # they earn less than all the points
+    unreadable: tuple[str, ...] = ()
+
+
+class Kind(ABC):
+    """A kind needs the first four methods. Without the rest, it takes no part in follow-through."""
+
+    by_hand = False  # whether only a person can mark it
+
+    @abstractmethod
+    def read(self, text: str, part: Part) -> Reading:
+        """From text that is normalised and not empty. It may raise `UnreadableError`."""
+
+    @abstractmethod
+    def credit(self, reading: Reading, printed: str, part: Part) -> Earned:
+        """What it earns if `printed` is the key."""
+
+    @abstractmethod
+    def printed(self, reading: Reading) -> str:
+        """The answer as a key would print it."""
+
+    @abstractmethod
+    def samples(self, part: Part) -> Samples: ...
+
+    def read_quickly(self, typed: str, part: Part) -> Reading | None:
+        """The reading of an answer that is typed just as keys print, as most are."""
+        return None
+
+    def may_be_a_date(self, typed: str, part: Part) -> bool:
+        """Whether it may be a date as that shows in a cell that is formatted as text: 46024."""
+        return False
+
+    def may_be_shortened(self, typed: str, part: Part) -> bool:
+        """Whether a spreadsheet may have dropped the last digits of a long number."""
+        return False
+
+    def matches(self, reading: Reading, printed: str, part: Part) -> bool:
+        return self.credit(reading, printed, part).share == 1
+
+    def distance(self, reading: Reading, printed: str) -> Fraction:
+        """Of several mistakes that match, the nearest is named."""
+        return Fraction(0)
+
+    def written(self, typed: str, part: Part) -> list[list[str]]:
+        """The text of a readable answer, in the shape of `Earned.cells`."""
+        return [[typed]]
+
+    # As the earlier answer, from which another goes on.
+
+    def feeds(self, later: Part) -> bool:
+        return True
+
+    def allows_follow_through(self, reading: Reading, part: Part, chosen: bool) -> bool:
+        """Whether it is worth going on from. If `chosen`, it is one of several right answers."""
+        return False
+
+    def changes(self, reading: Reading, part: Part) -> dict[str, Change]:
+        """The steps that it replaces in the working."""
+        return {}
+
+    def is_guessable(self, reading: Reading, part: Part, problem: Problem) -> bool:
+        """Whether someone who did no work might well write it."""
+        return False
+
+    def is_slip(self, reading: Reading, part: Part, working: Working, needs: Iterable[str]) -> bool:
+        """Whether a wrong answer is close enough to the key to come from honest work."""
+        return False
+
+    # As the later answer.
+
+    def following(self, carried: Carried) -> str:
+        """The printed answer that follows from the earlier ones, or "" if none does."""
+        return ""
+
+    def going_on(self, reading: Reading, carried: Carried, to_beat: float) -> Earned:
+        printed = self.following(carried)
+        return self.credit(reading, printed, carried.part) if printed else Earned(0)
+
+    def repeats(self, reading: Reading, earlier: Reading) -> bool:
+        """Whether all of it stands in an earlier answer."""
+        return False
+
+    def needs_no_work(self, reading: Reading, part: Part, problem: Problem) -> bool:
+        """Whether a mistake that gives this answer has left nothing to do."""
+        return False

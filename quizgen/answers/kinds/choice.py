@@ -1,0 +1,71 @@
+"""One option, or any number of them. Its twin is templates/practice/kinds/choice.js."""
+
+import re
+
+from quizgen.answers.arithmetic import UnreadableError
+from quizgen.answers.credit import Earned, beyond_guessing
+from quizgen.answers.kinds.base import Kind, Samples
+from quizgen.answers.reading import Reading, normalise
+from quizgen.answers.reworking import Carried
+from quizgen.problem import answers
+from quizgen.problem.model import Part
+
+
+class Choice(Kind):
+    def read_quickly(self, typed: str, part: Part) -> Reading | None:
+        return Reading(letters=(typed,)) if any(typed == o.letter for o in part.options) else None
+
+    def read(self, text: str, part: Part) -> Reading:
+        known = [option.letter for option in part.options]
+        words = [w for w in re.split(r"[\s,;.:()&+]+", text.upper()) if w not in ("AND", "OPTION")]
+        chosen = "".join(words)
+        if part.many and chosen == "NONE":
+            return Reading()
+        if not chosen or not set(chosen) <= set(known) or (len(chosen) > 1 and not part.many):
+            if letter := _with_text(text, part):
+                return Reading(letters=(letter,))
+            wanted = "one or more letters" if part.many else "one letter"
+            raise UnreadableError(f"Give {wanted} from {known[0]} to {known[-1]}.")
+        return Reading(letters=tuple(letter for letter in known if letter in chosen))
+
+    def credit(self, reading: Reading, printed: str, part: Part) -> Earned:
+        chosen, key = set(reading.letters), set(printed.split())
+        if not (part.many and chosen):
+            return Earned(float(chosen == key))
+        letters = [option.letter for option in part.options]
+        right = [(letter in chosen) == (letter in key) for letter in letters]
+        return Earned(beyond_guessing(right, [letter in key for letter in letters]))
+
+    def matches(self, reading: Reading, printed: str, part: Part) -> bool:
+        return set(reading.letters) == set(printed.split())
+
+    def printed(self, reading: Reading) -> str:
+        return " ".join(reading.letters)
+
+    def samples(self, part: Part) -> Samples:
+        key = part.printed.split()
+        return Samples(
+            right=(part.printed, ", ".join(f"({letter.lower()})" for letter in reversed(key))),
+            wrong=tuple(option.letter for option in part.options if [option.letter] != key),
+            unreadable=("no idea?", "2"),
+        )
+
+    def following(self, carried: Carried) -> str:
+        spec, options = carried.question.parts[carried.index], carried.part.options
+        right = answers.answer_of(spec, carried.question, carried.working)
+        letters = [o.letter for o in options if o.place is not None and right[o.place]]
+        return " ".join(letters) if len(letters) < len(options) else ""
+
+
+def _with_text(text: str, part: Part) -> str:
+    """The option whose words these are, as a form exports them. A bare 2 could be the second."""
+
+    def words(text: str) -> list[str]:
+        return text.casefold().rstrip(".").split()
+
+    found = [
+        option.letter
+        for option in part.options
+        if len(option.text) <= 2 * len(text) and words(normalise(option.text)) == words(text)
+    ]
+    return found[0] if len(found) == 1 and re.search(r"[^\W\d]{2}", text) else ""

@@ -1,0 +1,132 @@
+"""A formula in the question's variables. Its twin is templates/practice/kinds/expression.js.
+
+It is compared with the key at the part's points, exactly where that can be done.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache
+
+import numpy as np
+
+from quizgen.answers.arithmetic import NO_VALUE, UnreadableError, parse, value_of
+from quizgen.answers.compare import NOISE_AT_ZERO, RELATIVE_NOISE
+from quizgen.answers.credit import Earned
+from quizgen.answers.kinds.base import Kind, Samples
+from quizgen.answers.reading import Expression, Reading, bare
+from quizgen.answers.reworking import Carried
+from quizgen.answers.tokenizer import spellings, tokens_of
+from quizgen.formula.limits import if_workable
+from quizgen.formula.working import Change, Working
+from quizgen.problem.model import Part, Problem, Variable
+
+NOT_AN_EXPRESSION = "This is not an expression that can be read. Check its brackets and signs."
+FLOAT_NOISE = Fraction(1, 10**13)  # of sums and products that were worked out in floats
+
+Values = Sequence[Fraction | None]
+
+
+class Formula(Kind):
+    def read(self, text: str, part: Part) -> Reading:
+        names = spellings(part.variables)
+        unit = part.unit if len(part.unit) > 3 else ""  # a short one could be a product of names
+        tokens = tokens_of(bare(text, unit), names)
+        return Reading(expression=_worked_out(tuple(tokens), part.variables))
+
+    def credit(self, reading: Reading, printed: str, part: Part) -> Earned:
+        try:
+            key = _stored(printed, part.variables)
+        except UnreadableError:  # a mistake's answer may be too large to work out
+            return Earned(0)
+        theirs = _of(reading)
+        noise = 0 if key.exact and theirs.exact else RELATIVE_NOISE
+        return Earned(float(_agree(theirs.values, key.values, noise)))
+
+    def printed(self, reading: Reading) -> str:
+        return _of(reading).text
+
+    def samples(self, part: Part) -> Samples:
+        key, name = part.printed, part.variables[0].name
+        return Samples(
+            right=(key, key.replace("^", "**"), f"({key})({name}+1)/({name}+1)"),
+            wrong=(f"2({key}) + {name}",),
+            unreadable=("no idea?", f"{key} +", f"1/2{name}"),
+        )
+
+    def feeds(self, later: Part) -> bool:
+        return bool(later.variables)
+
+    def allows_follow_through(self, reading: Reading, part: Part, chosen: bool) -> bool:
+        return chosen or not (_of(reading).bare or self.matches(reading, part.printed, part))
+
+    def is_guessable(self, reading: Reading, part: Part, problem: Problem) -> bool:
+        return _of(reading).bare
+
+    def is_slip(self, reading: Reading, part: Part, working: Working, needs: Iterable[str]) -> bool:
+        """Whether it is within a factor of 4 of the key at every point."""
+        pairs = zip(_of(reading).values, _stored(part.printed, part.variables).values, strict=True)
+        return all(1 / 4 <= abs(x / key) <= 4 for x, key in pairs if x is not None and key)
+
+    def going_on(self, reading: Reading, carried: Carried, to_beat: float) -> Earned:
+        theirs = _of(reading)
+        values = [_recomputed(carried, at) for at in range(len(theirs.values))]
+        noise = FLOAT_NOISE if theirs.exact else RELATIVE_NOISE
+        return Earned(float(any(values) and _agree(theirs.values, values, noise)))
+
+    def repeats(self, reading: Reading, earlier: Reading) -> bool:
+        return earlier.expression is not None and earlier.expression.values == _of(reading).values
+
+
+def _of(reading: Reading) -> Expression:
+    assert reading.expression is not None
+    return reading.expression
+
+
+@lru_cache(maxsize=4096)
+def _stored(printed: str, variables: tuple[Variable, ...]) -> Expression:
+    names = {variable.name: variable.name for variable in variables}
+    return _worked_out(tuple(tokens_of(printed, names, limit=None)), variables)
+
+
+@lru_cache(maxsize=4096)  # a class writes the same few answers
+def _worked_out(tokens: tuple[str, ...], variables: tuple[Variable, ...]) -> Expression:
+    names = [variable.name for variable in variables]
+    tree = parse(list(tokens), names, NOT_AN_EXPRESSION)
+    values: list[Fraction | None] = []
+    failure, exact = UnreadableError(NO_VALUE), True
+    for point in zip(*(variable.values for variable in variables), strict=True):
+        try:
+            value, is_exact = value_of(tree, dict(zip(names, map(Fraction, point), strict=True)))
+            values.append(value)
+            exact &= is_exact
+        except UnreadableError as error:  # (n^2-4)/(n-2) is n+2, though it has no value at 2
+            values.append(None)
+            failure = error
+    if 2 * values.count(None) > len(values):
+        raise failure
+    is_bare = isinstance(tree, str) or set(tokens).isdisjoint(names)
+    return Expression(" ".join(tokens), tuple(values), exact, is_bare)
+
+
+def _agree(theirs: Values, key: Values, noise: Fraction | int) -> bool:
+    pairs = [(a, b) for a, b in zip(theirs, key, strict=True) if a is not None and b is not None]
+    return 2 * len(pairs) >= len(key) and all(
+        abs(a - b) <= (abs(b) * noise or (noise and NOISE_AT_ZERO)) for a, b in pairs
+    )
+
+
+def _recomputed(carried: Carried, at: int) -> Fraction | None:
+    """The part's step at one point, going on from the earlier answers."""
+    point = {variable.name: Fraction(variable.values[at]) for variable in carried.part.variables}
+    for index, reading in carried.earlier.items():
+        if reading.expression:
+            if (value := reading.expression.values[at]) is None:
+                return None
+            point[carried.problem.parts[index].step] = value
+    with if_workable(), suppress(OverflowError):
+        changes: dict[str, Change] = {name: np.asarray(float(x)) for name, x in point.items()}
+        result = float(carried.working.replace(changes)[carried.part.step])
+        return Fraction(result) if math.isfinite(result) else None
+    return None

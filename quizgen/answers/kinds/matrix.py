@@ -1,0 +1,89 @@
+"""A vector or a matrix of numbers. Its twin is templates/practice/kinds/matrix.js."""
+
+import re
+
+from quizgen.answers.arithmetic import UnreadableError
+from quizgen.answers.credit import GAP
+from quizgen.answers.kinds.number import IN_UNITS, OneNumber
+from quizgen.answers.numerals import COMMON, common_number, in_lower_case
+from quizgen.answers.reading import (
+    MAX_CELL_LENGTH,
+    Numbers,
+    Reading,
+    bare,
+    normalise,
+    without_units,
+)
+from quizgen.answers.splitting import Grid, grids
+from quizgen.problem.model import Part, cells
+
+UNCLEAR_MATRIX = (
+    "This can be read in two ways. Use points for decimals, and spaces between numbers."
+)
+COMMON_GRID = re.compile(rf"{COMMON.pattern}(;? {COMMON.pattern})*")
+PLAIN_GRID = re.compile(r"-?([0-9./]+|inf)(;? -?([0-9./]+|inf))*")
+LEFT_EMPTY = re.compile(r"(?<![^\s,;(\[])\?(?![^\s,;)\]])")
+
+
+class Matrix(OneNumber):
+    has_gaps = True  # whether "?" may stand for a cell that was left empty
+
+    def read_quickly(self, typed: str, part: Part) -> Reading | None:
+        if part.unit in IN_UNITS or len(typed) > MAX_CELL_LENGTH:
+            return None
+        if not COMMON_GRID.fullmatch(typed):
+            return None
+        grid = cells(typed)
+        if not _same_shape(grid, part):
+            return None
+        return Reading(tuple(tuple(map(common_number, row)) for row in grid))
+
+    def read(self, text: str, part: Part) -> Reading:
+        if " " not in part.printed:
+            return super().read(text, part)
+        return Reading(self._cut(text, part)[1])
+
+    def written(self, typed: str, part: Part) -> list[list[str]]:
+        if " " not in part.printed:
+            return [[typed]]
+        if PLAIN_GRID.fullmatch(typed) and _same_shape(cells(typed), part):
+            return cells(typed)
+        grid = self._cut(normalise(typed), part)[0]
+        return [["?" if x == GAP and "?" in typed else x for x in row] for row in grid]
+
+    def spaced(self, text: str) -> str:
+        """The text with this kind's own separators made spaces."""
+        return text
+
+    def _cut(self, text: str, part: Part) -> tuple[Grid, Numbers]:
+        key = cells(part.printed)
+        height, width = len(key), len(key[0])
+        text = self.spaced(without_units(bare(in_lower_case(text), part.unit), part.unit))
+        if self.has_gaps and GAP not in part.printed.replace("-inf", ""):
+            text = LEFT_EMPTY.sub(GAP, text)
+        readings: list[tuple[Grid, Numbers]] = []
+        failure = UnreadableError(_shape_wanted(height, width))
+        for grid in grids(text, height, width):
+            try:
+                readings.append((grid, tuple(tuple(self.cell(x, part) for x in r) for r in grid)))
+            except UnreadableError as error:
+                if not any(" " in x for row in grid for x in row):  # else the shape is at fault
+                    failure = error
+        if not readings:
+            raise failure
+        if any(numbers != readings[0][1] for _, numbers in readings[1:]):
+            raise UnreadableError(UNCLEAR_MATRIX)
+        return readings[-1]
+
+
+def _same_shape(grid: Grid, part: Part) -> bool:
+    return list(map(len, grid)) == list(map(len, cells(part.printed)))
+
+
+def _shape_wanted(height: int, width: int) -> str:
+    if min(height, width) == 1:
+        return f"Give {height * width} numbers, with spaces between them."
+    return (
+        f"Give {height} rows of {width} numbers, with spaces between numbers "
+        "and a semicolon between rows."
+    )

@@ -1,0 +1,131 @@
+"""One number. Its twin is templates/practice/kinds/number.js."""
+
+import math
+import re
+from collections.abc import Iterable
+from fractions import Fraction
+from itertools import chain
+
+import numpy as np
+
+from quizgen.answers import compare, slips
+from quizgen.answers.arithmetic import UnreadableError
+from quizgen.answers.credit import GAP, Earned, credit_cells, floats_of, is_trivial
+from quizgen.answers.kinds.base import Kind, Samples
+from quizgen.answers.numerals import COMMON, common_number, in_lower_case, read_number
+from quizgen.answers.reading import MAX_CELL_LENGTH, Number, Reading, bare
+from quizgen.answers.reworking import Carried, became_trivial, numbers_going_on
+from quizgen.formula.working import Change, Working
+from quizgen.problem import answers
+from quizgen.problem.model import Part, Problem
+
+IN_UNITS = {
+    "million": "Give this in millions: 2.5 for 2,500,000.",
+    "billion": "Give this in billions: 2.5 for 2,500,000,000.",
+}
+WRITTEN_OUT = 100_000  # a count of millions from here up is surely the whole number
+DAY_COUNT = re.compile(r"(4[5-9]|5[0-4])[0-9]{3}")  # the days from 2023 to 2050
+DAYS_IN_A_MONTH = 31
+LONG = re.compile(r"-?[0-9]{12,}")  # a spreadsheet shows only the first digits of such a number
+SHOWN = re.compile(r"-?[0-9]([.,][0-9]+)?E\+(1[1-9]|[2-9][0-9])", re.IGNORECASE)
+DIGITS_KEPT = (6, 15)  # from what it shows, and in what it holds
+
+
+class OneNumber(Kind):
+    """Its rules for credit and follow-through hold for any number of cells."""
+
+    def read_quickly(self, typed: str, part: Part) -> Reading | None:
+        if part.unit in IN_UNITS or len(typed) > MAX_CELL_LENGTH or not COMMON.fullmatch(typed):
+            return None
+        return Reading(((common_number(typed),),))
+
+    def read(self, text: str, part: Part) -> Reading:
+        number = self.cell(bare(in_lower_case(text), part.unit), part)
+        short_key = not re.search(r"(?<![0-9./])[0-9]{5}", part.printed)
+        if part.unit in IN_UNITS and short_key and WRITTEN_OUT <= number.value < math.inf:
+            raise UnreadableError(IN_UNITS[part.unit])
+        return Reading(((number,),))
+
+    def may_be_a_date(self, typed: str, part: Part) -> bool:
+        """Only where the answer could be a fraction like 1/2."""
+        if not DAY_COUNT.fullmatch(typed) or " " in part.printed or part.printed.isdigit():
+            return False
+        return bool(0 < answers.numbers_in(part.printed).item() <= DAYS_IN_A_MONTH)
+
+    def may_be_shortened(self, typed: str, part: Part) -> bool:
+        """As 137438953472 becomes 1.37439E+11, and then 137439000000."""
+        if part.tolerance or not LONG.fullmatch(part.printed):
+            return False
+        key = int(part.printed)
+        if SHOWN.fullmatch(typed):
+            return Fraction(typed.replace(",", ".")) != key
+        if len(typed) > MAX_CELL_LENGTH or not LONG.fullmatch(typed) or int(typed) == key:
+            return False
+        units = (10 ** max(len(str(abs(key))) - kept, 0) for kept in DIGITS_KEPT)
+        return any(int(typed) % unit == 0 and abs(int(typed) - key) < unit for unit in units)
+
+    def cell(self, text: str, part: Part) -> Number:
+        return read_number(text, part)
+
+    def credit(self, reading: Reading, printed: str, part: Part) -> Earned:
+        return credit_cells(reading, printed, part)
+
+    def matches(self, reading: Reading, printed: str, part: Part) -> bool:
+        return compare.all_match(reading, printed, part)
+
+    def distance(self, reading: Reading, printed: str) -> Fraction:
+        return compare.distance(reading, printed)
+
+    def printed(self, reading: Reading) -> str:
+        return "; ".join(" ".join(map(_printed, row)) for row in reading.cells)
+
+    def samples(self, part: Part) -> Samples:
+        key = part.printed
+        first = key.split()[0].rstrip(";")
+        off = "7" if "inf" in first else str(Fraction(first) + math.ceil(2 * part.tolerance) + 1)
+        return Samples(
+            right=(key, key.replace("-", "−"), f"x = [{key}]"),
+            wrong=() if part.accept else (key.replace(first, off, 1),),
+            unreadable=("no idea?", f"{key} 1 2"),
+        )
+
+    def allows_follow_through(self, reading: Reading, part: Part, chosen: bool) -> bool:
+        if compare.is_just(reading, part.printed):
+            return False  # the key's own tolerance covers going on from the key
+        value = floats_of(reading)
+        return float(GAP) not in value and (chosen or not is_trivial(value))
+
+    def changes(self, reading: Reading, part: Part) -> dict[str, Change]:
+        return {part.step: floats_of(reading).reshape(np.shape(part.answer))}
+
+    def is_guessable(self, reading: Reading, part: Part, problem: Problem) -> bool:
+        value = floats_of(reading)
+        return is_trivial(value) or slips.is_a_given(value, problem)
+
+    def is_slip(self, reading: Reading, part: Part, working: Working, needs: Iterable[str]) -> bool:
+        return slips.is_one_slip_away(floats_of(reading), part, working, needs)
+
+    def following(self, carried: Carried) -> str:
+        spec, part = carried.question.parts[carried.index], carried.part
+        value = answers.answer_of(spec, carried.question, carried.working)
+        if value.shape != np.shape(part.answer) or np.isnan(value).any():
+            return ""
+        return answers.printed_floats(spec, value, not part.tolerance)
+
+    def going_on(self, reading: Reading, carried: Carried, to_beat: float) -> Earned:
+        return numbers_going_on(reading, carried, to_beat)
+
+    def repeats(self, reading: Reading, earlier: Reading) -> bool:
+        later, before = ({x.near for x in chain(*each.cells)} for each in (reading, earlier))
+        # Picking one entry out of several can be the very thing that is asked.
+        return later <= before and (len(later) > 1 or len(before) == 1)
+
+    def needs_no_work(self, reading: Reading, part: Part, problem: Problem) -> bool:
+        value = floats_of(reading)
+        return became_trivial(value, part) or (value.size > 1 and slips.is_a_given(value, problem))
+
+
+def _printed(number: Number) -> str:
+    if isinstance(number.value, float) or number.places is None:
+        return str(number.value)
+    return answers.decimal_text(int(number.value * 10**number.places), number.places)

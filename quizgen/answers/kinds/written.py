@@ -1,0 +1,25 @@
+"""An answer in words, which a person marks."""
+
+from quizgen.answers.arithmetic import UnreadableError
+from quizgen.answers.credit import Earned
+from quizgen.answers.kinds.base import Kind, Samples
+from quizgen.answers.reading import Reading
+from quizgen.problem.model import Part
+
+OPEN = "It is an open question."
+
+
+class Written(Kind):
+    by_hand = True
+
+    def read(self, text: str, part: Part) -> Reading:
+        raise UnreadableError(OPEN)
+
+    def credit(self, reading: Reading, printed: str, part: Part) -> Earned:
+        return Earned(0)
+
+    def printed(self, reading: Reading) -> str:
+        return ""
+
+    def samples(self, part: Part) -> Samples:
+        return Samples()

@@ -1,1 +1,0 @@
-"""The jobs, put together from the packages below."""

@@ -1,0 +1,151 @@
+"""What marking gives: a mark for each part of each student's paper."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from quizgen.answers.compare import Cells
+from quizgen.answers.reading import Reading
+from quizgen.sheet.run import Student, Version
+
+Verdict = Literal["right", "follow-through", "partial", "wrong", "blank", "unreadable", "by-hand"]
+
+
+@dataclass(frozen=True)
+class Given:
+    """What the markers have given for one answer, all told."""
+
+    points: float | None = None
+    bonus: float = 0  # on top of the part's score
+    comment: str = ""
+    notes: str = ""  # their own columns, as a JSON object
+    marker: str = ""  # who gave the points or, if nobody has, who last wrote here
+    seen: int = 0  # how many entries the book has for this student and part
+
+
+@dataclass(frozen=True)
+class Mark:
+    verdict: Verdict
+    score: float | None  # None until the teacher gives points
+    out_of: float
+    typed: str = ""
+    reading: Reading | None = None
+    cells: Cells | None = None  # which cells counted as right
+    mistake: str | None = None
+    follows: tuple[str, ...] = ()  # the earlier parts from whose answers it goes on
+    reason: str = ""  # why it needs the teacher
+    comment: str = ""  # the teacher's, for the student
+    given: Given | None = None
+    ruling: Literal["", "drop", "full"] = ""
+    automatic: "Mark | None" = None  # what it was, if a marker or one of those rulings changed it
+
+    def as_data(self) -> dict[str, Any]:
+        data: dict[str, Any] = {"verdict": self.verdict, "score": self.score}
+        data["mistake"] = self.mistake
+        more: dict[str, Any] = {"follows": list(self.follows), "reason": self.reason}
+        more |= {"comment": self.comment, "ruling": self.ruling}
+        if self.given:
+            more |= {"marker": self.given.marker, "bonus": self.given.bonus}
+        if self.automatic:
+            more["automatic"] = {"verdict": self.automatic.verdict, "score": self.automatic.score}
+        return data | {name: value for name, value in more.items() if value}
+
+
+@dataclass(frozen=True)
+class MarkedPaper:
+    student: Student
+    on_roster: bool
+    version: Version  # the one that they sat
+    parts: dict[str, Mark]  # by name, such as "1a"
+    typed: dict[str, str] = field(default_factory=dict)  # the answers that count, likewise
+
+    @property
+    def score(self) -> float:
+        """The points so far. They are final only if nothing is `waiting`."""
+        return tidy(sum(mark.score or 0 for mark in self.parts.values()))
+
+    @property
+    def out_of(self) -> float:
+        return tidy(sum(mark.out_of for mark in self.parts.values()))
+
+    @property
+    def waiting(self) -> list[str]:
+        """The parts that still need the teacher's points."""
+        return [name for name, mark in self.parts.items() if mark.score is None]
+
+    def as_data(self) -> dict[str, Any]:
+        return {
+            "id": self.student.id,
+            "name": self.student.name,
+            "version": self.version.label,
+            "code": self.version.code,
+            "score": self.score,
+            "out_of": self.out_of,
+            "complete": not self.waiting,
+            "parts": {name: mark.as_data() for name, mark in self.parts.items()},
+        }
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something that the teacher should look at."""
+
+    kind: Literal[
+        "column",
+        "unknown",
+        "matched",
+        "repeated",
+        "code",
+        "missing",
+        "date",
+        "by-hand",
+        "version",
+        "disagreement",
+        "fit",
+    ]
+    text: str
+
+
+@dataclass(frozen=True)
+class Unused:
+    """What a marker gave for an answer that no longer counts."""
+
+    student: Student
+    part: str
+    answer: str
+    check: str  # that answer's fingerprint
+    given: Given
+
+
+@dataclass(frozen=True)
+class ClassMarks:
+    papers: tuple[MarkedPaper, ...]  # in the roster's order
+    missing: tuple[Student, ...]  # on the roster, and not marked
+    notices: tuple[Notice, ...]
+    unused: tuple[Unused, ...] = ()
+    rulings: tuple[str, ...] = ()  # a sentence for each that stands
+    cures: tuple[dict[str, object], ...] = ()  # of a remedial run: each `Cure` as data
+
+    @property
+    def waiting(self) -> int:
+        """How many answers still need the teacher's points."""
+        return sum(len(paper.waiting) for paper in self.papers)
+
+    def as_data(self) -> dict[str, Any]:
+        return {
+            "students": [paper.as_data() for paper in self.papers],
+            "missing": [student.id for student in self.missing],
+            "waiting": self.waiting,
+            "notices": [{"kind": notice.kind, "text": notice.text} for notice in self.notices],
+            "rulings": list(self.rulings),
+        } | ({"cures": list(self.cures)} if self.cures else {})
+
+
+def tidy(points: float, places: int = 4) -> float:
+    """Points without binary noise, and without a decimal point if they are whole."""
+    rounded = round(points, places)
+    return int(rounded) if rounded == int(rounded) else rounded
+
+
+def called(student: Student) -> str:
+    """A student, in a message."""
+    return student.id if student.name == student.id else f"{student.name} ({student.id})"

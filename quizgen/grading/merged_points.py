@@ -1,0 +1,44 @@
+"""Merging what several markers gave for one answer."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from quizgen.grading.entries import Points
+from quizgen.grading.marks import Given
+
+
+def given_by(entries: Iterable[Points], seen: int = 0) -> Given:
+    """Later points replace earlier ones. So does a comment, if its writer had seen the other."""
+    given = Given(seen=seen)
+    comments: list[Points] = []
+    for entry in entries:
+        if entry.points is not None or entry.withdrawn:
+            given = replace(given, points=entry.points, marker=entry.author)
+        elif given.points is None:
+            given = replace(given, marker=entry.author)
+        if entry.bonus is not None:
+            given = replace(given, bonus=entry.bonus)
+        if entry.notes is not None:
+            given = replace(given, notes=entry.notes)
+        if entry.comment is not None:
+            unseen = [c for c in comments if c.author != entry.author and not knew(entry, c)]
+            comments = [*unseen, entry]
+    texts = dict.fromkeys(entry.comment for entry in comments if entry.comment)
+    return replace(given, comment="\n".join(texts))
+
+
+def knew(later: Points, earlier: Points) -> bool:
+    """Whether the marker had the earlier entry before them."""
+    return later.seen is not None and later.seen > earlier.place
+
+
+def overruled_unseen(entries: Sequence[Points]) -> tuple[Points, Points] | None:
+    """The points that count, and other points which their marker did not know of."""
+    scored = [entry for entry in entries if entry.points is not None or entry.withdrawn]
+    for other in reversed(scored[:-1]):
+        last = scored[-1]
+        if knew(last, other) or other.withdrawn or last.withdrawn:
+            break
+        if other.points != last.points:
+            return last, other
+    return None

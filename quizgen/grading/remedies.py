@@ -1,0 +1,140 @@
+"""From the points that a student lost to the problems of their remedial sheet."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from quizgen.bank.folders import Bank
+from quizgen.bank.notes import LEVELS
+from quizgen.bank.question import Question
+from quizgen.formula.sampler import key_of
+from quizgen.grading.marks import MarkedPaper
+from quizgen.problem.draw import DrawKey, draw
+from quizgen.problem.model import Problem
+from quizgen.sheet.run import Lesson, Version
+from quizgen.sheet.seen import Seen, seen_in
+from quizgen.sheet.versions import code_of
+
+PROBLEMS_A_LESSON = 2  # at most
+TRIES = 8  # draws of one question, to find one in which the mistake shows
+
+
+@dataclass
+class Weakness:
+    """One mistake, or one problem's losses that no known mistake explains."""
+
+    mistake: str
+    number: int
+    problem: Problem
+    lost: float = 0
+    wrote: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """A weakness, and the questions that can test it, best first."""
+
+    weakness: Weakness
+    topic: str
+    questions: Sequence[Question]
+
+
+def weaknesses(paper: MarkedPaper) -> list[Weakness]:
+    """Named mistakes first, then the costliest. A part that still waits has lost nothing yet."""
+    found: dict[str | int, Weakness] = {}
+    for number, problem in enumerate(paper.version.problems, 1):
+        marks = [(part, paper.parts[problem.part_name(number, part)]) for part in problem.parts]
+        losses = [(p, m, m.out_of - m.score) for p, m in marks if m.score is not None]
+        losses = [loss for loss in losses if loss[2] > 1e-9]
+        # An unexplained loss is taught together with a known mistake in the same problem.
+        named = next((mark.mistake for _, mark, _ in losses if mark.mistake), "")
+        for part, mark, lost in losses:
+            mistake = mark.mistake or named
+            weakness = found.setdefault(mistake or number, Weakness(mistake, number, problem))
+            weakness.lost += lost
+            if weakness.number == number and (mark.mistake or not named):
+                weakness.wrote[part.label] = mark.typed
+    return sorted(found.values(), key=lambda w: (not w.mistake, -w.lost))
+
+
+def remedy(weakness: Weakness, paper: Version, bank: Bank, calculator: bool, seed: str) -> Remedy:
+    """The same family comes first. A question without numbers never comes back unchanged."""
+    old, mistake = bank.question(weakness.problem.question), weakness.mistake
+    sat = {problem.question for problem in paper.problems}
+
+    def suits(question: Question) -> bool:
+        fresh = bool(question.chances) or question.id not in sat
+        return fresh and (calculator or not question.calculator)
+
+    def remoteness(question: Question) -> tuple[object, ...]:
+        return (
+            question.id != old.id,
+            not question.chances,
+            question.topic != old.topic,
+            abs(LEVELS.index(question.level) - LEVELS.index(old.level)),
+            key_of(seed, paper.label, question.id),
+        )
+
+    pool = [*filter(suits, {q.id: q for q in (old, *bank.questions())}.values())]
+    testing = [question for question in pool if mistake in question.mistake_ids]
+    related = [question for question in pool if question.topic == old.topic]
+    topic = bank.mistakes[mistake].topic if mistake else ""
+    questions = sorted(testing or related, key=remoteness)[: 2 * PROBLEMS_A_LESSON]
+    return Remedy(weakness, topic if topic in bank.topics else old.topic, questions)
+
+
+def remedial_version(
+    student: str, sat: Version, remedies: Sequence[Remedy], minutes: float, seed: str
+) -> Version:
+    """A problem for each weakness while there is time, and at least one; then a second for each."""
+    seen = seen_in([sat], {problem.question for problem in sat.problems})
+    repeats: Counter[str] = Counter()
+    chosen: list[list[Problem]] = [[] for _ in remedies]
+
+    def fresh(remedy: Remedy, left: float) -> Iterator[Problem]:
+        for question in sorted(remedy.questions, key=lambda question: repeats[question.id]):
+            if question.minutes > left or (repeats[question.id] and not question.chances):
+                continue
+            earlier, mistake = seen.setdefault(question.id, Seen()), remedy.weakness.mistake
+            for roll in range(TRIES if question.chances else 1):
+                key = DrawKey(seed, f"remedial {student} {roll}", repeats[question.id])
+                problem = draw(question, key, avoid=earlier.variants)
+                shows = mistake not in question.mistake_ids or telling_parts(problem, mistake)
+                if shows and not (question.chances and earlier.has_numbers_of(problem)):
+                    yield problem
+
+    for turn in range(PROBLEMS_A_LESSON):
+        for remedy, problems in zip(remedies, chosen, strict=True):
+            used = sum(problem.minutes for lesson in chosen for problem in lesson)
+            left = minutes - used if used else float("inf")
+            if len(problems) == turn and (problem := next(fresh(remedy, left), None)):
+                problems.append(problem)
+                repeats[problem.question] += 1
+                seen[problem.question].add(problem)
+
+    lessons: list[Lesson] = []
+    whole: list[Problem] = []
+    for remedy, problems in zip(remedies, chosen, strict=True):
+        if problems:
+            lessons.append(_lesson(remedy, len(whole), len(problems)))
+            whole += problems
+    code = code_of(seed, f"remedial {student}", whole)
+    return Version(label=student, code=code, problems=tuple(whole), lessons=tuple(lessons))
+
+
+def telling_parts(problem: Problem, mistake: str) -> list[str]:
+    """The labels of the parts in which the mistake would show."""
+    return [part.label for part in problem.parts if any(w.mistake == mistake for w in part.wrong)]
+
+
+def _lesson(remedy: Remedy, start: int, count: int) -> Lesson:
+    weakness = remedy.weakness
+    return Lesson(
+        start=start,
+        count=count,
+        mistake=weakness.mistake,
+        topic=remedy.topic,
+        number=weakness.number,
+        problem=weakness.problem,
+        wrote=weakness.wrote,
+    )

@@ -1,0 +1,202 @@
+"""Rulings: a part that is dropped, given to everyone, or has a further right answer."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from quizgen.answers.accepted_answers import Accepted, accept
+from quizgen.errors import QuizgenError, did_you_mean, some_of
+from quizgen.grading.entries import Action, Ruling
+from quizgen.markbook.columns import part_named
+from quizgen.problem.model import Part, Problem
+from quizgen.sheet.run import Run, Version, plain_code
+
+
+class PartOfPaper(NamedTuple):
+    """A part of one paper."""
+
+    name: str  # such as "1a"
+    number: int  # of its problem, from 1
+    repeat: int  # how many earlier problems are from the same question
+    problem: Problem
+    part: Part
+
+    def is_under(self, ruling: Ruling) -> bool:
+        same = (self.problem.question, self.part.label) == (ruling.question, ruling.label)
+        return same and ruling.repeat in (None, self.repeat)
+
+
+@dataclass
+class Ruled:
+    """What the standing rulings mean for one paper, by the part's name."""
+
+    outright: dict[str, Ruling] = field(default_factory=dict)  # dropped, or given to everyone
+    accepted: dict[str, Accepted] = field(default_factory=dict)
+    accepted_at: dict[int, int] = field(default_factory=dict)  # by problem: the source's number
+
+
+def places(version: Version) -> Iterator[PartOfPaper]:
+    repeats: Counter[str] = Counter()
+    for number, problem in enumerate(version.problems, 1):
+        for part in problem.parts:
+            name = problem.part_name(number, part)
+            yield PartOfPaper(name, number, repeats[problem.question], problem, part)
+        repeats[problem.question] += 1
+
+
+def standing(rulings: Iterable[Ruling]) -> list[Ruling]:
+    """Those that have not been undone. An undo takes back the last ruling on its part."""
+    kept: list[Ruling] = []
+    for ruling in rulings:
+        if ruling.action != "undo":
+            kept.append(ruling)
+        elif same := [index for index, each in enumerate(kept) if same_part(each, ruling)]:
+            del kept[same[-1]]
+    return kept
+
+
+def in_force(rulings: Sequence[Ruling]) -> Iterator[Ruling]:
+    """Of those that stand, all but a drop or full marks that a later one has overruled."""
+    for index, ruling in enumerate(rulings):
+        later = (each for each in rulings[index + 1 :] if each.action != "accept")
+        if ruling.action == "accept" or not any(same_part(each, ruling) for each in later):
+            yield ruling
+
+
+def same_part(one: Ruling, other: Ruling) -> bool:
+    return (one.question, one.repeat, one.label) == (other.question, other.repeat, other.label)
+
+
+def ruled(run: Run, version: Version, rulings: Iterable[Ruling]) -> Ruled:
+    found = Ruled()
+    for ruling in rulings:
+        for place in (place for place in places(version) if place.is_under(ruling)):
+            if ruling.action != "accept":
+                found.outright[place.name] = ruling
+            elif more := _accepted(run, version, place, ruling):
+                found.accepted[place.name] = found.accepted.get(place.name, more) | more
+                found.accepted_at[place.number] = ruling.source.number
+    return found
+
+
+def described(run: Run, ruling: Ruling) -> str:
+    """A sentence such as: 1b is dropped."""
+    part = part_called(run, ruling)
+    papers = [version for version in run.versions if version.code == ruling.code]
+    where = f" of version {papers[0].label}" if papers and len(run.versions) > 1 else ""
+    return {
+        "drop": f"{part} is dropped.",
+        "full": f"Everyone gets full marks for {part}.",
+        "accept": f'"{ruling.answer}"{where} is accepted for {part}.',
+        "undo": f"The last ruling on {part} is undone.",
+    }[ruling.action]
+
+
+def part_called(run: Run, ruling: Ruling) -> str:
+    found = [] if run.mixed else [p.name for p in places(run.versions[0]) if p.is_under(ruling)]
+    return found[0] if found else f"{ruling.question}:{ruling.label}"
+
+
+def whole_question(part: str) -> str:
+    """The name for all parts of this one's question: "1" for "1a", or an id without its ":a"."""
+    return part.partition(":")[0] if "/" in part else "".join(filter(str.isdigit, part))
+
+
+def new_rulings(
+    run: Run, part: str, action: Action, answer: str, version: str | None, why: str
+) -> list[Ruling]:
+    """One for each part that `part` names: "1a", a whole question "1", or "topic/question:a"."""
+    paper = _version(run, version) if version else None
+    if paper and action != "accept" and not run.mixed:
+        raise QuizgenError("This ruling is for every version.", hint="Leave out --version.")
+    found = _named(run, part, paper)
+    repeats = {None if run.mixed else place.repeat for place in found}
+    if len(repeats) > 1:
+        raise QuizgenError(f'"{part}" is on the paper more than once. Give its number instead.')
+    (repeat,) = repeats
+    labels = dict.fromkeys(place.part.label for place in found)
+    rulings = [Ruling(found[0].problem.question, repeat, each, action, why=why) for each in labels]
+    if action != "accept":
+        return rulings
+    if len(rulings) > 1:
+        names = some_of([part_called(run, ruling) for ruling in rulings])
+        raise QuizgenError(f"An answer is accepted for one part. Choose one of {names}.")
+    return [_accepting(run, rulings[0]._replace(answer=answer.strip()), paper)]
+
+
+def _version(run: Run, typed: str) -> Version:
+    label = re.sub(r"(?i)^version\s*", "", typed.strip()).casefold()
+    for version in run.versions:
+        if version.label.casefold() == label or plain_code(version.code) == plain_code(typed):
+            return version
+    labels = some_of([version.label for version in run.versions])
+    raise QuizgenError(f'This run has no version "{typed}". It has {labels}.')
+
+
+def _named(run: Run, typed: str, paper: Version | None) -> list[PartOfPaper]:
+    papers = [paper] if paper else run.versions if run.mixed else run.versions[:1]
+    known = [place for version in papers for place in places(version)]
+    if "/" in typed:
+        id, _, label = typed.strip().partition(":")
+        found = [p for p in known if p.problem.question == id and label in ("", p.part.label)]
+    elif run.mixed and not paper:
+        raise QuizgenError(
+            f'The papers of this run hold different questions, so "{typed}" is not one part. '
+            f'Name the question, as in "{known[0].problem.question}:a".',
+            hint="Or add --version.",
+        )
+    else:
+        name = part_named(typed)
+        found = [p for p in known if name in (p.name, str(p.number), f"{p.number}{p.part.label}")]
+    if not found:
+        ids = (f"{p.problem.question}:{p.part.label}" if "/" in typed else p.name for p in known)
+        names = list(dict.fromkeys(ids))
+        near = did_you_mean(typed, names) if "/" in typed else ""
+        raise QuizgenError(f'This run has no part "{typed}".{near} It has {some_of(names, 40)}.')
+    return found
+
+
+def _accepting(run: Run, ruling: Ruling, paper: Version | None) -> Ruling:
+    """`ruling` with the paper on which its answer is meant, if that matters."""
+    found = [
+        (version, place)
+        for version in ([paper] if paper else run.versions)
+        for place in places(version)
+        if place.is_under(ruling)
+    ]
+    if _is_mistake(ruling, (place for _, place in found)):
+        return ruling._replace(code=paper.code if paper else "")
+    version, first = found[0]
+    accept(first.problem, first.part, ruling.answer)  # or it says why not
+
+    def asked(place: PartOfPaper) -> object:
+        return place.problem.exact_given, place.part.printed, place.part.options
+
+    if paper:
+        return ruling._replace(code=paper.code)
+    if any(asked(place) != asked(first) for _, place in found):
+        raise QuizgenError(
+            f'The versions differ in {part_called(run, ruling)}, so "{ruling.answer}" is not the '
+            f"same answer on all of them. Say on which you read it.",
+            hint=f"For example, add --version {version.label}.",
+        )
+    return ruling._replace(code=version.code)
+
+
+def _is_mistake(ruling: Ruling, found: Iterable[PartOfPaper]) -> bool:
+    return any(wrong.mistake == ruling.answer for place in found for wrong in place.part.wrong)
+
+
+def _accepted(run: Run, version: Version, place: PartOfPaper, ruling: Ruling) -> Accepted | None:
+    """An option holds in every version, and a typed answer wherever the problem is the same."""
+    if _is_mistake(ruling, [place]):
+        return Accepted(mistakes=(ruling.answer,)) if ruling.code in ("", version.code) else None
+    meant = (each for each in run.versions if each.code == ruling.code)
+    there = next((p for each in meant for p in places(each) if p.is_under(ruling)), None)
+    if there is None or _is_mistake(ruling, [there]):
+        return None
+    accepted = accept(there.problem, there.part, ruling.answer)
+    same = (there.problem.exact_given, there.part) == (place.problem.exact_given, place.part)
+    return accepted if accepted.everywhere or same else None

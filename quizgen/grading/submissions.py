@@ -1,0 +1,249 @@
+"""Which of the book's answers count, and which paper each student sat."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from quizgen.answers.kinds import kind_of, read_answer
+from quizgen.answers.reading import Reading
+from quizgen.formula.sampler import key_of
+from quizgen.grading.entries import Answer, Book, Points, Source
+from quizgen.grading.marks import Notice, called
+from quizgen.grading.merged_points import given_by
+from quizgen.grading.paper import LEFT_BLANK
+from quizgen.markbook.responses import named_parts
+from quizgen.problem.model import Part
+from quizgen.sheet.run import Run, Student, Version
+from quizgen.tables.autocorrect import is_error
+
+RANK = {"blank": 0, "scan": 1, "file": 2, "added": 2, "correction": 3}
+MAX_QUOTED = 40  # characters of an answer
+PERCENTAGE = re.compile(r"(-?[0-9]+\.?[0-9]*)%")
+
+
+@dataclass
+class Submission:
+    """One student's paper, put together from every source."""
+
+    student: Student
+    version: Version
+    answers: dict[str, Answer] = field(default_factory=dict)  # by the part's name
+    points: dict[str, Answer] = field(default_factory=dict)  # from columns such as "1a points"
+
+    def text(self, part: str) -> str | None:
+        """The answer to mark. Someone who saw the paper and found nothing has left it blank."""
+        if (answer := self.answers.get(part)) is None:
+            return None
+        seen = answer.source.kind in ("scan", "correction", "blank")
+        return LEFT_BLANK[0] if seen and not _says_something(answer) else answer.text
+
+    def check(self, part: str) -> str:
+        return fingerprint(self.student.id, self.version.code, part, self.text(part) or "")
+
+    def fits(self, entry: Points) -> bool:
+        """Whether a marker's entry is for the answer that counts."""
+        if not entry.check:
+            return entry.code == self.version.code or not self.version.makeup
+        if entry.check == self.check(entry.part):
+            return True
+        same = self._same_answer(entry.part)
+        id, code = self.student.id, self.version.code
+        return same is not None and entry.check == fingerprint(id, code, entry.part, same)
+
+    def _same_answer(self, part: str) -> str | None:
+        """Another text under which a marker may have seen this very answer."""
+        if (answer := self.answers.get(part)) is None:
+            return None
+        if answer.source.kind == "scan":  # an open answer may have been marked on paper
+            return "" if kind_of(named_parts(self.version)[part]).by_hand else None
+        # Marks from before the book show a workbook's #NAME? as empty, and 25% as 0.25.
+        if percent := PERCENTAGE.fullmatch(answer.text or ""):
+            return f"{float(percent[1]) / 100:.15g}"
+        return "" if is_error(answer.text or "") else None
+
+
+class Submissions:
+    """The papers in a book, in the roster's order. Where sources disagree, `notices` says so."""
+
+    def __init__(self, run: Run, book: Book) -> None:
+        self.run = run
+        self.notices: list[Notice] = []
+        self.students = {student.id: student for student in run.students}  # and any others
+        self.papers: dict[str, Submission] = {}
+        self.points: dict[str, dict[str, list[Points]]] = {}  # by student and part
+        self._by_code = {version.code: version for version in run.versions}
+        self._by_label = {version.label: version for version in run.versions}
+
+        for entry in book.points:
+            self.points.setdefault(entry.student, {}).setdefault(entry.part, []).append(entry)
+        answers = self._by_student(book)
+        for id, own in answers.items():
+            name = next((answer.name for answer in reversed(own) if answer.name), id)
+            self.students.setdefault(id, Student(id=id, name=name))
+        for id, student in self.students.items():
+            if answers.get(id):
+                self.papers[id] = self._merged(student, answers[id])
+            elif id in self.points and (dealt := self.dealt(student)):
+                paper = Submission(student, dealt)
+                given = (given_by(filter(paper.fits, each)) for each in self.points[id].values())
+                if any(each.points is not None for each in given):
+                    self.papers[id] = paper
+        for id in self.points:
+            self.students.setdefault(id, Student(id=id, name=id))
+
+    def dealt(self, student: Student) -> Version | None:
+        return self._by_label.get(student.version)
+
+    def version_of(self, student: Student) -> Version | None:
+        """The paper that they sat or, until there are answers, the one they were given."""
+        paper = self.papers.get(student.id)
+        return paper.version if paper else self.dealt(student)
+
+    def _by_student(self, book: Book) -> dict[str, list[Answer]]:
+        found: dict[str, list[Answer]] = {}
+        strange = set()
+        for answer in book.answers:
+            if answer.source.number in book.set_aside:
+                continue
+            own = found.setdefault(answer.student, [])
+            if answer.text is None and answer.points is None:
+                gone = (answer.part, answer.source.kind)
+                own[:] = [each for each in own if (each.part, each.source.kind) != gone]
+            elif answer.code in self._by_code:
+                own.append(answer)
+            else:
+                strange.add(answer.code)
+        if strange:
+            text = (
+                f"The mark book has answers for the paper {min(strange)}, which is not in this "
+                "run. They were not marked. Check that run.json and the mark book belong together."
+            )
+            self.notices.append(Notice("code", text))
+        return found
+
+    def _merged(self, student: Student, answers: list[Answer]) -> Submission:
+        if any(answer.source.kind not in ("blank", "correction") for answer in answers):
+            answers = [answer for answer in answers if answer.source.kind != "blank"]
+        paper = Submission(student, self._sat(student, answers))
+        parts = named_parts(paper.version)
+        by_part: dict[str, list[Answer]] = {}
+        for answer in answers:
+            carried = answer.assumed or answer.source.kind == "correction"
+            carried = carried and not (paper.version.makeup or self.run.mixed)
+            if answer.part in parts and (answer.code == paper.version.code or carried):
+                by_part.setdefault(answer.part, []).append(answer)
+        for name, rivals in by_part.items():
+            if len(rivals) > 1:
+                rivals.sort(key=_strength)
+            if texts := [answer for answer in rivals if answer.text is not None]:
+                paper.answers[name] = texts[-1]
+            points = [answer for answer in rivals if answer.points is not None]
+            if points and texts and texts[-1].text and texts[-1].source.kind != "scan":
+                # A score that stands in for a lost answer gives way once an answer is typed.
+                points = [a for a in points if a is texts[-1] or not a.source.is_scores_only]
+            if points:
+                paper.points[name] = max(points, key=_age)
+            if len(rivals) > 1:
+                self.notices += _other_answers(paper, parts[name], texts)
+                self.notices += _other_points(paper, points)
+        return paper
+
+    def _sat(self, student: Student, answers: list[Answer]) -> Version:
+        dealt = self.dealt(student)
+        codes = {answer.code for answer in answers}
+        if dealt and dealt.makeup:
+            if dealt.code in codes:
+                return dealt
+            self._tell(
+                f"{called(student)} was moved to the make-up paper {dealt.code}, which has no "
+                "answers yet. Until it has, their earlier paper counts."
+            )
+        if len(codes) == 1:
+            return self._by_code[answers[0].code]
+        stated = [a for a in answers if not a.assumed and a.source.kind != "correction"]
+        best = max(stated or answers, key=lambda answer: (RANK[answer.source.kind], _age(answer)))
+        if other := next((answer for answer in stated if answer.code != best.code), None):
+            self._tell(
+                f"{called(student)} sat the paper {best.code} according to {origin(best.source)}, "
+                f"but {other.code} according to {origin(other.source)}. Only the answers for "
+                f"{best.code} count."
+            )
+        return self._by_code[best.code]
+
+    def _tell(self, text: str) -> None:
+        self.notices.append(Notice("code", text))
+
+
+def fingerprint(student: str, code: str, part: str, text: str) -> str:
+    """It starts with a letter, so that no spreadsheet takes it for a number."""
+    answer = "" if text in LEFT_BLANK else " ".join(text.split())
+    return "x" + key_of(student, code, part, answer)[:10]
+
+
+def origin(source: Source) -> str:
+    """A source, in a message."""
+    if source.kind == "correction":
+        return f"the correction by {source.author}" if source.author else "a correction"
+    if source.kind == "scan":
+        return f"the scan {source.name}".rstrip()
+    return source.name or source.author or "the teacher"
+
+
+def _says_something(answer: Answer) -> bool:
+    return bool(answer.text or answer.doubt)
+
+
+def _age(answer: Answer) -> tuple[int, int]:
+    return answer.since or answer.source.number, answer.source.number
+
+
+def _strength(answer: Answer) -> tuple[bool, int, tuple[int, int]]:
+    kind = answer.source.kind
+    return _says_something(answer) or kind == "correction", RANK[kind], _age(answer)
+
+
+def _other_answers(paper: Submission, part: Part, texts: list[Answer]) -> Iterator[Notice]:
+    """Correcting a scan, or an answer that could not be read, is no disagreement."""
+    for other in reversed(texts[:-1]):
+        best = texts[-1]
+        known = best.source.kind == "correction" and _age(other) <= _age(best)
+        known = known and not (other.source.is_responses_file and _is_read(other, part))
+        picture = kind_of(part).by_hand and other.source.kind == "scan"
+        if known or picture or other.doubt or other.source.kind == "blank" or not other.text:
+            continue
+        if _meaning(other.text, part) != _meaning(best.text or "", part):
+            yield Notice(
+                "disagreement",
+                f'{called(paper.student)}, {best.part}: "{_quoted(best)}" from '
+                f'{origin(best.source)} counts, but {origin(other.source)} has "{_quoted(other)}".',
+            )
+            return
+
+
+def _other_points(paper: Submission, points: Iterable[Answer]) -> Iterator[Notice]:
+    for other in points:
+        if other.points != (best := paper.points[other.part]).points:
+            yield Notice(
+                "disagreement",
+                f"{called(paper.student)}, {best.part}: the points from {origin(best.source)} "
+                f"count ({best.points:g}), but {origin(other.source)} gives {other.points:g}.",
+            )
+            return
+
+
+def _is_read(answer: Answer, part: Part) -> bool:
+    return kind_of(part).by_hand or isinstance(read_answer(answer.text or "", part), Reading)
+
+
+def _meaning(text: str, part: Part) -> object:
+    """The same for 0.5 and 1/2."""
+    kind = kind_of(part)
+    reading = None if kind.by_hand else read_answer(text, part)
+    if not isinstance(reading, Reading):
+        return text.split()
+    return [[number.value for number in row] for row in reading.cells] or kind.printed(reading)
+
+
+def _quoted(answer: Answer) -> str:
+    text = " ".join((answer.text or "").split())
+    return text if len(text) <= MAX_QUOTED else text[: MAX_QUOTED - 1] + "…"

@@ -1,0 +1,74 @@
+"""Exporting a run's questions to a course system."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from quizgen.errors import QuizgenError, cannot_write, did_you_mean, not_ours
+from quizgen.export import canvas, moodle
+from quizgen.sheet.store import RUN_FILE, read_run, run_folder
+from quizgen.system.folders import write_file
+from quizgen.system.pool import Progress
+
+SYSTEMS = {"moodle": moodle, "canvas": canvas}
+
+
+@dataclass(frozen=True)
+class Exported:
+    """What `export` wrote."""
+
+    path: Path
+    losses: tuple[str, ...]  # what the format could not hold, a sentence or two for each kind
+
+
+def export_run(
+    run: str | Path,
+    to: str,
+    *,
+    out: str | Path | None = None,
+    force: bool = False,
+    progress: Progress | None = None,
+) -> Exported:
+    """Write the questions of the run in the folder `run` for "moodle" or "canvas".
+
+    The file is `out`, or else moodle.xml or canvas.zip in the run's folder. It replaces an
+    earlier export, and any other file only with `force`. If `progress` raises, it is not written.
+    """
+    name = to.strip().lower()
+    if name not in SYSTEMS:
+        raise QuizgenError(
+            f'There is no export to "{to}".{did_you_mean(name, SYSTEMS)} '
+            f"Choose {' or '.join(SYSTEMS)}."
+        )
+    system = SYSTEMS[name]
+    path = run_folder(run) / f"{name}{system.SUFFIX}" if out is None else Path(out)
+    try:
+        _check_place(path, name.title(), system.SUFFIX)
+        if path.exists() and not force and not system.is_export(path):
+            raise not_ours(path, "export")
+    except OSError as error:
+        raise cannot_write(path, error) from None
+    stored = read_run(run)
+    if stored.mixed:
+        raise QuizgenError(
+            f"{run} is a remedial run, in which each student has other questions. A {name.title()} "
+            "quiz asks everyone the same ones, so it cannot be exported. Hand out the sheets."
+        )
+    data, losses = system.write(stored, progress)
+    if progress:
+        progress(len(stored.versions[0].problems), len(stored.versions[0].problems))
+    write_file(path, data)
+    return Exported(path, tuple(losses))
+
+
+def _check_place(path: Path, system: str, suffix: str) -> None:
+    if path.is_dir():
+        raise QuizgenError(f"{path} is a folder. Name a file, such as {path / f'quiz{suffix}'}.")
+    if path.suffix.lower() != suffix:
+        raise QuizgenError(f"{system} would not import {path}. End its name in {suffix}.")
+    for folder in path.parent.resolve().joinpath(path.name).parents:
+        if folder.name.lower() == "handouts" and (folder.parent / RUN_FILE).is_file():
+            raise QuizgenError(
+                f"An export holds the answers, and {folder} is for students.",
+                code="answers-for-students",
+                hint="Choose another place with --out.",
+            )

@@ -1,0 +1,198 @@
+"""Making a run: from a recipe to a folder of handouts and keys."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from quizgen.bank.folders import Bank
+from quizgen.errors import QuizgenError
+from quizgen.printing.plan import useful_workers
+from quizgen.printing.proofread import (
+    check_symbols,
+    faults_in_problems,
+    faults_in_sheet,
+    naming_the_text,
+)
+from quizgen.printing.publish import RECIPE, ROSTER, publish, with_engine
+from quizgen.printing.replacing import left_over, run_staged
+from quizgen.printing.tasks import warm_up
+from quizgen.problem.draw import new_seed
+from quizgen.sheet.changes import changes_from
+from quizgen.sheet.choose import choose
+from quizgen.sheet.plan import cautions, deal, has_own_numbers, plan_of, sheet_of
+from quizgen.sheet.points import changed_points
+from quizgen.sheet.recipe import Recipe, read_recipe, with_formula_file
+from quizgen.sheet.recipe_text import recipe_text
+from quizgen.sheet.resit import resit_recipe
+from quizgen.sheet.roster import Roster, read_roster
+from quizgen.sheet.run import Run, Version
+from quizgen.sheet.run_bank import RunBank
+from quizgen.sheet.store import RUN_FILE, read_run
+from quizgen.sheet.versions import Plan, lettered_versions, own_version
+from quizgen.system.folders import reserved_folder
+from quizgen.system.pool import Progress, run_all, stretch, workers
+from quizgen.tables.table import read_bytes
+
+_DRAWING = 0.1  # about its share of the time, where students have their own numbers
+
+
+@dataclass(frozen=True)
+class Made:
+    """What `make` or `reprint` wrote."""
+
+    folder: Path
+    run: Run  # as in run.json
+    notes: tuple[str, ...] = ()  # such as who was read from the roster, and changed points
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def handouts(self) -> list[Path]:
+        return self._files("handouts/")
+
+    @property
+    def keys(self) -> list[Path]:
+        return self._files("keys/")
+
+    @property
+    def solutions(self) -> list[Path]:
+        return self._files("solutions/")
+
+    def _files(self, prefix: str) -> list[Path]:
+        return [self.folder / name for name in self.run.files if name.startswith(prefix)]
+
+
+def make(
+    recipe: str | Path | Recipe | None = None,
+    *,
+    out: str | Path | None = None,
+    force: bool = False,
+    jobs: int | None = 1,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+    **settings: Any,
+) -> Made:
+    """Make handouts and keys in the folder `out`, or in a new one under output/.
+
+    `recipe` is a TOML file or the name of a shipped recipe. `settings` are a recipe's keys, and
+    override it: `make(topics=["masks"], count=4, seed="week 3")`. The work is shared between
+    `jobs` processes (None: one for each core), or handed to `executor`.
+    """
+    source = _run_of(recipe)
+    if source and source.mixed:
+        raise QuizgenError(
+            "Remedial sheets come from students' marks, and not from a recipe.",
+            code="remedial-run",
+            hint='Print them again with "quizgen reprint", or make new ones with '
+            '"quizgen remedial".',
+        )
+    chosen, bank = settle(_asked_for(recipe, settings), source)
+    plan = plan_of(chosen, bank)
+    sheet = with_engine(sheet_of(chosen, plan, bank), has_own_numbers(chosen))
+    roster = _roster(chosen.roster)
+    students, spares = deal(chosen, roster.students)
+
+    owners = [(s.id, "student") for s in students] + [(label, "unnamed") for label in spares]
+    count = len(owners) if has_own_numbers(chosen) else chosen.versions or 1
+    notes = [roster.summary, *roster.skipped] if students else []
+    notes += changed_points(plan.picks, plan.points)
+    replaces = out is not None and Path(out, RUN_FILE).is_file()
+    with (
+        reserved_folder(sheet.title) if out is None else nullcontext(Path(out)) as folder,
+        run_staged(folder, force, notes) as scratch,
+        workers(
+            jobs, executor, useful_workers(sheet, count, len(students)), partial(warm_up, sheet)
+        ) as pool,
+    ):
+        if has_own_numbers(chosen):
+            tasks = [(plan.only_for(label), label, owner) for label, owner in owners]
+            bar, progress = stretch(progress, 0, _DRAWING), stretch(progress, _DRAWING, 1)
+            versions = list(run_all(_own_version, tasks, jobs=1, executor=pool, progress=bar))
+        else:
+            versions = lettered_versions(plan, count)
+        run = Run(
+            seed=plan.seed,
+            sheet=sheet,
+            recipe=recipe_text(as_stored(chosen, folder).changed(logo=sheet.logo or None)),
+            questions={question.id: question.text for _, question in plan.picks},
+            students=students,
+            spares=spares,
+            versions=tuple(versions),
+        )
+        drawn = ((bank.question(p.question), p) for v in versions for p in v.problems)
+        with naming_the_text(faults_in_sheet(sheet), faults_in_problems(drawn)):
+            run, printing = publish(run, scratch, pool, progress)
+    warnings = [*cautions(chosen, plan), *problem_warnings(run), *printing]
+    if source:
+        warnings += [*_lost_banks(chosen), *changes_from(source, run)]
+    if replaces and (left := left_over(folder, run)):
+        warnings.append(f"{', '.join(left)} in {folder} may belong to the run that was replaced.")
+    return Made(folder, run, tuple(notes), tuple(dict.fromkeys(warnings)))
+
+
+def settle(recipe: Recipe, source: Run | None = None) -> tuple[Recipe, Bank]:
+    """`recipe` with a seed and with its questions chosen, and the bank that they come from.
+
+    If it is the recipe of the run `source`, that run's questions stand in for a bank that is gone.
+    """
+    check_symbols(recipe.symbols)
+    stands_in = source and not all(folder.is_dir() for folder in recipe.bank)
+    bank = RunBank(source, recipe.bank) if source and stands_in else Bank(recipe.bank)
+    return choose(recipe.changed(seed=recipe.seed or new_seed()), bank), bank
+
+
+def as_stored(recipe: Recipe, folder: Path) -> Recipe:
+    """The recipe as it must read from inside the run's folder, wherever that is moved to."""
+
+    def from_there(path: Path) -> Path:
+        path, there = path.resolve(), folder.resolve()
+        return Path(os.path.relpath(path, there)) if path.drive == there.drive else path
+
+    return recipe.with_paths(from_there).changed(roster=recipe.roster and ROSTER)
+
+
+def problem_warnings(run: Run) -> Iterator[str]:
+    for version in run.versions:
+        for number, problem in enumerate(version.problems, 1):
+            yield from (f"Question {number}: {warning}" for warning in problem.warnings)
+
+
+def _asked_for(recipe: str | Path | Recipe | None, settings: dict[str, Any]) -> Recipe:
+    """The settings on top of the recipe. A resit that names no questions starts from its run's."""
+    base = recipe if isinstance(recipe, Recipe) else read_recipe(recipe) if recipe else Recipe()
+    asked = base.changed(**settings)
+    if asked.resit and not base.picks:
+        first = resit_recipe(asked.resit)
+        own = {name: value for name, value in base if value != Recipe.model_fields[name].default}
+        banks = [folder for folder in first.bank if folder.is_dir()]
+        asked = first.changed(**own).changed(**settings).changed(bank=[*banks, *asked.bank])
+    return with_formula_file(asked, Path())
+
+
+def _run_of(recipe: str | Path | Recipe | None) -> Run | None:
+    """The run whose own recipe this is, if it is one's."""
+    if not isinstance(recipe, str | Path):
+        return None
+    folder = Path(recipe).parent if Path(recipe).name == RECIPE else Path(recipe)
+    try:
+        return read_run(folder)
+    except QuizgenError:  # making a damaged run again from its recipe is the way to mend it
+        return None
+
+
+def _lost_banks(recipe: Recipe) -> Iterator[str]:
+    for folder in recipe.bank:
+        if not folder.is_dir():
+            yield f'The bank "{folder}" is not there, so the questions were taken from {RUN_FILE}.'
+
+
+def _own_version(task: tuple[Plan, str, str]) -> Version:
+    return own_version(*task)
+
+
+def _roster(path: Path | None) -> Roster:
+    return read_roster(read_bytes(path), str(path)) if path else Roster((), (), "")

@@ -1,0 +1,106 @@
+"""A make-up paper: one more version of a run, for the students who are named."""
+
+import re
+from collections.abc import Iterable
+from concurrent.futures import Executor
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from quizgen.errors import QuizgenError, counted
+from quizgen.jobs.make import Made, problem_warnings
+from quizgen.jobs.reprint import print_added
+from quizgen.markbook.entering import adopt_earlier_marking
+from quizgen.markbook.responses import RESPONSES
+from quizgen.sheet.plan import find_students, plan_of
+from quizgen.sheet.run import Run, Version
+from quizgen.sheet.run_bank import RunBank, recipe_of
+from quizgen.sheet.seen import FEW_VERSIONS, seen_in
+from quizgen.sheet.store import read_run, run_folder
+from quizgen.sheet.versions import added_version, letter
+from quizgen.system.folders import taking_turns, write_file
+from quizgen.system.pool import Progress, workers
+
+
+def makeup(
+    run: str | Path,
+    ids: str | Iterable[str],
+    *,
+    jobs: int | None = 1,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> Made:
+    """Add a version to the run in the folder `run`, and move the students with these `ids` to it.
+
+    Nobody else's paper changes, and the bank is not needed.
+    """
+    folder = run_folder(run)
+    with taking_turns(folder, "makeup"):
+        stored = read_run(folder)
+        if stored.mixed:
+            raise QuizgenError(
+                "Each remedial sheet has its own questions, so there can be no make-up paper. "
+                "Hand the student their sheet."
+            )
+        moved = find_students([ids] if isinstance(ids, str) else [*map(str, ids)], stored.students)
+        if not moved:
+            raise QuizgenError("Give the id of each student who is to sit the make-up paper.")
+        adopt_earlier_marking(stored, folder)
+        version = _new_version(stored, folder, moved)
+        students = tuple(
+            student.model_copy(update={"version": version.label})
+            if student.id in moved
+            else student
+            for student in stored.students
+        )
+        grown = stored.model_copy(
+            update={"students": students, "versions": (*stored.versions, version)}
+        )
+        with workers(jobs, executor, 2) as pool:
+            grown, warnings = print_added(grown, version.label, folder, pool, progress)
+        warnings += _recode_responses(stored, folder, moved, version.code)
+    note = (
+        f"Version {version.label} ({version.code}) is the make-up paper, for "
+        f"{counted(len(moved), 'student')}: {', '.join(sorted(moved))}."
+    )
+    drawing = problem_warnings(grown.model_copy(update={"versions": (version,)}))
+    return Made(folder, grown, (note,), tuple(dict.fromkeys([*drawing, *warnings])))
+
+
+def _new_version(run: Run, folder: Path, moved: set[str]) -> Version:
+    """It has the same points as the others, and avoids their numbers in any order."""
+    recipe = recipe_of(run, folder).model_copy(update={"exclude": (), "resit": None})
+    taken = {name.upper() for name in (*(v.label for v in run.versions), *moved)}
+    label = next(name for name in map(letter, count()) if name not in taken)
+    theirs = {student.version for student in run.students if student.id in moved}
+    few = len(run.versions) <= FEW_VERSIONS
+    earlier = [v for v in run.versions if few or v.makeup or v.label in theirs]
+    plan = replace(
+        plan_of(recipe, RunBank(run)),
+        points=tuple(tuple(part.points for part in p.parts) for p in run.versions[0].problems),
+        seen=seen_in(earlier, run.questions),
+    )
+    return added_version(plan, label).model_copy(update={"makeup": True})
+
+
+def _recode_responses(stored: Run, folder: Path, moved: set[str], code: str) -> list[str]:
+    """Put the new code in the moved students' empty rows, since a row's code decides its key.
+
+    The teacher may have filled in the other rows, so no other byte of the file changes.
+    """
+    if not (path := folder / RESPONSES).is_file():
+        return []
+    before = text = path.read_bytes()
+    codes, unchanged = {version.label: version.code for version in stored.versions}, []
+    for student in (student for student in stored.students if student.id in moved):
+        row = rf'(?m)^("?0*{re.escape(student.id.lstrip("0"))}"?[,;\t].*)'
+        empty = rf'{row}(?:{codes[student.version]}|{code})(?=[",;\t\r]*$)'
+        text, found = re.subn(empty.encode(), lambda m: m[1] + code.encode(), text)
+        unchanged += [] if found else [student.id]
+    if text != before:
+        write_file(path, text)
+    return [
+        f"In {path}, the row of {id} is not empty or not there, and was left alone. "
+        f"Type the make-up answers in a new row, with the code {code}."
+        for id in unchanged
+    ]

@@ -1,0 +1,172 @@
+"""Writing the page on which students test themselves."""
+
+from collections.abc import Iterable, Mapping
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from pathlib import Path
+
+from quizgen.bank.folders import Bank
+from quizgen.bank.notes import Mistake
+from quizgen.bank.question import Question
+from quizgen.errors import QuizgenError, cannot_write, not_ours
+from quizgen.practice_page.packing import PackedQuestion, pack_question
+from quizgen.practice_page.page import is_practice_page, practice_page
+from quizgen.printing.proofread import faults_in_problems, faults_in_teaching, naming_the_text
+from quizgen.problem.draw import DrawKey, draw, new_seed
+from quizgen.problem.model import Problem
+from quizgen.problem.search import variant_of
+from quizgen.sheet.store import read_run
+from quizgen.system.folders import OUTPUT, write_file
+from quizgen.system.pool import Progress, run_all
+
+TITLE = "Attention, by hand"
+VARIANTS = 10
+MAX_VARIANTS = 100
+VERSION = "practice"  # no run has a version of this name, so no run shares these draws
+
+
+@dataclass(frozen=True)
+class Practice:
+    """What `practice` wrote."""
+
+    path: Path
+    seed: str
+    variants: dict[str, int]  # how many each question on the page has, by id
+    left_out: tuple[str, ...]  # the questions of which the excluded runs leave nothing
+    avoided: dict[str, int]  # for the other questions of those runs, how many variants they use
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class _Task:
+    question: Question
+    seed: str
+    count: int
+    avoid: frozenset[str]
+    mistakes: dict[str, Mistake]
+
+
+def practice(
+    *,
+    topics: Iterable[str] = (),
+    questions: Iterable[str] = (),
+    seed: str | int | None = None,
+    exclude: Iterable[str | Path] = (),
+    bank: Iterable[str | Path] = (),
+    title: str = TITLE,
+    variants: int = VARIANTS,
+    out: str | Path | None = None,
+    force: bool = False,
+    jobs: int | None = 1,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> Practice:
+    """Write one HTML file, `out` or output/practice.html, with `variants` draws of each question.
+
+    It holds `topics` and `questions`, or else the whole bank, less whatever the runs in `exclude`
+    ask. The work is shared between `jobs` processes (None: one for each core), or handed to
+    `executor`.
+    """
+    path = Path(out) if out is not None else OUTPUT / "practice.html"
+    _check_destination(path, force)
+    if not 1 <= variants <= MAX_VARIANTS:
+        raise QuizgenError(f"Ask for 1 to {MAX_VARIANTS} variants of a question, not {variants}.")
+    seed = new_seed() if seed in (None, "") else str(seed)
+    whole = Bank(_listed(bank))
+    chosen = _chosen(whole, _listed(topics), _listed(questions))
+    asked = _asked_by(_listed(exclude))
+    tasks = [
+        _Task(q, seed, variants, frozenset(asked.get(q.id, ())), _mistakes_of(q, whole))
+        for q in chosen
+        if q.chances or q.id not in asked
+    ]
+    results = run_all(_packed, tasks, jobs=jobs, executor=executor, progress=progress)
+    packed = [question for question in results if question]
+    if not packed:
+        raise QuizgenError(
+            "The excluded runs ask all of these questions, so nothing is left to practise. "
+            "Choose more topics or questions."
+        )
+    with naming_the_text(faults_in_teaching(whole.topics, {})):
+        page = practice_page(title.strip() or TITLE, packed, whole.topics)
+    write_file(path, page.encode("utf-8"))
+    counts = {question.id: len(question.variants) for question in packed}
+    return Practice(
+        path=path,
+        seed=seed,
+        variants=counts,
+        left_out=tuple(question.id for question in chosen if question.id not in counts),
+        avoided={id: len(asked[id]) for id in counts if id in asked},
+        warnings=tuple(warning for question in packed for warning in question.warnings),
+    )
+
+
+def draw_variants(
+    question: Question, seed: str, count: int, avoid: Iterable[str] = ()
+) -> list[Problem]:
+    """`count` different problems, or as many as the question has outside `avoid`."""
+    used = set(avoid)
+    problems = []
+    for repeat in range(count if question.chances else 1):
+        problem = draw(question, DrawKey(seed, VERSION, repeat), avoid=used)
+        if (variant := variant_of(problem.given)) in used:  # the search found no other
+            break
+        used.add(variant)
+        problems.append(problem)
+    return problems
+
+
+def _packed(task: _Task) -> PackedQuestion | None:
+    problems = draw_variants(task.question, task.seed, task.count, task.avoid)
+    drawn = ((task.question, problem) for problem in problems)
+    with naming_the_text(faults_in_problems(drawn), faults_in_teaching({}, task.mistakes)):
+        return pack_question(problems, task.mistakes, task.question.pictures) if problems else None
+
+
+def _listed(names: Iterable[str | Path]) -> list[str]:
+    """A lone name stands for a list of one, and not for its letters."""
+    return [str(name) for name in ([names] if isinstance(names, str | Path) else names)]
+
+
+def _chosen(bank: Bank, topics: list[str], ids: list[str]) -> list[Question]:
+    """In course order."""
+    if not ids:
+        return bank.questions(topics)
+    named = [*(bank.questions(topics) if topics else ()), *map(bank.question, ids)]
+    order = list(bank.topics)
+    return sorted({q.id: q for q in named}.values(), key=lambda q: order.index(q.topic))
+
+
+def _asked_by(runs: list[str]) -> Mapping[str, set[str]]:
+    """The variants of each question that any version of these runs uses."""
+    asked: dict[str, set[str]] = {}
+    for run in map(read_run, runs):
+        for version in run.versions:
+            for problem in version.problems:
+                asked.setdefault(problem.question, set()).add(variant_of(problem.given))
+    return asked
+
+
+def _mistakes_of(question: Question, bank: Bank) -> dict[str, Mistake]:
+    """Each with the topic whose notes explain it: its own if the bank has it, or the question's."""
+    listed = {id: bank.mistakes[id] for id in question.mistake_ids}
+    return {
+        id: entry
+        if entry.topic in bank.topics
+        else entry.model_copy(update={"topic": question.topic})
+        for id, entry in listed.items()
+    }
+
+
+def _check_destination(path: Path, force: bool) -> None:
+    try:
+        if path.is_dir():
+            raise QuizgenError(
+                f"{path} is a folder. Name a file, such as {path / 'practice.html'}."
+            )
+        if path.suffix.lower() not in (".html", ".htm"):
+            raise QuizgenError(f"A browser would not open {path} as a page. End its name in .html.")
+        if path.exists() and not force and not is_practice_page(path):
+            raise not_ours(path, "practice page")
+    except OSError as error:
+        raise cannot_write(path, error) from None

@@ -1,0 +1,106 @@
+"""Changing how one part is marked, for everyone at once."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from quizgen.errors import QuizgenError
+from quizgen.grading.entries import Action, Ruling, Source
+from quizgen.grading.marks import ClassMarks, MarkedPaper
+from quizgen.grading.rulings import described, new_rulings, same_part, standing
+from quizgen.grading.whole_class import mark_class
+from quizgen.markbook.entering import catch_up, entering, looking
+from quizgen.markbook.inputs import marks_folder, place_of_book
+from quizgen.sheet.run import Run
+from quizgen.sheet.store import read_run, run_folder
+from quizgen.system.garbage_collection import collecting_seldom
+
+
+@dataclass(frozen=True)
+class Effect:
+    """One student's paper without the ruling, and with it."""
+
+    before: MarkedPaper
+    after: MarkedPaper
+
+
+@dataclass(frozen=True)
+class Regraded:
+    rulings: tuple[str, ...]  # a sentence for each part
+    effects: tuple[Effect, ...]  # for each student whose total changes or becomes complete
+    marks: ClassMarks  # with the ruling
+    written: bool  # not in a dry run, nor if the same ruling stands already
+
+
+@collecting_seldom()
+def regrade(
+    run: str | Path,
+    part: str,
+    *,
+    drop: bool = False,
+    full: bool = False,
+    accept: str | None = None,
+    version: str | None = None,
+    undo: bool = False,
+    why: str = "",
+    dry_run: bool = False,
+    marker: str | None = None,
+    out: str | Path | None = None,
+) -> Regraded:
+    """Drop `part`, give everyone `full` marks for it, `accept` more, or `undo` its last ruling.
+
+    `accept` is a mistake's id, or an answer as it is typed on `version`. The ruling goes into the
+    mark book, unless this is a `dry_run`, and the next `mark` shows it. For a read-only run, `out`
+    is the folder that `mark` is given.
+    """
+    asked: dict[Action, bool] = {"drop": drop, "full": full, "undo": undo}
+    asked["accept"] = accept is not None
+    actions = [action for action, on in asked.items() if on]
+    if len(actions) != 1:
+        raise QuizgenError("Choose one of --drop, --full, --accept and --undo.")
+    home = run_folder(run)
+    stored = read_run(home)
+    rulings = new_rulings(stored, str(part), actions[0], accept or "", version, why.strip())
+    folder = marks_folder(home, out)
+    place = home if dry_run else place_of_book(home, folder)
+    with looking(stored, home, out) if dry_run else entering(stored, home, place) as book:
+        catch_up(book, home, folder)
+        if accept is not None and book.has_scores_only:
+            raise QuizgenError(
+                "The mark book has the class's scores but not their answers, so it cannot tell who "
+                "gave this one. First mark the responses file once more."
+            )
+        before = mark_class(stored, book.book)
+        held = standing(book.book.rulings)
+        if undo:
+            rulings, said = _undoing(stored, rulings, held, str(part))
+        else:
+            said = [described(stored, ruling) for ruling in rulings]
+            rulings = [ruling for ruling in rulings if not _stands(ruling, held)]
+        book.add(Source("ruling", marker=(marker or "").strip()), rulings)
+        after = mark_class(stored, book.book) if rulings else before
+    effects = [
+        Effect(old, new)
+        for old, new in zip(before.papers, after.papers, strict=True)
+        if (old.score, old.out_of, old.waiting) != (new.score, new.out_of, new.waiting)
+    ]
+    return Regraded(tuple(said), tuple(effects), after, bool(rulings) and not dry_run)
+
+
+def _undoing(
+    run: Run, undos: list[Ruling], held: list[Ruling], part: str
+) -> tuple[list[Ruling], list[str]]:
+    """Of a whole question's rulings, those that were made last are undone."""
+    found = [ruling for ruling in held if any(same_part(ruling, undo) for undo in undos)]
+    if not found:
+        raise QuizgenError(f"There is no ruling on {part} to undo.")
+    last = [ruling for ruling in found if ruling.source == found[-1].source]
+    undos = [undo for undo in undos if any(same_part(undo, ruling) for ruling in last)]
+    return undos, [f"No longer so: {described(run, ruling)}" for ruling in last]
+
+
+def _stands(ruling: Ruling, held: list[Ruling]) -> bool:
+    """So that a ruling given twice by accident needs one undo."""
+    accepting = ruling.action == "accept"
+    same = [r for r in held if same_part(r, ruling) and (r.action == "accept") == accepting]
+    said = [(r.action, r.answer, r.code) for r in (same if accepting else same[-1:])]
+    return (ruling.action, ruling.answer, ruling.code) in said

@@ -1,0 +1,157 @@
+"""Remedial sheets: from a marked run to a run with a short sheet for each student."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TypeVar
+
+from quizgen.bank.folders import Bank
+from quizgen.bank.notes import Mistake, Topic
+from quizgen.errors import QuizgenError, counted
+from quizgen.formula.sampler import key_of
+from quizgen.grading.marks import MarkedPaper
+from quizgen.grading.remedies import Remedy, remedial_version, remedy, weaknesses
+from quizgen.jobs.make import Made, as_stored
+from quizgen.markbook.current import current_marks
+from quizgen.printing.publish import publish, with_engine
+from quizgen.printing.replacing import run_staged
+from quizgen.sheet.recipe import Recipe
+from quizgen.sheet.recipe_text import recipe_text
+from quizgen.sheet.run import Run, Sheet, Student, Version
+from quizgen.sheet.run_bank import RunBank, recipe_of
+from quizgen.sheet.store import RUN_FILE, read_run, run_folder
+from quizgen.sheet.symbols import renamed
+from quizgen.system.folders import reserved_folder
+from quizgen.system.pool import Progress, run_all, stretch, workers
+
+MINUTES = 20
+_DRAWING = 0.3  # about its share of the time
+
+_Teaching = TypeVar("_Teaching", Topic, Mistake)
+_Task = tuple[str, Version, list[Remedy], float, str]
+
+
+def remedial(
+    run: str | Path,
+    *,
+    minutes: float = MINUTES,
+    formats: Sequence[str] = ("pdf",),
+    out: str | Path | None = None,
+    jobs: int | None = 1,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> Made:
+    """Make a sheet of about `minutes` for each student who lost points in the marked run `run`.
+
+    The sheets are a run of their own, in the folder `out` or in a new one beside `run`.
+    """
+    home = run_folder(run)
+    source = read_run(home)
+    recipe = Recipe().changed(
+        title=f"{source.sheet.title[:180]} (remedial)",
+        minutes=minutes,
+        formats=formats or ["pdf"],
+        bank=recipe_of(source, home).bank,
+        seed=key_of(source.seed, "remedial")[:16],
+    )
+    if out is not None and Path(out, RUN_FILE).is_file():
+        raise QuizgenError(
+            f"{out} holds a run already.",
+            code="run-exists",
+            hint="Choose another folder with --out.",
+        )
+    marks = current_marks(home)
+    if not marks.papers:
+        raise QuizgenError(
+            f"{home} has no marks yet.", code="no-marks", hint='Run "quizgen mark" on it first.'
+        )
+    bank, seed = RunBank(source, recipe.bank), str(recipe.seed)
+    tasks: list[_Task] = []
+    for paper in marks.papers:
+        found = weaknesses(paper)
+        remedies = [remedy(w, paper.version, bank, source.sheet.calculator, seed) for w in found]
+        tasks.append((paper.student.id, paper.version, remedies, minutes, seed))
+
+    beside = reserved_folder(recipe.title, home.resolve().parent)
+    with (
+        beside if out is None else nullcontext(Path(out)) as folder,
+        run_staged(folder, False, []) as scratch,
+        workers(jobs, executor, len(tasks)) as pool,
+    ):
+        bar = stretch(progress, 0, _DRAWING)
+        drawn = list(run_all(_version, tasks, jobs=1, executor=pool, progress=bar))
+        versions = [_renamed(version, source.sheet) for version in drawn if version.problems]
+        if not versions:
+            raise QuizgenError("Nobody has lost points that a fresh problem could test.")
+        sheet = with_engine(_sheet(source.sheet, recipe, versions, bank), True)
+        asked = {problem.question for version in versions for problem in version.problems}
+        new = Run(
+            seed=seed,
+            sheet=sheet,
+            recipe=recipe_text(as_stored(recipe, folder)),
+            questions={id: bank.question(id).text for id in sorted(asked)},
+            students=_students(marks.papers, {version.label for version in versions}),
+            mixed=True,
+            versions=tuple(versions),
+        )
+        new, warnings = publish(new, scratch, pool, stretch(progress, _DRAWING, 1))
+
+    notes = [f"Sheets for {len(versions)} of {counted(len(marks.papers), 'student')}."]
+    if marks.waiting:
+        warnings.append(
+            f"Left out, as they still wait for you: {counted(marks.waiting, 'answer')}."
+        )
+    if stuck := [t[0] for t, v in zip(tasks, drawn, strict=True) if t[2] and not v.problems]:
+        warnings.append(f"The bank has no fresh problem on what these lost: {', '.join(stuck)}.")
+    return Made(folder, new, tuple(notes), tuple(dict.fromkeys(warnings)))
+
+
+def _version(task: _Task) -> Version:
+    return remedial_version(*task)
+
+
+def _renamed(version: Version, source: Sheet) -> Version:
+    problems = tuple(renamed(problem, source.symbols) for problem in version.problems)
+    return version.model_copy(update={"problems": problems})
+
+
+def _sheet(source: Sheet, recipe: Recipe, versions: list[Version], bank: Bank) -> Sheet:
+    lessons = [lesson for version in versions for lesson in version.lessons]
+    questions = [bank.question(p.question) for version in versions for p in version.problems]
+    topics = {*(lesson.topic for lesson in lessons), *(question.topic for question in questions)}
+    mistakes = {id for question in questions for id in question.mistake_ids}
+    mistakes |= {lesson.mistake for lesson in lessons if lesson.mistake}
+
+    def in_notation(value: _Teaching, stored: _Teaching | None) -> _Teaching:
+        return stored or renamed(value, source.symbols)
+
+    return Sheet(
+        title=recipe.title,
+        course=source.course,
+        kind="quiz",
+        notes="none",
+        paper=source.paper,
+        formats=tuple(dict.fromkeys(recipe.formats)),
+        large_print=source.large_print,
+        language=source.language,
+        calculator=source.calculator,
+        logo=source.logo,
+        show_level=False,
+        symbols=source.symbols,
+        scan="pdf" in recipe.formats,
+        topics={
+            n: in_notation(t, source.topics.get(n)) for n, t in bank.topics.items() if n in topics
+        },
+        mistakes={
+            id: in_notation(bank.mistakes[id], source.mistakes.get(id)) for id in sorted(mistakes)
+        },
+        pictures=source.pictures | {n: p for q in questions for n, p in q.pictures.items()},
+    )
+
+
+def _students(papers: Sequence[MarkedPaper], ids: set[str]) -> tuple[Student, ...]:
+    """The roster's columns are kept only if everyone has them, as they become one table."""
+    students = [paper.student for paper in papers if paper.student.id in ids]
+    bare: dict[str, object] = {} if all(s.columns for s in students) else {"columns": {}}
+    return tuple(s.model_copy(update={"version": s.id, "handouts": (), **bare}) for s in students)

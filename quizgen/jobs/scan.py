@@ -1,0 +1,194 @@
+"""Scanning: files of pages go in, and the answers on them go into the mark book."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from importlib.util import find_spec
+from itertools import chain
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from quizgen.errors import QuizgenError, some_of
+from quizgen.markbook.book import reading, writing
+from quizgen.problem.model import cells
+from quizgen.scanning import pictures
+from quizgen.scanning.answers import GAP, by_part
+from quizgen.scanning.collation import Paper, Pile
+from quizgen.scanning.printed import Printed
+from quizgen.scanning.records import ScannedPage, add_pages, read_pages
+from quizgen.scanning.review.scans import Scans
+from quizgen.system.pool import Progress, run_all, workers
+
+if TYPE_CHECKING:
+    from quizgen.scanning.files import ScanFile
+
+LIBRARIES = "cv2", "zxingcpp", "onnxruntime", "huggingface_hub", "pypdfium2", "yaml", "PIL"
+PAGES_PER_WORKER = 6  # fewer do not repay its start
+WITHOUT_MODEL = "Pages were sorted and crosses read, but written answers wait for you to type them."
+
+
+@dataclass(frozen=True)
+class Scanned:
+    """All that has been scanned for a run, in this batch and in earlier ones."""
+
+    printed: Printed
+    pile: Pile
+    new: int  # the pages that this batch added
+    refused: dict[str, str]  # why each file that could not be used was refused
+    warnings: tuple[str, ...] = ()
+
+    def as_data(self) -> dict[str, Any]:
+        """What `scan --json` prints."""
+
+        def listed(*states: str) -> list[dict[str, Any]]:
+            return [
+                {"file": page.scan.file, "page": page.scan.number}
+                for page in self.pile.pages.values()
+                if page.state in states
+            ]
+
+        pages = {
+            "read": len(listed("placed")),
+            "unknown": listed("unknown", "foreign", "damaged", "unnamed"),
+            "missing": [{"student": id, "page": page} for id, page in self.pile.missing],
+            **{state: listed(state) for state in ("repeated", "blank", "foreign", "damaged")},
+            **{state: listed(state) for state in ("unnamed", "extra", "ignored")},
+        }
+        return {
+            "pages": pages,
+            "students": [
+                {"id": id, "parts": dict(self._parts(paper))}
+                for id, paper in self.pile.papers.items()
+            ],
+            "refused": [{"file": file, "reason": why} for file, why in self.refused.items()],
+        }
+
+    def _parts(self, paper: Paper) -> Iterator[tuple[str, dict[str, Any]]]:
+        parts = self.printed.parts(paper.layout)
+        for name, own in by_part(paper).items():
+            entries, sure = [each.entry for each in own], not any(each.reason for each in own)
+            if entries[0].row is not None:
+                unseen = {"text": "", "sure": False}
+                grid = [[unseen] * len(row) for row in cells(parts[name].printed)]
+                for entry in entries:
+                    said = {"text": entry.text.strip(GAP), "sure": not entry.doubt}
+                    grid[entry.row or 0][entry.column or 0] = said
+                yield name, {"cells": grid}
+            elif parts[name].options:
+                yield name, {"ticked": " ".join(e.text for e in entries).split(), "sure": sure}
+            else:
+                yield name, {"written": any(entry.text for entry in entries), "sure": sure}
+
+
+def scan(
+    run: str | Path,
+    files: str | Path | Sequence[str | Path],
+    *,
+    model: str | Path | None = None,
+    jobs: int | None = 1,
+    progress: Progress | None = None,
+) -> Scanned:
+    """Read scanned papers of the run in the folder `run` into its mark book.
+
+    `files` are PDF, TIFF, JPEG or PNG files, or folders of them. One that cannot be used is listed
+    in `refused`, and the others are read. `model` is a folder that holds the recogniser, which is
+    otherwise downloaded once. Pages that were read before are passed over, so a job that was
+    stopped goes on where it left off.
+    """
+    require_scanning()
+    from quizgen.scanning.pages import page_id, read_again, read_new
+
+    scans = Scans(run)
+    folder = scans.printed.folder
+    opened, refused = _opened([files] if isinstance(files, str | PathLike) else files)
+    if not opened:
+        said = " ".join(f"{file}: {why}" for file, why in refused.items())
+        raise QuizgenError(said or "There are no files to scan.")
+    with writing(folder):  # find out now if it cannot be written
+        pass
+    network, warnings = _model(model)
+    with reading(folder) as book:
+        known = read_pages(book)
+
+    every = {page_id(file, n): (file, n) for file in opened for n in range(1, file.pages + 1)}
+    new = {id: task for id, task in every.items() if not _is_done(known.get(id), folder)}
+    unread = [
+        page
+        for id, page in known.items()
+        if network and id not in new and any(entry.doubt == "no-model" for entry in page.entries)
+    ]
+    total = len(new) + len(unread)
+    try:
+        with workers(jobs, None, -(-total // PAGES_PER_WORKER)) as pool:
+            each = partial(run_all, jobs=1, executor=pool)
+            results = chain(
+                each(partial(read_new, folder, network), list(new.values())),
+                each(partial(read_again, folder, network), unread),
+            )
+            for done, (page, jpeg) in enumerate(results, 1):
+                pictures.keep(folder, page, jpeg)
+                if page != known.get(page.id):
+                    with writing(folder) as book:
+                        add_pages(book, page)
+                if progress:
+                    progress(done, total)
+    finally:
+        pile = scans.enter()
+    warnings += _unwritten(pile)
+    return Scanned(scans.printed, pile, len(new.keys() - known.keys()), refused, warnings)
+
+
+def require_scanning() -> None:
+    if not all(map(find_spec, LIBRARIES)):
+        raise QuizgenError(
+            'Scanning needs more libraries. Start it with "scripts/run scan", which installs them, '
+            "or run \"pip install '.[scan]'\" in quizgen's folder."
+        )
+
+
+def _model(folder: str | Path | None) -> tuple[Path | None, tuple[str, ...]]:
+    """A model that the user names must work. One that cannot be downloaded is done without."""
+    from quizgen.scanning.model import find_model, recogniser
+
+    try:
+        network = find_model(folder)
+        recogniser(network)
+    except QuizgenError as error:
+        if folder is not None:
+            raise
+        return None, (f"{error} {WITHOUT_MODEL}",)
+    return network, ()
+
+
+def _unwritten(pile: Pile) -> tuple[str, ...]:
+    """The unused paper of an absent student is easily scanned with the others."""
+    ids = [
+        id
+        for id, paper in pile.papers.items()
+        if not paper.missing and not any(e.entry.text or e.reason for e in paper.entries)
+    ]
+    said = (
+        f"Nothing is written on the paper of {some_of(ids)}, so it scores 0. If a student was "
+        "absent, ignore their pages on the teacher's page."
+    )
+    return (said,) if ids else ()
+
+
+def _opened(given: Sequence[str | Path]) -> tuple[list["ScanFile"], dict[str, str]]:
+    from quizgen.scanning.files import open_file
+
+    opened, refused = [], {}
+    for named in map(Path, given):
+        inside = sorted(named.glob("[!.]*")) if named.is_dir() else [named]
+        for path in (path for path in inside if not path.is_dir()):
+            try:
+                opened.append(open_file(path))
+            except QuizgenError as error:
+                refused[str(path)] = str(error)
+    return opened, refused
+
+
+def _is_done(page: ScannedPage | None, folder: Path) -> bool:
+    """A page is tried again if its picture is lost, or if its paper may have been listed since."""
+    return page is not None and page.kind != "foreign" and (folder / page.picture).is_file()

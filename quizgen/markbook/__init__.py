@@ -1,0 +1,1 @@
+"""The mark book: all that was answered, awarded and ruled for a run, and how files get into it."""

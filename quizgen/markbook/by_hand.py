@@ -1,0 +1,163 @@
+"""by-hand.csv: the form that goes out to markers, and any points file that comes back.
+
+A row's `check` is a fingerprint of the paper and the answer, followed by the number of entries that
+the book then had for that part. So it tells which answer the marker saw, and which cells they
+changed, whatever a spreadsheet did to the rest of the row.
+"""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from quizgen.errors import QuizgenError
+from quizgen.grading.marks import ClassMarks, Given, Mark, MarkedPaper, tidy
+from quizgen.grading.submissions import fingerprint
+from quizgen.markbook.responses import named_parts
+from quizgen.problem.model import Part
+from quizgen.tables.headers import ID_FIELDS, field_of, fold
+from quizgen.tables.table import MAX_CELL_LENGTH, read_table, write_csv
+
+COLUMNS = ("id", "name", "part", "answer", "points", "out of", "comment", "key", "why", "check")
+COLUMNS_ADDED = ("bonus", "marker")
+TYPED_IN = ("points", "bonus", "comment")  # as is any column that the marker adds
+OURS = {fold(column): column for column in (*COLUMNS, *COLUMNS_ADDED)}
+MAX_TEXT = MAX_CELL_LENGTH // 2  # leaves room for guards against formulas
+
+CHANGED = "Not used: the answer or the paper has changed. Empty the check cell to use it anyway."
+NOBODY = "Not used: no paper has this id and part."
+
+Cells = dict[str, str]
+Plain = Callable[[str], str]  # from Markdown with TeX to text that reads well in a cell
+
+
+@dataclass(frozen=True)
+class PointsRow:
+    where: str  # for messages
+    cells: Cells  # by header. A column that the file lacks is not there
+
+    @property
+    def notes(self) -> Cells:
+        """What is in the marker's own columns."""
+        return {name: text for name, text in self.cells.items() if text and fold(name) not in OURS}
+
+    @property
+    def is_filled(self) -> bool:
+        return bool(self.notes or any(self.cells.get(column) for column in TYPED_IN))
+
+    @property
+    def check(self) -> tuple[str, int | None]:
+        """The answer's fingerprint, and how many entries the row showed."""
+        text = self.cells.get("check", "").lower()
+        found = re.fullmatch(r"(.*)-([0-9]{1,9})", text)
+        return (found[1], int(found[2])) if found else (text, 0 if text else None)
+
+
+def read_rows(data: bytes, name: str) -> list[PointsRow]:
+    """The rows of by-hand.csv, or of a file with just the columns id, part and points."""
+    table = read_table(data, name, _is_header)
+    header = table.header(_is_header)
+    if header is None:
+        raise QuizgenError(
+            f'{table.name} needs the columns "id", "part" and "points". Put their headers back, '
+            "or check that it is the right file."
+        )
+    known = _titles(header.cells)
+    titles: list[str] = []
+    for index in range(max(len(row.cells) for row in table.rows)):
+        title = known[index] if index < len(known) else ""
+        titles.append(title if title and title not in titles else f"column {index + 1}")
+    return [
+        PointsRow(
+            f"{table.name}, row {row.number}",
+            {title: row.cell(index) for index, title in enumerate(titles)},
+        )
+        for row in table.rows
+        if row.number > header.number and row.cells != header.cells
+    ]
+
+
+def by_hand_csv(marks: ClassMarks, plain: Plain, strays: Sequence[PointsRow] = ()) -> bytes:
+    """What waits for points, and what has been given. `strays` are rows that fit no paper."""
+    rows = [*_listed_rows(marks, plain), *(row.cells | {"why": NOBODY} for row in strays)]
+    own = (title for row in rows for title, text in row.items() if text)
+    header = list(dict.fromkeys([*COLUMNS, *COLUMNS_ADDED, *own]))
+    return write_csv([header, *([row.get(title, "") for title in header] for row in rows)])
+
+
+def _listed_rows(marks: ClassMarks, plain: Plain) -> list[Cells]:
+    """One part for the whole class, then the next: that is the fair and quick way to mark."""
+    by_part: dict[object, list[Cells]] = {}
+    numbered = len({tuple(p.question for p in each.version.problems) for each in marks.papers}) == 1
+    for paper in marks.papers:
+        questions = (p.question for p in paper.version.problems for _ in p.parts)
+        parts = zip(named_parts(paper.version).items(), questions, strict=True)
+        for (name, part), question in parts:
+            rows = by_part.setdefault(name if numbered else (question, part.label), [])
+            mark = paper.parts[name]
+            if mark.score is None or (mark.given and mark.given.seen):
+                rows.append(_row(paper, name, part, plain))
+    unused = [
+        {"id": each.student.id, "name": each.student.name, "part": each.part, "why": CHANGED}
+        | {"answer": each.answer[:MAX_TEXT], "check": _check(each.check, each.given)}
+        | given_cells(each.given)
+        for each in marks.unused
+    ]
+    return [*(row for rows in by_part.values() for row in rows), *unused]
+
+
+def check_of(paper: MarkedPaper, name: str) -> str:
+    """What a form keeps beside a part, so that what comes back can be compared with what went."""
+    answer = fingerprint(paper.student.id, paper.version.code, name, paper.typed.get(name, ""))
+    return _check(answer, paper.parts[name].given)
+
+
+def given_cells(given: Given) -> Cells:
+    notes: Cells = json.loads(given.notes or "{}")
+    return notes | {
+        "points": "" if given.points is None else str(tidy(given.points, 6)),
+        "bonus": str(tidy(given.bonus, 6)) if given.bonus else "",
+        "comment": given.comment[:MAX_TEXT],
+        "marker": given.marker,
+    }
+
+
+def _check(answer: str, given: Given | None) -> str:
+    return f"{answer}-{given.seen}" if answer and given and given.seen else answer
+
+
+def _row(paper: MarkedPaper, name: str, part: Part, plain: Plain) -> Cells:
+    mark = paper.parts[name]
+    key = part.printed or str(part.answer)
+    if part.credit:
+        key += ("\nCredit:\n" if part.credit_steps else "\nCredit: ") + plain(part.credit)
+    return (given_cells(mark.given) if mark.given else {}) | {
+        "id": paper.student.id,
+        "name": paper.student.name,
+        "part": name,
+        "answer": mark.typed[:MAX_TEXT],
+        "out of": f"{part.points:g}",
+        "key": key[:MAX_TEXT],
+        "why": _why(mark),
+        "check": check_of(paper, name),
+    }
+
+
+def _why(mark: Mark) -> str:
+    if mark.ruling:
+        return "The part is dropped." if mark.ruling == "drop" else "Everyone gets full marks."
+    plain = mark.automatic or mark
+    return plain.reason or f"Without your points it is {plain.verdict}, and earns {plain.score:g}."
+
+
+def _titles(cells: Sequence[str]) -> list[str]:
+    """Our own spelling of each header. Without an "id", another header for ids stands for it."""
+    titles = [OURS.get(fold(cell), cell) for cell in cells]
+    ids = [i for field in ID_FIELDS for i, cell in enumerate(cells) if field_of(cell) == field]
+    if ids and "id" not in titles:
+        titles[ids[0]] = "id"
+    return titles
+
+
+def _is_header(cells: Sequence[str]) -> bool:
+    return {"id", "part", "points"} <= set(_titles(cells))

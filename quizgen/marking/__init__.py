@@ -1,1 +1,0 @@
-"""Read typed answers, mark them and sum up a class."""

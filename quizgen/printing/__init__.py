@@ -1,0 +1,1 @@
+"""What is printed for whom, and the stamping and binding of it."""

@@ -1,0 +1,50 @@
+"""Writing layout.json and its blank pages, for a run's new papers and its earlier ones."""
+
+import json
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic_core import to_json
+
+from quizgen.sheet.layout import Blank, Box, Copy, Layouts, blank_file, layout_name
+from quizgen.system.folders import duplicate, files_inside
+
+
+class Layout(NamedTuple):
+    name: str
+    blank: Blank
+    boxes: bytes  # compressed JSON: as values, a thousand students' boxes would take 130 MB
+
+    @classmethod
+    def of(cls, blank: Blank, boxes: Sequence[Box], name: str = "") -> "Layout":
+        packed = zlib.compress(to_json(boxes, exclude_none=True))
+        return cls(name or layout_name(blank, boxes), blank, packed)
+
+
+def layouts_in(stored: Layouts) -> dict[str, Layout]:
+    return {
+        name: Layout.of(blank, stored.layouts.get(name, ()), name)
+        for name, blank in stored.blanks.items()
+    }
+
+
+def write_layouts(path: Path, papers: Sequence[Copy], layouts: dict[str, Layout]) -> None:
+    blanks = {name: layout.blank for name, layout in layouts.items()}
+    head = Layouts(papers=tuple(dict.fromkeys(papers)), blanks=blanks)
+    with path.open("wb") as file:
+        file.write(head.model_dump_json(exclude_none=True, exclude={"layouts"}).encode()[:-1])
+        file.write(b',\n"layouts":{')
+        for index, (name, layout) in enumerate(layouts.items()):
+            start = f"{',' if index else ''}\n{json.dumps(name)}:"
+            file.write(start.encode() + zlib.decompress(layout.boxes))
+        file.write(b"}}\n")
+
+
+def carry_blanks(layouts: Layouts, source: Path, target: Path) -> list[str]:
+    """Put the layouts' blank pages in another folder too. Gives the names of those found."""
+    found = files_inside(source, list(map(blank_file, layouts.blanks)))
+    for name in found:
+        duplicate(source / name, target / name)
+    return [name.as_posix() for name in found]

@@ -1,0 +1,56 @@
+"""Finding a handout's blank lines and boxes, each of which the engines make a link."""
+
+from functools import lru_cache
+
+from pikepdf import Array, Dictionary, Name, NumberTree, Object, Pdf
+
+from quizgen.printing.pdf.chapter import Places
+from quizgen.render.page.address import SCHEME, Address
+from quizgen.sheet.layout import Blank, Box, Rect
+
+
+def take_places(pdf: Pdf, code: str) -> Places:
+    """Where those links are in the paper with `code`. They are removed, and others stay."""
+    _, _, width, height = map(float, pdf.pages[0].mediabox.as_list())
+    lines: dict[str, tuple[int, Rect]] = {}
+    boxes, tags = [], NumberTree(pdf.Root.StructTreeRoot.ParentTree)
+    for number, page in enumerate(pdf.pages, 1):
+        others = []
+        for link in page.obj["/Annots"].as_list() if "/Annots" in page.obj else ():
+            url = str(link["/A"]["/URI"]) if "/A" in link and "/URI" in link["/A"] else ""
+            if not url.startswith(SCHEME):
+                others.append(link)
+                continue
+            x0, y0, x1, y1 = map(float, link["/Rect"].unparse().strip(b"[]").split())
+            edges = min(x0, x1), height - max(y0, y1), max(x0, x1), height - min(y0, y1)
+            left, top, right, bottom = (round(edge, 1) for edge in edges)
+            if fields := _fields(url):
+                place = {"page": number, "rect": (left, top, right, bottom)}
+                boxes.append(Box.model_validate(fields | place))
+            else:
+                lines[url.removeprefix(SCHEME)] = number, (left, top, right, bottom)
+            if "/StructParent" in link:
+                _untag(tags[int(link["/StructParent"])])
+        if others:
+            page.obj.Annots = Array(others)
+        elif "/Annots" in page.obj:
+            del page.obj.Annots
+    head = max((rect[3] for page, rect in lines.values() if page == 1), default=0)
+    wide, high = round(width, 2), round(height, 2)
+    blank = Blank(code=code, pages=len(pdf.pages), width=wide, height=high, head=head)
+    return Places(blank, lines, tuple(boxes))
+
+
+@lru_cache(maxsize=4096)  # every student's paper has the same ones
+def _fields(url: str) -> dict[str, str | int]:
+    address = Address.from_url(url)
+    return address.fields if address else {}
+
+
+def _untag(tag: Object) -> None:
+    """Or a screen reader would still announce the link."""
+    kids = tag["/K"]
+    each = kids.as_list() if isinstance(kids, Array) else [kids]
+    tag["/K"] = Array([kid for kid in each if not (isinstance(kid, Dictionary) and "/Obj" in kid)])
+    if tag["/S"] == "/Link":
+        tag["/S"] = Name.NonStruct

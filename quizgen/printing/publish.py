@@ -1,0 +1,97 @@
+"""Writing every file of a run, from the run alone."""
+
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from pathlib import Path
+
+from quizgen.markbook.responses import RESPONSES, blank_responses
+from quizgen.printing.collator import Collator
+from quizgen.printing.file_names import WHO_HAS_WHICH, owners, who_has_which, with_file_names
+from quizgen.printing.plan import PrintPlan, Task
+from quizgen.printing.tasks import Printed, with_warnings
+from quizgen.render.writers import choose_engine
+from quizgen.sheet.run import Run, Sheet
+from quizgen.sheet.store import RUN_FILE, write_run
+from quizgen.system.pool import Progress, run_all, stretch
+from quizgen.tables.table import write_csv
+
+RECIPE = "sheet.toml"
+ROSTER = "roster.csv"
+
+
+def with_engine(sheet: Sheet, own_numbers: bool) -> Sheet:
+    """The sheet with the engine that will make its PDFs. One that cannot run here is refused."""
+    if "pdf" not in sheet.formats:
+        return sheet
+    engine = choose_engine(sheet.engine, many=own_numbers)
+    settled = {"engine": engine}
+    if sheet.solutions and not sheet.engine and engine != "typst":
+        settled["solutions_engine"] = "typst"  # or they would make the job a third longer
+    return sheet.model_copy(update=settled)
+
+
+def publish(
+    run: Run,
+    folder: Path,
+    executor: Executor | None,
+    progress: Progress | None,
+    *,
+    earlier: Path | None = None,
+    only: str | None = None,
+) -> tuple[Run, list[str]]:
+    """Fill the empty `folder`. Gives the run with its files' names in it, and any warnings.
+
+    The layouts of the same run in the folder `earlier` are carried over, so that its papers can
+    still be scanned. With `only`, no version is printed but the one with that label.
+    """
+    run = with_file_names(
+        run.model_copy(update={"sheet": with_engine(run.sheet, bool(owners(run)))})
+    )
+    plan, handouts = PrintPlan(run, only), {}
+    with Collator(run, folder, earlier) as collator:
+        first, share = list(plan.first_round()), plan.first_share
+        for task, printed in _done(first, executor, stretch(progress, 0, share)):
+            collator.take(task, printed)
+            if task.handout and printed.handout:
+                handouts[task.handout] = printed.handout
+        second = list(plan.second_round(handouts))
+        for task, printed in _done(second, executor, stretch(progress, share, 1)):
+            collator.take(task, printed)
+        collator.finish()
+    write = collator.write
+    write(RECIPE, run.recipe.encode())
+    if run.sheet.logo:
+        write(_logo_file(run.sheet), run.sheet.pictures[run.sheet.logo].content)
+    if run.students:
+        write(WHO_HAS_WHICH, who_has_which(run))
+        write(ROSTER, _roster_csv(run))
+        write(RESPONSES, blank_responses(run))
+    run = with_files(run, {*collator.written, *(run.files if only else ())})
+    write_run(run, folder)
+    return run, list(dict.fromkeys(collator.warnings))
+
+
+def with_files(run: Run, names: set[str]) -> Run:
+    def pdf_first(name: str) -> tuple[int, bool, str]:
+        return name.count("/"), not name.endswith(".pdf"), name
+
+    return run.model_copy(update={"files": (*sorted(names - {RUN_FILE}, key=pdf_first), RUN_FILE)})
+
+
+def _done(
+    tasks: list[Task], executor: Executor | None, progress: Progress | None
+) -> Iterator[tuple[Task, Printed]]:
+    work = [task.work for task in tasks]
+    results = run_all(with_warnings, work, jobs=1, executor=executor, progress=progress)
+    return zip(tasks, results, strict=True)
+
+
+def _logo_file(sheet: Sheet) -> str:
+    """As sheet.toml names it. A run.json that was edited cannot send it to another folder."""
+    return Path(sheet.logo).name
+
+
+def _roster_csv(run: Run) -> bytes:
+    """The class under the roster's own headers, so that it reads as the same students."""
+    rows = [s.columns or {"id": s.id, "name": s.name, "email": s.email} for s in run.students]
+    return write_csv([list(rows[0]), *(row.values() for row in rows)])

@@ -1,0 +1,143 @@
+"""The grades as CSV files: a plain one, and those that Canvas and Moodle import."""
+
+import re
+from codecs import BOM_UTF8
+from collections.abc import Sequence
+
+from quizgen.grading.marks import ClassMarks, MarkedPaper, tidy
+from quizgen.markbook.columns import in_order
+from quizgen.markbook.responses import part_names
+from quizgen.sheet.run import Run, Sheet, Student
+from quizgen.tables.headers import Field, find_columns
+from quizgen.tables.table import write_csv
+
+CANVAS = (
+    "Student",
+    "LastName",
+    "FirstName",
+    "ID",
+    "SIS User ID",
+    "SIS Login ID",
+    "Integration ID",
+    "Root Account",
+    "Section",
+)
+# Canvas's class roster has other headers than the gradebook that its import expects.
+CLASS_ROSTER = {"Student Name": "Student", "Student ID": "ID", "Section Name": "Section"}
+# Canvas drops a column whose heading holds one of these, in just this case.
+CANVAS_TOTALS = re.compile(r"(Current|Final|Override) (Score|Points|Grade)")
+MOODLE: dict[Field, str] = {"email": "Email address", "number": "ID number", "username": "Username"}
+
+Rows = list[list[str | float]]
+
+
+def grade_files(run: Run, marks: ClassMarks) -> dict[str, bytes]:
+    """By file name, all that the roster's columns allow. An import holds only final totals."""
+    files = {"grades.csv": _plain(run, marks)}
+    if not (final := _final(marks)):
+        return files
+    out_of, scores = _on_one_scale(run, final)
+    if headers := list(_for_canvas(final[0].student)):
+        rows: Rows = [
+            [*headers, _canvas_heading(run.sheet)],
+            ["Points Possible", *[""] * (len(headers) - 1), out_of],
+        ]
+        for paper, score in zip(final, scores, strict=True):
+            rows.append([*_for_canvas(paper.student).values(), score])
+        # Canvas's importer does not ask its CSV parser to skip a byte order mark before a quote.
+        files["grades-canvas.csv"] = write_csv(rows).removeprefix(BOM_UTF8)
+    if fields := _moodle_fields(run):
+        rows = [[*(MOODLE[field] for field in fields), run.sheet.title]]
+        for paper, score in zip(final, scores, strict=True):
+            rows.append([*(_for_moodle(paper.student)[field] for field in fields), score])
+        files["grades-moodle.csv"] = write_csv(rows)
+    return files
+
+
+def import_notes(run: Run, marks: ClassMarks) -> list[str]:
+    """What the teacher must know before importing the files of `grade_files`."""
+    if not (final := _final(marks)):
+        return []
+    out_of, scores = _on_one_scale(run, final)
+    canvas, moodle = _for_canvas(final[0].student), _moodle_fields(run)
+    notes = []
+    if (canvas or moodle) and _totals_differ(run, final):
+        notes.append("The papers have different totals, so the import files give percentages.")
+    if canvas and (heading := _canvas_heading(run.sheet)) != run.sheet.title:
+        notes.append(
+            f'In grades-canvas.csv the column is called "{heading}", because Canvas would misread '
+            f'"{run.sheet.title}".'
+        )
+    if moodle and not canvas:
+        notes.append(
+            "Before you import grades-moodle.csv, make a grade item in Moodle with a maximum "
+            f"grade of {out_of:g}, and import into it. An item that the import makes is out of 100."
+        )
+        if max(scores) > out_of:
+            notes.append(f"Moodle may cut a grade with bonus points down to {out_of:g}.")
+    return notes
+
+
+def _final(marks: ClassMarks) -> list[MarkedPaper]:
+    return [paper for paper in marks.papers if paper.on_roster and not paper.waiting]
+
+
+def _totals_differ(run: Run, papers: Sequence[MarkedPaper]) -> bool:
+    """The versions count too, so that the scale stays the same as more papers come in."""
+    printed = {tidy(sum(problem.points for problem in v.problems)) for v in run.versions}
+    return len(printed) > 1 or len({paper.out_of for paper in papers}) > 1
+
+
+def _on_one_scale(run: Run, papers: Sequence[MarkedPaper]) -> tuple[float, list[float]]:
+    """A course system has one maximum for the whole class."""
+    if not _totals_differ(run, papers):
+        return papers[0].out_of, [paper.score for paper in papers]
+    return 100, [tidy(100 * p.score / p.out_of, 2) if p.out_of else 0 for p in papers]
+
+
+def _plain(run: Run, marks: ClassMarks) -> bytes:
+    names = in_order(name for paper in marks.papers for name in paper.parts) or part_names(run)
+    rows: Rows = [["id", "name", "version", "status", "score", "out of", "points so far", *names]]
+    for paper in marks.papers:
+        status = f"incomplete: {' '.join(paper.waiting)}" if paper.waiting else "complete"
+        score = "" if paper.waiting else paper.score
+        who = [paper.student.id, paper.student.name, paper.version.label]
+        scores = {name: mark.score for name, mark in paper.parts.items() if mark.score is not None}
+        points = [scores.get(name, "") for name in names]
+        rows.append([*who, status, score, paper.out_of, paper.score, *points])
+    rows += [[s.id, s.name, s.version, "missing", *[""] * (3 + len(names))] for s in marks.missing]
+    return write_csv(rows)
+
+
+def _for_canvas(student: Student) -> dict[str, str]:
+    """The cells by which Canvas knows a student; none if the roster did not come from it."""
+    columns = student.columns
+    if {*CLASS_ROSTER, "Student SIS ID"} <= columns.keys():
+        return {header: columns[own] for own, header in CLASS_ROSTER.items()}
+    named = "Student" in columns or {"LastName", "FirstName"} <= columns.keys()
+    if not (named and {"ID", "Section"} <= columns.keys()):
+        return {}
+    return {header: columns[header] for header in CANVAS if header in columns}
+
+
+def _canvas_heading(sheet: Sheet) -> str:
+    # Canvas takes a number in brackets at the end for the id of one of its assignments.
+    heading = re.sub(
+        r"( \(\d+\))+$", lambda m: re.sub(r"[()]", "", m[0]), " ".join(sheet.title.split())
+    )
+    heading = CANVAS_TOTALS.sub(lambda words: f"{words[1]} {words[2].lower()}", heading)
+    is_taken = heading in CANVAS or re.fullmatch(r"[-\d.,%]*", heading)
+    return f"{heading} {sheet.kind}".strip() if is_taken else heading
+
+
+def _moodle_fields(run: Run) -> list[Field]:
+    """Moodle finds users by one column, and a blank in it can put a grade on the wrong student."""
+    details = [_for_moodle(student) for student in run.students]
+    return [field for field in MOODLE if all(each[field] for each in details)]
+
+
+def _for_moodle(student: Student) -> dict[Field, str]:
+    cells = list(student.columns.values())
+    known = {f: cells[i] for f, i in find_columns(list(student.columns), "The roster").items()}
+    number = known.get("number", known.get("id", ""))
+    return {"email": student.email, "number": number, "username": known.get("username", "")}

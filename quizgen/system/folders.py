@@ -1,0 +1,234 @@
+"""Writing files all or nothing, and never over a file that is not ours.
+
+A job that is killed outright cannot undo its work. Each file is then either the old one or the new
+one, and the next job in that folder clears up.
+"""
+
+import errno
+import json
+import os
+import secrets
+import shutil
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from datetime import date
+from itertools import count
+from pathlib import Path
+
+from quizgen.errors import QuizgenError, cannot_write
+from quizgen.system.interrupts import uninterrupted
+from quizgen.system.safe_names import file_stem
+
+OUTPUT = Path("output")
+
+_SCRATCH = ".unfinished-"  # starts the name of a scratch folder, and of the lock that guards it
+_JOURNAL = "journal.json"  # in a scratch folder: the files that are about to change
+_IN_USE = (32, 33)  # Windows' errors for a file that another program has open
+
+
+def new_folder(name: str, parent: Path = OUTPUT) -> Path:
+    """A path such as output/2026-09-14-midterm that nothing has yet."""
+    return unused(_dated(name, parent))
+
+
+def unused(path: Path) -> Path:
+    return next(candidate for candidate in _numbered(path) if not candidate.exists())
+
+
+@contextmanager
+def reserved_folder(name: str, parent: Path = OUTPUT) -> Iterator[Path]:
+    """A `new_folder` that no other process is given while the block lasts."""
+    with _writing(parent), _made(parent):
+        for candidate in _numbered(_dated(name, parent)):
+            with _lock(parent / f"{_SCRATCH}{candidate.name}", wait=False) as ours:
+                if ours and not candidate.exists():
+                    yield candidate
+                    return
+
+
+@contextmanager
+def staged(target: Path, *, replacing: Collection[str] = ()) -> Iterator[Path]:
+    """A scratch folder. If all goes well its files move into `target`; if not, nothing changes.
+
+    `replacing` names the files inside `target` that we wrote earlier. They alone may be
+    overwritten, and those of them that are not written again are removed.
+    """
+    with _writing(target):
+        if target.exists() and not target.is_dir():
+            raise QuizgenError(f"{target} is a file, so it cannot be the folder to write to.")
+        home = target if target.is_dir() else target.parent
+        scratch = home / f"{_SCRATCH}{secrets.token_hex(4)}"
+        with _made(home), _lock(scratch):
+            try:
+                (scratch / "new").mkdir(parents=True)
+                yield scratch / "new"
+                if not target.is_dir():
+                    (scratch / "new").rename(target)
+                    _clear(home, merging=False)
+                    return
+                with taking_turns(target, "merge"):
+                    _merge(scratch, target, replacing)
+                    _clear(target, merging=True)
+            finally:
+                with uninterrupted():
+                    shutil.rmtree(scratch, ignore_errors=True)
+
+
+@contextmanager
+def taking_turns(folder: Path, job: str) -> Iterator[None]:
+    """Wait until no other process or thread is in the block for this job and folder."""
+    with _writing(folder), _lock(folder / f"{_SCRATCH}{job}"):
+        yield
+
+
+def write_file(path: Path, data: bytes) -> None:
+    """Write one file, whole or not at all."""
+    if path.is_dir():
+        raise QuizgenError(f"{path} is a folder. Give the name of a file to write.")
+    with staged(path.parent, replacing=[path.name]) as folder:
+        (folder / path.name).write_bytes(data)
+
+
+def duplicate(source: Path, destination: Path) -> None:
+    """Give a file a second name, or copy it on a disk that has no links."""
+    destination.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        destination.hardlink_to(source)
+    except OSError:
+        shutil.copy2(source, destination)
+
+
+def files_inside(folder: Path, names: Collection[str]) -> set[Path]:
+    """Those of `names` that are files in `folder`. They come from files that anyone may edit."""
+    found = {
+        name
+        for name in map(Path, names)
+        if not name.anchor and ".." not in name.parts and (folder / name).is_file()
+    }
+    top = folder.resolve()
+    inside = {p for p in {n.parent for n in found} if (folder / p).resolve().is_relative_to(top)}
+    return {name for name in found if name.parent in inside}
+
+
+def _merge(scratch: Path, target: Path, replacing: Collection[str]) -> None:
+    new = [p.relative_to(scratch / "new") for p in (scratch / "new").rglob("*") if p.is_file()]
+    old = files_inside(target, replacing)
+    old |= files_inside(target, [*_half_written(target)]).intersection(new)
+    for name in new:
+        if name not in old and os.path.lexists(target / name):
+            raise QuizgenError(
+                f"{target / name} is in the way, and is not quizgen's to overwrite. "
+                "Move it, or write to another folder."
+            )
+    # The files at the top say what the rest are, so they change last.
+    new.sort(key=lambda name: (-len(name.parts), name.suffix == ".json", name))
+    unwanted = sorted(old.difference(new))
+    kept = {name: scratch / "kept" / str(index) for index, name in enumerate(old)}
+    for name, copy in kept.items():
+        duplicate(target / name, copy)
+    (scratch / _JOURNAL).write_text(json.dumps([name.as_posix() for name in new]), "utf-8")
+    begun = []
+    try:
+        for name in unwanted:
+            begun.append(name)
+            (target / name).unlink()
+        for name in new:
+            begun.append(name)
+            (target / name).parent.mkdir(parents=True, exist_ok=True)
+            (scratch / "new" / name).replace(target / name)
+    except BaseException:
+        with uninterrupted():
+            for name in reversed(begun):
+                with suppress(OSError):  # the one that failed is as it was
+                    kept[name].replace(target / name) if name in old else (target / name).unlink()
+        raise
+    finally:
+        folders = {target / parent for name in (*old, *new) for parent in name.parents[:-1]}
+        _remove_if_empty(sorted(folders, reverse=True))
+
+
+def _abandoned(home: Path) -> Iterator[Path]:
+    """The scratch folders of jobs that were killed."""
+    for lock in home.glob(f"{_SCRATCH}*.lock"):
+        with _lock(lock.with_suffix(""), wait=False, keep=True) as free:
+            if free:
+                yield lock.with_suffix("")
+
+
+def _half_written(target: Path) -> Iterator[str]:
+    """The files that killed jobs had moved into `target`, which no record may list yet."""
+    for scratch in _abandoned(target):
+        with suppress(OSError, ValueError):
+            names = json.loads((scratch / _JOURNAL).read_bytes())
+            yield from (name for name in names if not (scratch / "new" / name).exists())
+
+
+def _clear(home: Path, *, merging: bool) -> None:
+    """Remove what killed jobs left. A journal stays until a job in that folder has used it."""
+    for scratch in _abandoned(home):
+        if merging or not (scratch / _JOURNAL).exists():
+            shutil.rmtree(scratch, ignore_errors=True)
+            with suppress(OSError):
+                Path(f"{scratch}.lock").unlink()
+
+
+@contextmanager
+def _lock(guarded: Path, *, wait: bool = True, keep: bool = False) -> Iterator[bool]:
+    """Whether the lock was had. The system frees it when its process dies."""
+    from filelock import FileLock, Timeout
+
+    path = Path(f"{guarded}.lock")
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(FileLock(path, blocking=wait))
+        except Timeout:
+            yield False
+            return
+        try:
+            yield True
+        finally:
+            if not keep:
+                with suppress(OSError):  # Windows removes it as it is released
+                    path.unlink()
+
+
+@contextmanager
+def _made(folder: Path) -> Iterator[None]:
+    """The folder exists in the block. If it was made for that and stays empty, it goes again."""
+    made = [path for path in (folder, *folder.parents) if not path.exists()]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        yield
+    finally:
+        _remove_if_empty(made)
+
+
+def _dated(name: str, parent: Path) -> Path:
+    return parent / f"{date.today()}-{file_stem(name).partition('_')[0].lower() or 'run'}"
+
+
+def _numbered(path: Path) -> Iterator[Path]:
+    return (path.with_name(f"{path.name}-{n}") if n > 1 else path for n in count(1))
+
+
+def _remove_if_empty(folders: list[Path]) -> None:
+    for folder in folders:
+        with suppress(OSError):
+            folder.rmdir()
+
+
+@contextmanager
+def _writing(target: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        file = error.filename2 or error.filename
+        denied = isinstance(error, PermissionError) and file and Path(file).is_file()
+        refusal = cannot_write(target, error).adding("Nothing was changed.")
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            fix = "Free some space"
+        elif denied or getattr(error, "winerror", 0) in _IN_USE:
+            name = Path(file or target).name
+            fix = f"Close {name} if it is open in another program, such as Excel, and try again"
+            raise QuizgenError(f"{refusal.what} {fix}.", code="file-in-use") from None
+        raise refusal from None

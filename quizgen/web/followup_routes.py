@@ -1,0 +1,115 @@
+"""The routes that make something from a run: more papers, a practice page, an export."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Annotated
+
+from flask import Blueprint, abort, request
+from pydantic import BeforeValidator
+
+from quizgen.bank.notes import Frozen
+from quizgen.errors import counted
+from quizgen.jobs.export import SYSTEMS, export_run
+from quizgen.jobs.make import Made
+from quizgen.jobs.makeup import makeup
+from quizgen.jobs.practice import TITLE, VARIANTS, practice
+from quizgen.jobs.remedial import MINUTES, remedial
+from quizgen.jobs.reprint import reprint
+from quizgen.sheet.run import Format, Paper, PdfEngine
+from quizgen.system.pool import Progress
+from quizgen.web.downloads import PRACTICE
+from quizgen.web.outcomes import Outcome
+from quizgen.web.state import Json, posted, state
+from quizgen.web.steps import marking_of
+
+routes = Blueprint("later", __name__, url_prefix="/runs/<name>")
+
+_TYPED = BeforeValidator(lambda x: x.replace(",", ".") if isinstance(x, str) else x)
+
+
+class Practising(Frozen):
+    everything: bool = False  # the whole bank, and not just the run's topics
+    title: str = TITLE
+    variants: int = VARIANTS
+
+
+class MakingUp(Frozen):
+    ids: tuple[str, ...] = ()
+
+
+class Remedying(Frozen):
+    minutes: Annotated[float, _TYPED] = MINUTES
+    format: Format = "pdf"
+
+
+class Reprinting(Frozen):
+    paper: Paper | None = None
+    engine: PdfEngine | None = None
+    large_print: bool = False
+    large_print_for: tuple[str, ...] = ()
+
+
+@routes.post("/practice")
+def make_practice(name: str) -> Json:
+    here, form = state(), posted(Practising)
+    folder, out = here.runs.place(name), here.runs.place(name, PRACTICE)
+    everything = form.everything or "everything" in request.args
+    topics = [] if everything else list(here.runs.read(name).sheet.topics)
+
+    def work(progress: Progress) -> Outcome:
+        made = practice(
+            topics=topics,
+            exclude=[folder],
+            bank=here.catalogue.folders,
+            title=form.title,
+            variants=form.variants,
+            out=out,
+            jobs=here.processes,
+            progress=progress,
+        )
+        problems = counted(sum(made.variants.values()), "problem")
+        note = f"The page has {problems}, from {counted(len(made.variants), 'question')}."
+        return Outcome(name, "practice", [note], made.warnings)
+
+    return here.jobs.start("Making the practice page", work)
+
+
+@routes.post("/export/<system>")
+def make_export(name: str, system: str) -> Json:
+    writer = SYSTEMS[system] if system in SYSTEMS else abort(404)
+    folder, out = state().runs.place(name), state().runs.place(name, system + writer.SUFFIX)
+
+    def work(progress: Progress) -> Outcome:
+        losses = export_run(folder, system, out=out, progress=progress).losses
+        return Outcome(name, system, [writer.HOW_TO_IMPORT], losses)
+
+    return state().jobs.start(f"Exporting for {system.title()}", work)
+
+
+@routes.post("/makeup")
+def make_makeup(name: str) -> Json:
+    job = partial(makeup, state().runs.place(name), posted(MakingUp).ids)
+    return _printing("Making the make-up paper", job)
+
+
+@routes.post("/remedial")
+def make_remedial(name: str) -> Json:
+    form = posted(Remedying)
+    job = partial(remedial, marking_of(name).home(), minutes=form.minutes, formats=[form.format])
+    return _printing("Making the remedial sheets", job)
+
+
+@routes.post("/reprint")
+def make_reprint(name: str) -> Json:
+    job = partial(reprint, state().runs.place(name), **dict(posted(Reprinting)))
+    return _printing("Printing again", job)
+
+
+def _printing(title: str, job: Callable[..., Made]) -> Json:
+    processes = state().processes
+
+    def work(progress: Progress) -> Outcome:
+        made = job(jobs=processes, progress=progress)
+        return Outcome(made.folder.name, "papers", made.notes, made.warnings)
+
+    return state().jobs.start(title, work)

@@ -1,0 +1,133 @@
+"""Starting a draft from a recipe. No file or folder that the recipe names is ever opened."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from quizgen.bank.source import Source, read_text
+from quizgen.errors import QuizgenError
+from quizgen.jobs.preview import drawn
+from quizgen.printing.publish import RECIPE, ROSTER
+from quizgen.sheet.recipe import Recipe, parse_recipe
+from quizgen.sheet.resit import resit_recipe
+from quizgen.tables.table import read_bytes
+from quizgen.web.background import SOLVING
+from quizgen.web.draft import ClassList, Draft, names_a_file, revised
+from quizgen.web.draft_view import check_prose
+from quizgen.web.messages import by_title, naming_questions
+from quizgen.web.state import state
+from quizgen.web.uploads import Upload
+
+OF_THE_CLASS = ("versions", "spares", "paper", "large_print", "large_print_for")
+OF_THE_COURSE = (*OF_THE_CLASS, "course", "logo", "language", "symbols", "exclude")
+
+
+class _Sealed(Source):
+    """A recipe whose formula sheet is taken as text, even if it is the name of a file."""
+
+    def data(self) -> dict[str, Any]:
+        data = super().data()
+        if names_a_file(data.get("formula_sheet")):
+            data["formula_sheet"] += "\n"
+        return data
+
+
+def of_our_own(draft: Draft, recipe: Recipe, *, empty: bool = False) -> Draft:
+    """A shipped recipe, or one from the page's form. What belongs to the course stays."""
+    recipe = revised(recipe, **_set_in(draft.recipe, OF_THE_COURSE))
+    return replace(draft, recipe=recipe if empty else state().drafts.settled(recipe))
+
+
+def of_an_upload(draft: Draft, file: Upload) -> Draft:
+    """What the file does not say about the class stays as it is."""
+    with file.on_disk() as path:
+        source = _Sealed(file.name, read_text(path))
+    recipe = parse_recipe(source, Path())
+    if recipe == Recipe():
+        raise QuizgenError(f"{file.name} is empty. Choose a recipe, such as a run's {RECIPE}.")
+    notes = []
+    if recipe.roster:
+        notes.append(f"This recipe is for {recipe.roster.name}. Upload that as the roster.")
+    else:
+        unsaid = [name for name in OF_THE_CLASS if name not in source.data()]
+        recipe = recipe.changed(**_set_in(draft.recipe, unsaid))
+    if recipe.logo:
+        notes.append(f"Upload {recipe.logo.name} as the logo, under Heading and cover.")
+    return replace(draft, recipe=_adopted(recipe, None, notes), note=" ".join(notes))
+
+
+def of_a_run(name: str) -> Draft:
+    """The run comes back whole: with its own class, or with none."""
+    runs = state().runs
+    if runs.read(name).mixed:
+        raise QuizgenError("Remedial sheets come from students' marks, so they cannot be edited.")
+    recipe = parse_recipe(_Sealed(RECIPE, read_text(runs.file(name, RECIPE))), Path())
+    class_list = None
+    if recipe.roster:
+        class_list = ClassList.read(Upload(ROSTER, read_bytes(runs.file(name, ROSTER))))
+    notes = [f"This is the recipe of {name}, with the same numbers. Undo brings your draft back."]
+    return Draft(_adopted(recipe, _logo_of(name), notes), class_list, " ".join(notes))
+
+
+def of_a_resit(name: str) -> Draft:
+    notes = [f"This is a resit of {name}. Upload a roster of the students who sit it."]
+    recipe = _adopted(resit_recipe(state().runs.place(name)), _logo_of(name), notes)
+    return Draft(recipe, note=" ".join(notes))
+
+
+def _set_in(recipe: Recipe, names: Sequence[str]) -> dict[str, object]:
+    plain = Recipe()
+    return {
+        name: value for name, value in recipe if name in names and value != getattr(plain, name)
+    }
+
+
+def _logo_of(name: str) -> Path | None:
+    sheet = state().runs.read(name).sheet
+    return state().drafts.keep_logo(sheet.pictures[sheet.logo]) if sheet.logo else None
+
+
+def _adopted(recipe: Recipe, logo: Path | None, notes: list[str]) -> Recipe:
+    """With the page's own paths, once it is sure to print. `notes` are told what was left out."""
+    here = state()
+    known = {run.name: here.runs.place(run.name) for run in here.runs.newest_first() if run.code}
+    for path in filter(None, (*recipe.exclude, recipe.resit)):
+        if path.name not in known:
+            notes.append(f'"{path.name}" is not one of your runs, so its questions may come again.')
+    formula_sheet = recipe.formula_sheet
+    if names_a_file(named := str(formula_sheet).strip()):
+        notes.append(f"Paste the text of {named} as the formula sheet, under Contents and layout.")
+        formula_sheet = False
+    own = revised(
+        recipe,
+        logo=logo,
+        formula_sheet=formula_sheet,
+        exclude=[known[path.name] for path in recipe.exclude if path.name in known],
+        resit=recipe.resit and known.get(recipe.resit.name),
+    )
+    try:
+        with naming_questions(here.catalogue.bank):
+            settled = here.drafts.settled(own)
+    except QuizgenError as error:
+        if not recipe.bank:
+            raise
+        raise error.adding(
+            f'This recipe uses a bank of its own, "{recipe.bank[0].name}". '
+            "The page has only the banks that it was started with: see the manual's web.md."
+        ) from None
+    check_prose(settled)
+    check_own_numbers(settled)
+    return settled
+
+
+def check_own_numbers(recipe: Recipe) -> None:
+    """Raise QuizgenError unless the questions that have the teacher's numbers can be drawn."""
+    bank = state().catalogue.bank
+    for pick in (pick for pick in recipe.picks if pick.set):
+        try:
+            with SOLVING:
+                drawn(Recipe(seed=recipe.seed, questions=(pick,)), bank, (), 0)
+        except QuizgenError as error:
+            where = f'In "{bank.question(pick.id).title}"'
+            raise QuizgenError(by_title(error.what, bank), where=where) from None

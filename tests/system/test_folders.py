@@ -1,0 +1,130 @@
+import errno
+import os
+import signal
+from pathlib import Path
+
+import pytest
+
+from quizgen.errors import QuizgenError
+from quizgen.system.folders import reserved_folder, staged
+
+
+def contents(folder):
+    return {
+        p.relative_to(folder).as_posix(): p.is_file() and p.read_text() for p in folder.rglob("*")
+    }
+
+
+@pytest.fixture
+def earlier(tmp_path):
+    (tmp_path / "keys").mkdir()
+    for name in ("keys/old", "same", "theirs"):
+        (tmp_path / name).write_text("before")
+    return tmp_path
+
+
+def write(target, *names, replacing=("keys/old", "same"), then=None):
+    with staged(target, replacing=replacing) as folder:
+        for name in names:
+            (folder / name).write_text("after")
+        if then:
+            raise then
+
+
+def test_only_our_own_files_are_replaced_or_removed(earlier):
+    write(earlier, "same", "new")
+    assert contents(earlier) == {"same": "after", "new": "after", "theirs": "before"}
+
+
+def test_someone_elses_file_is_never_overwritten(earlier):
+    before = contents(earlier)
+    with pytest.raises(QuizgenError, match="theirs is in the way"):
+        write(earlier, "same", "theirs")
+    assert contents(earlier) == before
+
+
+def test_names_that_lead_out_of_the_folder_are_not_ours(earlier):
+    write(earlier / "keys", "new", replacing=["../theirs", str(earlier / "same")])
+    assert contents(earlier)["theirs"] == contents(earlier)["same"] == "before"
+
+
+@pytest.mark.parametrize("target", ["", "a/new/run"])
+def test_an_interruption_or_a_full_disk_leaves_nothing_behind(earlier, target):
+    before = contents(earlier)
+    with pytest.raises(KeyboardInterrupt):
+        write(earlier / target, "same", then=KeyboardInterrupt)
+    with pytest.raises(QuizgenError, match="No space left.*Free some space"):
+        write(earlier / target, "same", then=OSError(errno.ENOSPC, "No space left on device"))
+    assert contents(earlier) == before
+
+
+@pytest.mark.parametrize("moves", range(2))
+def test_an_interruption_while_files_move_puts_the_earlier_ones_back(earlier, monkeypatch, moves):
+    before, rename, calls = contents(earlier), Path.replace, []
+
+    def interrupted(source, destination):
+        calls.append(source)
+        if len(calls) == moves + 1:
+            raise KeyboardInterrupt
+        return rename(source, destination)
+
+    monkeypatch.setattr(Path, "replace", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        write(earlier, "same", "new")
+    assert contents(earlier) == before
+
+
+def test_a_place_that_cannot_be_written_is_named(earlier):
+    with pytest.raises(QuizgenError, match="Cannot write to .*run"):
+        write(earlier / "theirs" / "run", "new")
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="kills a forked process")
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+@pytest.mark.parametrize("moves", range(3))
+def test_a_kill_leaves_each_file_old_or_new_and_the_next_job_clears_up(earlier, moves):
+    if not (child := os.fork()):
+        replace, calls = Path.replace, []
+
+        def killed(source, destination):
+            if len(calls) == moves:
+                os.kill(os.getpid(), signal.SIGKILL)
+            calls.append(replace(source, destination))
+
+        Path.replace = killed
+        try:
+            write(earlier, "a-new-one", "same", "z-new-one")
+        finally:
+            os._exit(0)
+    assert os.WIFSIGNALED(os.waitpid(child, 0)[1])
+    assert (earlier / "same").read_text() == ("after" if moves == 2 else "before")
+    write(earlier, "a-new-one", "same")
+    files = {name: text for name, text in contents(earlier).items() if name != "keys"}
+    assert files == {"a-new-one": "after", "same": "after", "theirs": "before"}
+
+
+def test_the_scratch_folder_of_a_job_that_is_under_way_is_left_alone(earlier):
+    with staged(earlier) as slow:
+        (slow / "slow").write_text("after")
+        write(earlier, "same")
+    assert contents(earlier) == {"slow": "after", "same": "after", "theirs": "before"}
+
+
+def test_a_file_that_is_open_elsewhere_is_named_and_nothing_changes(earlier, monkeypatch):
+    before, replace = contents(earlier), Path.replace
+
+    def as_on_windows(source, destination):
+        if destination.name == "same":
+            raise PermissionError(errno.EACCES, "Access is denied", source, None, destination)
+        return replace(source, destination)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    with pytest.raises(QuizgenError, match="Close same if it is open"):
+        write(earlier, "new", "same")
+    assert contents(earlier) == before
+
+
+def test_two_jobs_at_once_get_two_folders(tmp_path):
+    with reserved_folder("Quiz", tmp_path) as first, reserved_folder("Quiz", tmp_path) as second:
+        assert second.name == f"{first.name}-2"
+    assert contents(tmp_path) == {}
