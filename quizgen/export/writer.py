@@ -16,10 +16,11 @@ from quizgen.language import words
 from quizgen.problem import kinds
 from quizgen.problem.kinds.shapes import Boxes
 from quizgen.problem.model import Figure, Part, Problem
-from quizgen.render import key, prose
-from quizgen.render.figures import figure_html, figure_svg
+from quizgen.render.html import prose
 from quizgen.render.page import answering
-from quizgen.render.templating import environment, render
+from quizgen.render.page import final_answers as key
+from quizgen.render.svg.figures import figure_html, figure_svg
+from quizgen.templating import environment, render
 
 Figures = Mapping[str, Figure]
 

@@ -11,7 +11,7 @@ from quizgen.printing.layout_file import carry_blanks
 from quizgen.printing.plan import useful_workers
 from quizgen.printing.publish import RECIPE, ROSTER, publish, with_files
 from quizgen.printing.replacing import run_staged
-from quizgen.render.pdf import has_pango
+from quizgen.render.weasy.engine import has_pango
 from quizgen.sheet.layout import LAYOUT_FILE, read_layouts
 from quizgen.sheet.plan import find_students
 from quizgen.sheet.recipe import Recipe

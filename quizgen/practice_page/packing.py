@@ -19,11 +19,12 @@ from quizgen.problem import kinds
 from quizgen.problem.kinds.shapes import Boxes, Letters, Lines, Options
 from quizgen.problem.model import Part, Problem
 from quizgen.problem.search import variant_of
-from quizgen.render import key, prose
-from quizgen.render.figures import figure_html
-from quizgen.render.html_target import HtmlTarget
+from quizgen.render.html import prose
+from quizgen.render.html.target import HtmlTarget
+from quizgen.render.page import final_answers as key
 from quizgen.render.page.answering import precision
-from quizgen.render.templating import render
+from quizgen.render.svg.figures import figure_html
+from quizgen.templating import render
 
 SCREEN = HtmlTarget(on_paper=False)
 FINGERPRINT = 10  # hexadecimal digits; stored progress holds them, so this must not change

@@ -10,7 +10,7 @@ from quizgen.bank.notes import LEVELS, Topic
 from quizgen.practice_page.packing import SCREEN, PackedQuestion, pack
 from quizgen.practice_page.script import joined_script
 from quizgen.render.html import PROBLEM_STYLES
-from quizgen.render.templating import render, stylesheets
+from quizgen.templating import render, stylesheets
 
 GENERATOR = "quizgen practice"
 _OWN_STYLES = ("../practice/page.css", "../practice/lists.css", "../practice/problem.css")

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from quizgen.render.templating import render
+from quizgen.templating import render
 
 _IMPORT = re.compile(r'^import (\{[\w\s,]+\}) from "(\.[\w./]+)\.js";\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export (?=(?:const|class|function|async function) (\w+))", re.MULTILINE)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from quizgen.render.writers import WRITERS
+from quizgen.render import WRITERS
 from quizgen.sheet.run import Format, Run, Student, Version
 from quizgen.system.safe_names import file_stem
 from quizgen.tables.table import write_csv

@@ -13,10 +13,10 @@ from quizgen.errors import QuizgenError
 from quizgen.problem import kinds
 from quizgen.problem.findings import FaultKind, Finding, Unsound
 from quizgen.problem.model import Problem
-from quizgen.render.figures import figure_html
-from quizgen.render.html_target import HtmlTarget
-from quizgen.render.markdown import parse
+from quizgen.render.html.target import HtmlTarget
 from quizgen.render.maths import missing_glyphs
+from quizgen.render.page.markdown import parse
+from quizgen.render.svg.figures import figure_html
 from quizgen.sheet.run import Sheet
 from quizgen.sheet.symbols import as_tex, name_of
 

@@ -9,7 +9,7 @@ from quizgen.printing.collator import Collator
 from quizgen.printing.file_names import WHO_HAS_WHICH, owners, who_has_which, with_file_names
 from quizgen.printing.plan import PrintPlan, Task
 from quizgen.printing.tasks import Printed, with_warnings
-from quizgen.render.writers import choose_engine
+from quizgen.render import choose_engine
 from quizgen.sheet.run import Run, Sheet
 from quizgen.sheet.store import RUN_FILE, write_run
 from quizgen.system.pool import Progress, run_all, stretch

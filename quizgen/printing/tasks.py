@@ -13,11 +13,11 @@ from markupsafe import Markup
 from quizgen.language import words
 from quizgen.printing.layout_file import Layout
 from quizgen.printing.pdf.chapter import Chapter, Places
+from quizgen.render import WRITERS, page_pdf
 from quizgen.render.page import marking
 from quizgen.render.page.blocks import Page
 from quizgen.render.page.handout import handout
-from quizgen.render.warnings import collected_warnings
-from quizgen.render.writers import WRITERS, page_pdf
+from quizgen.render.page.warnings import collected_warnings
 from quizgen.sheet.layout import Copy, PageCode, layout_name
 from quizgen.sheet.run import Format, Run, Sheet, Student, Version
 

@@ -5,11 +5,11 @@ import statistics
 from quizgen.grading.marks import ClassMarks
 from quizgen.grading.remedial_results import cures
 from quizgen.grading.summary import MIN_STUDENTS, summarise
-from quizgen.render.html_target import HtmlTarget
-from quizgen.render.templating import render, stylesheets
+from quizgen.render.html.target import HtmlTarget
 from quizgen.reports.grade_files import import_notes
 from quizgen.reports.topics import by_section, by_student, shares
 from quizgen.sheet.run import Run
+from quizgen.templating import render, stylesheets
 
 STYLES = ("maths-screen.css", "../marks/marks.css", "../marks/report.css", "../marks/screen.css")
 WEAK = 0.2  # a discrimination below this is pointed out

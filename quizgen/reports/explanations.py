@@ -10,7 +10,7 @@ from quizgen.language import Words, amount, points
 from quizgen.problem import kinds
 from quizgen.problem.kinds import shapes
 from quizgen.problem.model import Part, Problem
-from quizgen.render.key import answer
+from quizgen.render.page.final_answers import answer
 from quizgen.sheet.run import Sheet
 
 MAX_SHOWN = 5000  # characters of an answer

@@ -8,9 +8,9 @@ from markupsafe import Markup
 from quizgen.assets import TEMPLATES
 from quizgen.language import words
 from quizgen.problem.model import Problem
-from quizgen.render.html_target import HtmlTarget
-from quizgen.render.templating import render
+from quizgen.render.html.target import HtmlTarget
 from quizgen.reports.feedback import Feedback
+from quizgen.templating import render
 
 STYLES = ("maths-screen.css", "../marks/marks.css", "../marks/feedback.css", "../marks/screen.css")
 

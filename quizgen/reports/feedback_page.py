@@ -24,7 +24,7 @@ from quizgen.render.page.blocks import (
 from quizgen.render.page.inline import Text
 from quizgen.render.page.phrases import bold, captioned, italic, plain_lines
 from quizgen.render.page.prose import prose
-from quizgen.render.page.setting import Setting
+from quizgen.render.page.settings import PageSettings
 from quizgen.render.page.tiles import runs
 from quizgen.reports.explanations import Compared, Grid, Note, QuestionFeedback
 from quizgen.reports.feedback import Feedback
@@ -32,7 +32,7 @@ from quizgen.reports.feedback import Feedback
 
 def feedback_page(feedback: Feedback) -> Page:
     sheet, student, version = feedback.sheet, feedback.paper.student, feedback.paper.version
-    setting = Setting(sheet.language, feedback.large_print, pictures=sheet.pictures)
+    setting = PageSettings(sheet.language, feedback.large_print, pictures=sheet.pictures)
     who = " · ".join(dict.fromkeys([student.name, student.id]))
     legend = setting.words.gettext("An entry in square brackets is not right.")
     blocks: list[Block] = [
@@ -56,7 +56,7 @@ def feedback_page(feedback: Feedback) -> Page:
     return setting.page(sheet, feedback.title, tuple(blocks), frame.footer(student.id, version))
 
 
-def _question(number: int, question: QuestionFeedback, setting: Setting) -> Question:
+def _question(number: int, question: QuestionFeedback, setting: PageSettings) -> Question:
     problem, parts = question.problem, []
     for part in question.parts:
         ask = prose(part.ask, setting, problem.figures)
@@ -70,7 +70,7 @@ def _question(number: int, question: QuestionFeedback, setting: Setting) -> Ques
     return Question(number, f"{problem.title} ({question.points})", intro, tuple(parts))
 
 
-def _detail(detail: Note | Compared, problem: Problem, setting: Setting) -> Blocks:
+def _detail(detail: Note | Compared, problem: Problem, setting: PageSettings) -> Blocks:
     if isinstance(detail, Compared):
         return tuple(_tables(detail.grids, setting))
     body = prose(detail.markdown, setting, problem.figures) + plain_lines(*detail.text.splitlines())
@@ -81,7 +81,7 @@ def _detail(detail: Note | Compared, problem: Problem, setting: Setting) -> Bloc
     return captioned(italic(f"{detail.caption}:"), body) if detail.caption else body
 
 
-def _tables(grids: Sequence[Grid], setting: Setting) -> Iterator[Table]:
+def _tables(grids: Sequence[Grid], setting: PageSettings) -> Iterator[Table]:
     """Side by side if they fit. A grid that is wider than the line is cut between its columns."""
     column = 1.2 + 0.55 * max(
         len(text) + 2 * lost for g in grids for r in g.rows for text, lost in r

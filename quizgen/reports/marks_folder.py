@@ -16,10 +16,10 @@ from quizgen.grading.marks import ClassMarks, Mark, MarkedPaper
 from quizgen.markbook.by_hand import PointsRow, by_hand_csv
 from quizgen.markbook.entering import Entering
 from quizgen.markbook.inputs import BY_HAND, RECORD, File, by_hand_in, record_in
+from quizgen.render import choose_engine, page_pdf
 from quizgen.render.page.blocks import Picture
+from quizgen.render.page.warnings import collected_warnings
 from quizgen.render.text import plain
-from quizgen.render.warnings import collected_warnings
-from quizgen.render.writers import choose_engine, page_pdf
 from quizgen.reports.class_report import report_html
 from quizgen.reports.feedback import MOST_TO_PRACTISE, Feedback, Practice, feedback
 from quizgen.reports.feedback_html import feedback_html

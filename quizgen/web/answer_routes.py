@@ -7,7 +7,7 @@ from quizgen.grading.rulings import places
 from quizgen.jobs.history import history
 from quizgen.markbook.current import Change, change_marks
 from quizgen.render.html import PROBLEM_STYLES
-from quizgen.render.problem_html import problem_html
+from quizgen.render.html.problem import problem_html
 from quizgen.web.background import SOLVING
 from quizgen.web.guard import PREVIEW, under
 from quizgen.web.marks_view import answer_view, name_in_run, part_in, total_of

@@ -5,7 +5,7 @@ from werkzeug.exceptions import HTTPException
 
 from quizgen.assets import TEMPLATES
 from quizgen.errors import QuizgenError
-from quizgen.render.templating import render
+from quizgen.templating import render
 from quizgen.web import (
     answer_routes,
     bank_routes,

@@ -13,7 +13,7 @@ from quizgen.bank.notes import LEVELS, Topic
 from quizgen.bank.question import Question
 from quizgen.errors import QuizgenError
 from quizgen.problem.draw import DrawKey, draw
-from quizgen.render.problem_html import problem_html
+from quizgen.render.html.problem import problem_html
 from quizgen.web.background import SOLVING
 
 

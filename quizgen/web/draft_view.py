@@ -6,7 +6,7 @@ from typing import Any
 from quizgen.bank.folders import Bank
 from quizgen.errors import QuizgenError, counted, some_of
 from quizgen.jobs.preview import papers
-from quizgen.render.html_target import HtmlTarget
+from quizgen.render.html.target import HtmlTarget
 from quizgen.sheet.choose import choose
 from quizgen.sheet.plan import cautions, deal, plan_of, sheet_of
 from quizgen.sheet.recipe import Pick, Recipe

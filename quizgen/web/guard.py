@@ -10,7 +10,7 @@ import secrets
 from flask import Response, abort, make_response, redirect, request
 from werkzeug.wrappers import Response as AnyResponse
 
-from quizgen.render.templating import render
+from quizgen.templating import render
 
 LOOPBACK = "127.0.0.1"
 

@@ -11,7 +11,7 @@ from quizgen.errors import QuizgenError
 from quizgen.grading.rulings import whole_question
 from quizgen.jobs.regrade import regrade
 from quizgen.markbook.inputs import File
-from quizgen.render.html_target import HtmlTarget
+from quizgen.render.html.target import HtmlTarget
 from quizgen.system.pool import Progress
 from quizgen.web.background import SOLVING
 from quizgen.web.marking import Points

@@ -15,7 +15,7 @@ from typing import Self
 from waitress import create_server
 
 from quizgen.errors import QuizgenError
-from quizgen.render.templating import render
+from quizgen.templating import render
 from quizgen.web.app import create_app
 from quizgen.web.guard import LOOPBACK, Guard
 from quizgen.web.state import State

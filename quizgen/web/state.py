@@ -8,7 +8,7 @@ from flask import abort, current_app, request, url_for
 from markupsafe import Markup
 from pydantic import BaseModel, ValidationError
 
-from quizgen.render.templating import render
+from quizgen.templating import render
 from quizgen.web.background import Jobs
 from quizgen.web.catalogue import Catalogue
 from quizgen.web.draft import Drafts

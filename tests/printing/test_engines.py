@@ -12,7 +12,7 @@ import pytest
 import quizgen
 from quizgen.errors import QuizgenError
 from quizgen.printing.publish import publish
-from quizgen.render import pdf
+from quizgen.render.weasy import engine as pdf
 from tests.printing.test_class import CHOICE, files_in, roster, texts
 
 SOFTMAX = "softmax/weights-from-scores"

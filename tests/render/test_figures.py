@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from quizgen.render.figures import figure_html, figure_svg, ticks
+from quizgen.render.svg.figures import figure_html, figure_svg, ticks
 from tests.render.samples import FIGURES, figure
 
 

@@ -4,10 +4,10 @@ import pytest
 
 from quizgen.language import words as wording
 from quizgen.problem import kinds
-from quizgen.render import key
+from quizgen.render.page import final_answers
 from quizgen.render.page.answering import precision
 from quizgen.render.page.key import solved
-from quizgen.render.page.setting import Setting
+from quizgen.render.page.settings import PageSettings
 from tests.render import written
 from tests.render.samples import MISTAKES, ONE_HEAD, WORDS, part, problem, sheet, version, wrong
 from tests.render.test_pages import MM, letters, page_texts, words
@@ -36,12 +36,12 @@ def test_wide_boxes_stay_on_the_page(large_print):
 
 def test_a_wrong_row_is_named_as_the_grid_names_it():
     grid = part("1 0; 1 1", row_labels=("4", "7"), wrong=[wrong("no-scale", "1 0; 0 1")])
-    assert key.slips(problem(grid), MISTAKES)[0].lines == ["row “7”:\u20020\u2002 1"]
+    assert final_answers.slips(problem(grid), MISTAKES)[0].lines == ["row “7”:\u20020\u2002 1"]
 
 
 def test_a_row_of_fractions_keeps_its_labels_where_they_fit():
     row = part("1/21 4/21 4/21 5/21 2/21 2/21 1/7 0", column_labels=(*WORDS, *WORDS)[:8])
-    keys = (solved(problem(row), 1, Setting(large_print=large), {}) for large in (False, True))
+    keys = (solved(problem(row), 1, PageSettings(large_print=large), {}) for large in (False, True))
     assert [bool(each.parts[0].blocks[-1].table) for each in keys] == [True, False]
 
 

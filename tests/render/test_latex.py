@@ -10,10 +10,10 @@ import pytest
 
 from quizgen.render.latex import write_latex
 from quizgen.render.latex.lines import maths
+from quizgen.render.maths.text import plain_maths
 from quizgen.render.page import blocks as b
 from quizgen.render.page.handout import handout
 from quizgen.render.page.key import key
-from quizgen.render.plain_maths import plain_maths
 from tests.render import awkward, samples
 
 needs_pdflatex = pytest.mark.skipif(

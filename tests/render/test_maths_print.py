@@ -8,7 +8,7 @@ from weasyprint.text.fonts import FontConfiguration
 
 from quizgen.assets import TEMPLATES
 from quizgen.render.maths import typeset
-from quizgen.render.pdf import _weasyprint
+from quizgen.render.weasy.engine import _weasyprint
 
 weasyprint = _weasyprint()  # as the product loads it, which leaves Pillow strict
 

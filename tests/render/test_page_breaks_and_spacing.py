@@ -5,12 +5,12 @@ from dataclasses import replace
 import pytest
 
 from quizgen.jobs.make import settle
+from quizgen.render import ENGINES, WRITERS, page_pdf
 from quizgen.render.page import blocks, marking
 from quizgen.render.page.handout import handout
 from quizgen.render.page.inline import Text
 from quizgen.render.page.key import key
 from quizgen.render.page.listing import listing
-from quizgen.render.writers import ENGINES, WRITERS, page_pdf
 from quizgen.sheet.plan import plan_of, sheet_of
 from quizgen.sheet.recipe import Recipe
 from quizgen.sheet.run import Lesson

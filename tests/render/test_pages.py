@@ -9,11 +9,10 @@ import pikepdf
 import pypdfium2
 import pytest
 
-from quizgen.render import key
-from quizgen.render.page import notes
+from quizgen.render.html.problem import problem_html
+from quizgen.render.page import final_answers, notes
 from quizgen.render.page.handout import handout
-from quizgen.render.problem_html import problem_html
-from quizgen.render.warnings import collected_warnings
+from quizgen.render.page.warnings import collected_warnings
 from quizgen.sheet.run import Section, Student
 from tests.render import samples, written
 from tests.render.samples import ONE_HEAD, part, problem, sheet, topic, version, wrong
@@ -239,7 +238,7 @@ def test_the_key_has_answers_tolerances_reasons_and_credit():
     ],
 )
 def test_the_box_continues_the_last_formula(solution, rounded, expected):
-    answer = key.answer(part("2", symbol="s", solution=solution, rounded=rounded))
+    answer = final_answers.answer(part("2", symbol="s", solution=solution, rounded=rounded))
     assert (answer.working, answer.formula, answer.lead) == expected
 
 
@@ -254,17 +253,17 @@ def test_the_box_continues_the_last_formula(solution, rounded, expected):
 )
 def test_a_wrong_matrix_is_shown_by_its_first_wrong_row(typed, expected):
     asked_for = part("1 0; 1/2 1/2", tolerance=0.01, wrong=[wrong("no-scale", typed)])
-    (slip,) = key.slips(problem(asked_for), samples.MISTAKES)
+    (slip,) = final_answers.slips(problem(asked_for), samples.MISTAKES)
     assert slip.wrote == [expected]
 
 
 def test_a_small_tolerance_is_written_out():
-    assert key.answer(part("0.00001", tolerance=1e-5)).tolerance == "accept ±0.00001"
+    assert final_answers.answer(part("0.00001", tolerance=1e-5)).tolerance == "accept ±0.00001"
 
 
 def test_two_mistakes_that_share_a_row_are_shown_by_another():
     alike = [wrong("no-scale", "2 2; 3 3"), wrong("down-columns", "2 2; 4 4")]
-    found = key.slips(problem(part("1 1; 1 1", wrong=alike)), samples.MISTAKES)
+    found = final_answers.slips(problem(part("1 1; 1 1", wrong=alike)), samples.MISTAKES)
     assert [slip.wrote for slip in found] == [[("row 2:", ["3", "3"])], [("row 2:", ["4", "4"])]]
 
 
@@ -272,4 +271,4 @@ def test_two_mistakes_that_share_a_row_are_shown_by_another():
     ("printed", "tex"), [("2359296", r"2\,359\,296"), ("4096", "4096"), ("0.00001", "0.00001")]
 )
 def test_a_long_answer_is_grouped_in_thousands(printed, tex):
-    assert key.answer(part(printed)).value == tex
+    assert final_answers.answer(part(printed)).value == tex

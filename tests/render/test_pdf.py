@@ -10,9 +10,9 @@ from pathlib import Path
 import pikepdf
 import pypdfium2
 
-from quizgen.render import pdf
 from quizgen.render.page.handout import handout as handout_page
-from quizgen.render.warnings import collected_warnings
+from quizgen.render.page.warnings import collected_warnings
+from quizgen.render.weasy import engine as pdf
 from quizgen.render.weasy import weasy_pdf
 from tests.render.samples import CHOICES, ONE_HEAD, part, problem, sheet, version
 from tests.render.test_pages import page_texts

@@ -4,7 +4,7 @@ import pytest
 from markupsafe import Markup
 
 from quizgen.errors import QuizgenError
-from quizgen.render import prose
+from quizgen.render.html import prose
 
 
 def brackets(tex, *, display=False):

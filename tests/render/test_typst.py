@@ -28,11 +28,11 @@ from quizgen.render.page.address import Address
 from quizgen.render.page.handout import handout
 from quizgen.render.page.inline import Code, Link, Maths, Text
 from quizgen.render.page.key import key
+from quizgen.render.page.warnings import collected_warnings
 from quizgen.render.typst import typst_pdf
 from quizgen.render.typst.compiler import compiled
 from quizgen.render.typst.speech import spoken
 from quizgen.render.typst.values import call
-from quizgen.render.warnings import collected_warnings
 from quizgen.sheet.run import Student
 from tests.render.samples import ALL, matrix, part, problem, sheet, version
 

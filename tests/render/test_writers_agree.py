@@ -13,10 +13,10 @@ import pytest
 
 from quizgen.problem import kinds
 from quizgen.problem.kinds import shapes
+from quizgen.render import ENGINES, WRITERS
 from quizgen.render.page import blocks
 from quizgen.render.page.handout import handout
 from quizgen.render.page.key import key
-from quizgen.render.writers import ENGINES, WRITERS
 from tests.export.samples import drawn
 
 SECRET = "Zzyzx"

@@ -9,7 +9,7 @@ from zipfile import ZipFile
 import pypdfium2
 from playwright.sync_api import expect
 
-from quizgen.render.templating import render
+from quizgen.templating import render
 from tests.web.controls import Gate, choose_file, download, is_accessible, press
 from tests.web.teacher import CLASS, RECIPE
 

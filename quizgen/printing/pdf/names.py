@@ -8,9 +8,9 @@ from pikepdf import Pdf
 
 from quizgen.printing.pdf.chapter import Line, Stamp
 from quizgen.printing.pdf.objects import opened
+from quizgen.render.page.warnings import warn
 from quizgen.render.typst.compiler import compiled, lacking
 from quizgen.render.typst.values import call
-from quizgen.render.warnings import warn
 from quizgen.sheet.run import Student
 
 SIZE = 11  # points, before a text is scaled to its place

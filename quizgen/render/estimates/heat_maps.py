@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from quizgen.problem.model import Figure, shown_cells
 from quizgen.render.estimates.measures import text_width
-from quizgen.render.figures import SHADE_ALONE, SHADE_UNDER_NUMBERS
+from quizgen.render.svg.figures import SHADE_ALONE, SHADE_UNDER_NUMBERS
 
 _STEPS = 5  # in the scale
 

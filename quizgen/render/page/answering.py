@@ -24,7 +24,7 @@ from quizgen.render.page.blocks import (
 from quizgen.render.page.inline import Inline, Text
 from quizgen.render.page.phrases import captioned, italic, run_on
 from quizgen.render.page.prose import Figures, prose
-from quizgen.render.page.setting import Setting
+from quizgen.render.page.settings import PageSettings
 from quizgen.render.page.tiles import runs
 from quizgen.render.page.widths import characters
 from quizgen.render.text import plain
@@ -47,18 +47,18 @@ _WIDEST_LABEL = 6.5  # ems; a longer word above a column is broken
 class Answering:
     name: str  # of the part: "1a"
     need: float  # how much room to work, against the usual amount
-    setting: Setting
+    settings: PageSettings
     figures: Figures
 
     def instruction(self, room: shapes.Room) -> Blocks:
         """What follows the ask. With no boxes, that includes all that they would have said."""
-        _, compact = self.setting.words.gettext, self.setting.compact
+        _, compact = self.settings.words.gettext, self.settings.compact
         match room:
             case shapes.Boxes():
                 return (Paragraph(tuple(self._in_place_of(room))),) if compact else ()
             case shapes.Options(many=False) if compact:
                 return ()
-            case shapes.Options(many=many) if self.setting.scan:
+            case shapes.Options(many=many) if self.settings.scan:
                 text = _("Cross all that apply.") if many else _("Cross one box.")
             case shapes.Options(many=many):
                 text = _("Circle all that apply.") if many else _("Circle one letter.")
@@ -76,7 +76,7 @@ class Answering:
 
     def blocks(self, room: shapes.Room) -> Blocks:
         blocks = self._blocks(room)
-        if self.setting.compact:
+        if self.settings.compact:
             return tuple(block for block in blocks if not isinstance(block, Room | Boxes | Lines))
         return (*blocks, *[Room(0, _LEAST_SHARE)] * (self.need == 0))
 
@@ -85,44 +85,44 @@ class Answering:
             case shapes.Boxes():
                 yield from self._boxes(room)
             case shapes.Options():
-                ticked = self.name if self.setting.scan else ""
-                yield options(room.items, self.setting, self.figures, ticked)
-                least = min(4 * self.need, self.setting.height / 2) if self.need > 1 else 0
+                ticked = self.name if self.settings.scan else ""
+                yield options(room.items, self.settings, self.figures, ticked)
+                least = min(4 * self.need, self.settings.height / 2) if self.need > 1 else 0
                 yield Room(least, self.need * (1 if least else 0.15))
             case shapes.Letters():
-                yield from lettered_items(room, self.setting, self.figures)
+                yield from lettered_items(room, self.settings, self.figures)
                 yield Room(0.2, 0.2 * self.need)
                 grid = shapes.Boxes(1, room.count, "bits", column_labels=_numbers(room.count))
                 yield from self._grids(grid, note="")
             case shapes.Lines():
-                most = min(16, int(self.setting.height / LINE_PITCH))
+                most = min(16, int(self.settings.height / LINE_PITCH))
                 yield Lines(Address(self.name), min(math.ceil(4 * self.need), most) or 1, self.need)
             case _:
                 assert_never(room)
 
     def _boxes(self, room: shapes.Boxes) -> Iterator[Block]:
-        grids = list(self._grids(room, precision(room, self.setting.words)))
+        grids = list(self._grids(room, precision(room, self.settings.words)))
         # Tall boxes leave room to work beside them, so they need less above.
         least = self.need * (6 + room.rows) - 2.4 * room.rows - 1.5
         share = self.need * (1 + 0.15 * min(room.rows * room.columns - 1, 10))
         if room.precision in ("bits", "sizes") and self.need <= 1:
             least, share = 0, share / 4
-        free = self.setting.height - len(grids[0].addresses) * (grids[0].height + GAP)
+        free = self.settings.height - len(grids[0].addresses) * (grids[0].height + GAP)
         yield Room(round(max(min(least, free - _PROMPT), 0.4), 1), share)
         yield from grids
 
     def _grids(self, room: shapes.Boxes, note: str) -> Iterator[Boxes]:
         """One grid, unless its boxes would be too narrow to write in or too many for a page."""
-        setting = self.setting
-        scale = LARGE_PRINT_SCALE if setting.large_print else 1
+        settings = self.settings
+        scale = LARGE_PRINT_SCALE if settings.large_print else 1
         width, height = (scale * size for size in _size(room))
-        down = runs(room.rows, int((setting.height - 2) / (height + GAP)))
+        down = runs(room.rows, int((settings.height - 2) / (height + GAP)))
         gap = 1.5 if room.between else GAP
         beside = 0.55 * (len(room.unit) + max(map(len, room.row_labels), default=2))
         lead = min(0.5 * len(plain(f"${room.symbol}$")) + 2, 14) if room.symbol else 0
-        free = max(setting.line - 1.5 - beside - lead, 8)
+        free = max(settings.line - 1.5 - beside - lead, 8)
         word = max(map(len, " ".join(room.column_labels).split()), default=0)
-        label = word and min((0.56 if setting.large_print else 0.51) * word + 0.7, _WIDEST_LABEL)
+        label = word and min((0.56 if settings.large_print else 0.51) * word + 0.7, _WIDEST_LABEL)
         across = runs(room.columns, int(free / (max(min(width, scale * NARROWEST), label) + gap)))
         width = round(min(max(width, label), free / len(across[0]) - gap), 2)
         row_labels = room.row_labels or _numbers(room.rows if len(down) > 1 else 0)
@@ -151,9 +151,9 @@ class Answering:
         return Address(self.name) if room.width == "line" else Address(self.name, row, column)
 
     def _in_place_of(self, room: shapes.Boxes) -> Iterator[Inline]:
-        _ = self.setting.words.gettext
+        _ = self.settings.words.gettext
         bits = room.precision == "bits"
-        facts = [_("1 or 0 for each entry") if bits else precision(room, self.setting.words)]
+        facts = [_("1 or 0 for each entry") if bits else precision(room, self.settings.words)]
         facts += [_("in {unit}").format(unit=room.unit)] if room.unit else []
         for name, labels in ((_("rows"), room.row_labels), (_("columns"), room.column_labels)):
             facts += [f"{name}: {', '.join(labels)}"] if labels else []
@@ -185,29 +185,29 @@ def precision(room: shapes.Boxes, words: Words) -> str:
     assert_never(room.precision)
 
 
-def lettered_items(room: shapes.Letters, setting: Setting, figures: Figures) -> Blocks:
+def lettered_items(room: shapes.Letters, settings: PageSettings, figures: Figures) -> Blocks:
     """The numbered prompts, if there are any, and the items whose letters go in the boxes."""
-    prompts = tuple(prose(text, setting, figures) for text in room.prompts)
+    prompts = tuple(prose(text, settings, figures) for text in room.prompts)
     listed: Blocks = (Items(prompts, 1),) if prompts else ()
-    if setting.compact and sum(0.52 * characters(each) + 3 for each in prompts) <= setting.line:
+    if settings.compact and sum(0.52 * characters(each) + 3 for each in prompts) <= settings.line:
         gaps = ("", *["\N{EM SPACE}" * 2] * len(prompts))
         numbered = (captioned(Text(f"{gaps[n]}{n + 1}."), each) for n, each in enumerate(prompts))
         listed = reduce(run_on, numbered, ())
-    return (*listed, options(room.items, setting, figures))
+    return (*listed, options(room.items, settings, figures))
 
 
 def options(
-    items: tuple[shapes.Item, ...], setting: Setting, figures: Figures, part: str = ""
+    items: tuple[shapes.Item, ...], settings: PageSettings, figures: Figures, part: str = ""
 ) -> Options:
     """With the name of their `part`, they have boxes to cross."""
     built = tuple(
         Option(
-            letter, prose(text, setting, figures), Address(part, option=letter) if part else None
+            letter, prose(text, settings, figures), Address(part, option=letter) if part else None
         )
         for letter, text in items
     )
     widest = max(characters(option.blocks) for option in built) + (3 if part else 0)
-    line = setting.line * (1.22 if setting.compact and not setting.large_print else 1)
+    line = settings.line * (1.22 if settings.compact and not settings.large_print else 1)
     fitting = (n for n in _ABREAST.get(len(built), (4, 2)) if 0.52 * widest + 3 <= line / n)
     return Options(built, next(fitting, 1))
 

@@ -1,9 +1,9 @@
 """A question's figure, and numbers with labels, as blocks."""
 
 from quizgen.problem.model import Figure, shown_cells
-from quizgen.render.figures import figure_width
 from quizgen.render.page.blocks import Align, Block, Cell, Chart, Table
 from quizgen.render.page.phrases import plain_lines
+from quizgen.render.svg.figures import figure_width
 
 _SMALL = 0.8
 

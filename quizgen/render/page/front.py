@@ -30,7 +30,7 @@ from quizgen.render.page.figure import aligned
 from quizgen.render.page.inline import Inline, Line, Text
 from quizgen.render.page.phrases import bold, captioned, plain_lines
 from quizgen.render.page.prose import line, prose
-from quizgen.render.page.setting import Setting
+from quizgen.render.page.settings import PageSettings
 from quizgen.render.page.tiles import runs
 from quizgen.sheet.run import Sheet, Student, Version
 
@@ -40,63 +40,73 @@ _MOST_LARGE_ROWS = 14  # in large print, where the table may have a page to itse
 _GROUP_WIDTH = 20.5  # ems for its three columns
 
 
-def heading(sheet: Sheet, version: Version, student: Student | None, setting: Setting) -> Blocks:
-    _ = setting.words.gettext
-    small = plain_lines(_allowed(sheet, setting))
-    small += captioned(bold(_("Answers.")), prose(" ".join(_rules(version, setting)), setting))
+def heading(
+    sheet: Sheet, version: Version, student: Student | None, settings: PageSettings
+) -> Blocks:
+    _ = settings.words.gettext
+    small = plain_lines(_allowed(sheet, settings))
+    small += captioned(bold(_("Answers.")), prose(" ".join(_rules(version, settings)), settings))
     return (
-        _masthead(sheet, version, setting),
-        Blanks(_blanks(student, setting)),
-        *prose(sheet.instructions, setting),
+        _masthead(sheet, version, settings),
+        Blanks(_blanks(student, settings)),
+        *prose(sheet.instructions, settings),
         *[Group("small", small)] * bool(small),
     )
 
 
 def cover(
-    sheet: Sheet, version: Version, student: Student | None, setting: Setting, *, formulas: bool
+    sheet: Sheet,
+    version: Version,
+    student: Student | None,
+    settings: PageSettings,
+    *,
+    formulas: bool,
 ) -> Group:
-    _, count = setting.words.gettext, len(version.problems)
-    length = setting.words.ngettext(
+    _, count = settings.words.gettext, len(version.problems)
+    length = settings.words.ngettext(
         "This paper has {n} question, worth {points}.",
         "This paper has {n} questions, worth {points} in all.",
         count,
-    ).format(n=count, points=frame.total(version, setting))
-    time = minutes(sheet.minutes, setting.words) if sheet.minutes else ""
+    ).format(n=count, points=frame.total(version, settings))
+    time = minutes(sheet.minutes, settings.words) if sheet.minutes else ""
     facts = [
         " ".join([length, *[_("The time allowed is {time}.").format(time=time)] * bool(time)]),
-        f"{_calculator(sheet, version, setting)}. {_allowed(sheet, setting)}".strip(),
+        f"{_calculator(sheet, version, settings)}. {_allowed(sheet, settings)}".strip(),
         *[_("A formula sheet follows the last question.")] * formulas,
     ]
-    rules = [*map(plain_lines, facts), *(prose(rule, setting) for rule in _rules(version, setting))]
-    blanks = *_blanks(student, setting), Blank("signature-line", _("Signature"), 0)
+    rules = [
+        *map(plain_lines, facts),
+        *(prose(rule, settings) for rule in _rules(version, settings)),
+    ]
+    blanks = *_blanks(student, settings), Blank("signature-line", _("Signature"), 0)
     blocks = (
-        _masthead(sheet, version, setting),
+        _masthead(sheet, version, settings),
         Room(0, 1),
         Blanks(tuple(replace(blank, length=_COVER_LINE) for blank in blanks)),
         Room(0, 1),
         Heading((Text(_("Instructions")),), "topic"),
-        *prose(sheet.instructions, setting),
+        *prose(sheet.instructions, settings),
         Items(tuple(rules)),
         Room(0, 3),
         Heading((Text(_("For the marker")),), "topic"),
-        *_points_tables(version, setting),
+        *_points_tables(version, settings),
     )
     return Group("cover", blocks)
 
 
-def _masthead(sheet: Sheet, version: Version, setting: Setting) -> Masthead:
-    _ = setting.words.gettext
+def _masthead(sheet: Sheet, version: Version, settings: PageSettings) -> Masthead:
+    _ = settings.words.gettext
     needed = round(sum(problem.minutes for problem in version.problems))
-    time = minutes(sheet.minutes or needed, setting.words)
+    time = minutes(sheet.minutes or needed, settings.words)
     facts = (
-        frame.total(version, setting),
+        frame.total(version, settings),
         time if sheet.minutes else _("about {time}").format(time=time),
-        _calculator(sheet, version, setting),
+        _calculator(sheet, version, settings),
         *[_("Due {date}").format(date=_due(sheet))] * bool(sheet.due),
     )
-    small = _level(sheet, version, setting) if sheet.show_level else ()
-    label = frame.lettered(version, setting)
-    logo = frame.logo(sheet, setting, cover=sheet.cover)
+    small = _level(sheet, version, settings) if sheet.show_level else ()
+    label = frame.lettered(version, settings)
+    logo = frame.logo(sheet, settings, cover=sheet.cover)
     return Masthead(sheet.title, sheet.course, label, version.code, facts, small, logo)
 
 
@@ -114,45 +124,45 @@ def _due(sheet: Sheet) -> str:
     return ", ".join(filter(None, [day, found[2]]))
 
 
-def _calculator(sheet: Sheet, version: Version, setting: Setting) -> str:
-    _ = setting.words.gettext
+def _calculator(sheet: Sheet, version: Version, settings: PageSettings) -> str:
+    _ = settings.words.gettext
     if not sheet.calculator and sheet.kind != "worksheet":
         return _("No calculator allowed")
     needed = any(problem.calculator for problem in version.problems)
     return _("Calculator needed") if needed else _("No calculator needed")
 
 
-def _allowed(sheet: Sheet, setting: Setting) -> str:
+def _allowed(sheet: Sheet, settings: PageSettings) -> str:
     things = sheet.allowed.strip().removesuffix(".")
-    return things and setting.words.gettext("Allowed: {things}.").format(things=things)
+    return things and settings.words.gettext("Allowed: {things}.").format(things=things)
 
 
-def _level(sheet: Sheet, version: Version, setting: Setting) -> Line:
-    _ = setting.words.gettext
+def _level(sheet: Sheet, version: Version, settings: PageSettings) -> Line:
+    _ = settings.words.gettext
     names = {"intro": _("intro"), "core": _("core"), "advanced": _("advanced")}
     used = {problem.level for problem in version.problems}
     present = [names[level] for level in LEVELS if level in used]
     text = _("Level: {low} to {high}.") if len(present) > 1 else _("Level: {low}.")
     inlines: list[Inline] = [Text(text.format(low=present[0], high=present[-1]))]
     if wanted := notes.prerequisites(sheet):
-        inlines += Text(" " + _("Prerequisites:") + " "), *line(f"{'; '.join(wanted)}.", setting)
+        inlines += Text(" " + _("Prerequisites:") + " "), *line(f"{'; '.join(wanted)}.", settings)
     return tuple(inlines)
 
 
-def _blanks(student: Student | None, setting: Setting) -> tuple[Blank, Blank]:
-    _ = setting.words.gettext
+def _blanks(student: Student | None, settings: PageSettings) -> tuple[Blank, Blank]:
+    _ = settings.words.gettext
     name, number = (student.name, student.id) if student else ("", "")
     longer = max(0, len(_("Name") + _("Student ID")) - 14)  # than in English, where both just fit
-    lengths = (_COVER_LINE,) * 2 if setting.large_print else (_NAME_LINE - 2.5 * longer, _ID_LINE)
+    lengths = (_COVER_LINE,) * 2 if settings.large_print else (_NAME_LINE - 2.5 * longer, _ID_LINE)
     return (
         Blank("name-line", _("Name"), lengths[0], name),
         Blank("id-line", _("Student ID"), lengths[1], number),
     )
 
 
-def _rules(version: Version, setting: Setting) -> Iterator[str]:
+def _rules(version: Version, settings: PageSettings) -> Iterator[str]:
     """How to write the answers that this paper asks for, as Markdown."""
-    _ = setting.words.gettext
+    _ = settings.words.gettext
     rooms = [kinds.room(part) for problem in version.problems for part in problem.parts]
     precisions = {room.precision for room in rooms if isinstance(room, shapes.Boxes)}
     if precisions & {"decimals", "digits"}:
@@ -161,33 +171,33 @@ def _rules(version: Version, setting: Setting) -> Iterator[str]:
         yield f"{carry} {rounding}"
     if precisions & {"exact", "worked out"}:
         yield _("*Exact* means not rounded; a fraction will do.")
-    if setting.scan and any(isinstance(room, shapes.Boxes | shapes.Letters) for room in rooms):
+    if settings.scan and any(isinstance(room, shapes.Boxes | shapes.Letters) for room in rooms):
         yield _(
             "Write only the answer in each box. To change it, cross it out and write beside the "
             "box."
         )
-    if setting.scan and any(isinstance(room, shapes.Options) for room in rooms):
+    if settings.scan and any(isinstance(room, shapes.Options) for room in rooms):
         yield _(
             "To choose an option, put a cross in its box. To take a cross back, fill the box in "
             "completely."
         )
 
 
-def _points_tables(version: Version, setting: Setting) -> Iterator[Block]:
+def _points_tables(version: Version, settings: PageSettings) -> Iterator[Block]:
     """A row for each question and one for the total. A long list is set in groups side by side."""
-    _ = setting.words.gettext
+    _ = settings.words.gettext
     worth = [problem.points for problem in version.problems]
     rows = [_points_row(str(number), points, number) for number, points in enumerate(worth, 1)]
     rows.append(_points_row(_("Total"), sum(worth), "all"))
     head = tuple(Cell(plain_lines(name)) for name in (_("Question"), _("Points"), _("Score")))
-    most = 1 if setting.large_print else 3
-    for span in runs(len(rows), _MOST_LARGE_ROWS if setting.large_print else most * _MOST_ROWS):
+    most = 1 if settings.large_print else 3
+    for span in runs(len(rows), _MOST_LARGE_ROWS if settings.large_print else most * _MOST_ROWS):
         groups = min(most, math.ceil(len(span) / _USUAL_ROWS))
         height = math.ceil(len(span) / groups)
         *listed, last = rows[span.start : span.stop]
         listed += [*[(Cell(()),) * 3] * (groups * height - len(span)), last]
         body = tuple(tuple(chain(*listed[row::height])) for row in range(height))
-        width = min(_GROUP_WIDTH / setting.line, 1 / groups)
+        width = min(_GROUP_WIDTH / settings.line, 1 / groups)
         shares = (0.37 * width, 0.29 * width, 0.34 * width) * groups
         yield Table("points", (head * groups,), body, aligned("centre", 3 * groups), shares)
 

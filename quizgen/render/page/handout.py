@@ -20,7 +20,7 @@ from quizgen.render.page.blocks import (
 )
 from quizgen.render.page.lessons import lesson_blocks
 from quizgen.render.page.phrases import run_on
-from quizgen.render.page.setting import Setting
+from quizgen.render.page.settings import PageSettings
 from quizgen.render.page.walk import walk
 from quizgen.sheet.run import Sheet, Student, Version
 
@@ -29,43 +29,43 @@ def handout(sheet: Sheet, version: Version, student: Student | None = None) -> P
     """With the student's name on it, and in their size of print, if there is one."""
     large_print = sheet.large_print or (student is not None and student.large_print)
     scan = sheet.scan and not sheet.compact
-    setting = Setting(sheet.language, large_print, sheet.compact, scan, sheet.pictures)
-    formulas = notes.formula_sheet(sheet, version, setting)
-    questions = [asked(problem, n, setting) for n, problem in enumerate(version.problems, 1)]
-    study = tuple(notes.notes(sheet, version, setting, sum(map(_height, questions))))
-    questions[-1] = replace(questions[-1], after=notes.reading(sheet, setting))
+    settings = PageSettings(sheet.language, large_print, sheet.compact, scan, sheet.pictures)
+    formulas = notes.formula_sheet(sheet, version, settings)
+    questions = [asked(problem, n, settings) for n, problem in enumerate(version.problems, 1)]
+    study = tuple(notes.notes(sheet, version, settings, sum(map(_height, questions))))
+    questions[-1] = replace(questions[-1], after=notes.reading(sheet, settings))
     for lesson in version.lessons:
         fresh = questions[lesson.start]
-        told = lesson_blocks(sheet, version, lesson, setting)
+        told = lesson_blocks(sheet, version, lesson, settings)
         questions[lesson.start] = replace(fresh, intro=(*told, *fresh.intro))
     opening: Blocks
     closing: Blocks = ()
     if sheet.cover:
-        opening = (front.cover(sheet, version, student, setting, formulas=bool(formulas)),)
+        opening = (front.cover(sheet, version, student, settings, formulas=bool(formulas)),)
     else:
-        opening = front.heading(sheet, version, student, setting)
-        if not study and (large_print or _height(questions[0]) > setting.height):
+        opening = front.heading(sheet, version, student, settings)
+        if not study and (large_print or _height(questions[0]) > settings.height):
             # It must break anyway, and so need not leave the heading a page to itself.
             questions[0] = replace(questions[0], whole=False)
     if sheet.cover and formulas:
         closing = PageBreak(), *formulas
     else:
         study += formulas
-    blocks = (*opening, *study, *frame.in_sections(sheet, setting, questions), *closing)
-    footer = frame.footer(frame.lettered(version, setting), version)
-    return setting.page(sheet, sheet.title, blocks, footer)
+    blocks = (*opening, *study, *frame.in_sections(sheet, settings, questions), *closing)
+    footer = frame.footer(frame.lettered(version, settings), version)
+    return settings.page(sheet, sheet.title, blocks, footer)
 
 
-def asked(problem: Problem, number: int | None, setting: Setting) -> Question:
-    intro, asks = frame.intro_and_asks(problem, setting)
+def asked(problem: Problem, number: int | None, settings: PageSettings) -> Question:
+    intro, asks = frame.intro_and_asks(problem, settings)
     parts = []
     for part, ask in zip(problem.parts, asks, strict=True):
         name, room = problem.part_name(number or 1, part), kinds.room(part)
-        answering = Answering(name, part.room, setting, problem.figures)
+        answering = Answering(name, part.room, settings, problem.figures)
         label = f"({part.label})" if len(problem.parts) > 1 else ""
         ask = run_on(ask, answering.instruction(room))
-        parts.append(frame.part_block(label, part.points, ask, answering.blocks(room), setting))
-    return Question(number, problem.title, intro, tuple(parts), whole=not setting.compact)
+        parts.append(frame.part_block(label, part.points, ask, answering.blocks(room), settings))
+    return Question(number, problem.title, intro, tuple(parts), whole=not settings.compact)
 
 
 def _height(question: Question) -> float:

@@ -7,7 +7,6 @@ from typing import assert_never
 from quizgen.bank.notes import Mistake
 from quizgen.problem import kinds, model
 from quizgen.problem.kinds import shapes
-from quizgen.render.key import Slip, answer, slips
 from quizgen.render.page import frame
 from quizgen.render.page.answering import lettered_items
 from quizgen.render.page.blocks import (
@@ -26,10 +25,11 @@ from quizgen.render.page.blocks import (
     Table,
 )
 from quizgen.render.page.figure import labelled
+from quizgen.render.page.final_answers import Slip, answer, slips
 from quizgen.render.page.inline import Maths, Text
 from quizgen.render.page.phrases import bold, captioned, italic, plain_lines, run_on
 from quizgen.render.page.prose import prose
-from quizgen.render.page.setting import Setting
+from quizgen.render.page.settings import PageSettings
 from quizgen.render.page.tiles import tiles
 from quizgen.sheet.run import Sheet, Student, Version
 
@@ -41,42 +41,44 @@ _CHECKED = (
 
 def key(sheet: Sheet, version: Version, owner: Student | None = None) -> Page:
     """`owner` is the student whose own numbers these are, if their name is to be on it."""
-    setting = Setting(large_print=sheet.large_print, pictures=sheet.pictures)
+    settings = PageSettings(large_print=sheet.large_print, pictures=sheet.pictures)
     facts = (
-        frame.total(version, setting),
+        frame.total(version, settings),
         "Final answers are boxed. A tolerance applies to each entry.",
     )
     masthead = Masthead(f"{sheet.title}: answer key", facts=facts, small=(Text(_CHECKED),))
-    return _page(sheet, version, owner, masthead, setting, sheet.mistakes)
+    return _page(sheet, version, owner, masthead, settings, sheet.mistakes)
 
 
 def solutions(sheet: Sheet, version: Version, owner: Student | None = None) -> Page:
     """The working and the answers. Tolerances, credit, mistakes and sources stay on the key."""
     large_print = sheet.large_print or bool(owner and owner.large_print)
-    setting = Setting(sheet.language, large_print, pictures=sheet.pictures)
-    _ = setting.words.gettext
-    facts = frame.total(version, setting), _("Check that your paper has the same code.")
+    settings = PageSettings(sheet.language, large_print, pictures=sheet.pictures)
+    _ = settings.words.gettext
+    facts = frame.total(version, settings), _("Check that your paper has the same code.")
     masthead = Masthead(_("{title}: solutions").format(title=sheet.title), facts=facts)
-    return _page(sheet, version, owner, masthead, setting, None)
+    return _page(sheet, version, owner, masthead, settings, None)
 
 
 def solved(
     problem: model.Problem,
     number: int | None,
-    setting: Setting,
+    settings: PageSettings,
     mistakes: Mapping[str, Mistake] | None,
 ) -> Question:
     """For the teacher with `mistakes`, and for students with None."""
-    intro, asks = frame.intro_and_asks(problem, replace(setting, repeating=True))
-    solver = _Solver(setting, problem.figures, for_teacher=mistakes is not None)
+    intro, asks = frame.intro_and_asks(problem, replace(settings, repeating=True))
+    solver = _Solver(settings, problem.figures, for_teacher=mistakes is not None)
     parts = []
     for part, ask in zip(problem.parts, asks, strict=True):
         # A page that starts with part 4b should say so.
         label = f"{number}{part.label}" if number and number < 100 else f"({part.label})"
         label = label if len(problem.parts) > 1 else ""
         ask = (Group("asked" if part.ask else "small", ask),) if ask else ()
-        parts.append(frame.part_block(label, part.points, ask, tuple(solver.blocks(part)), setting))
-    after = () if mistakes is None else tuple(_notes(problem, mistakes, setting))
+        parts.append(
+            frame.part_block(label, part.points, ask, tuple(solver.blocks(part)), settings)
+        )
+    after = () if mistakes is None else tuple(_notes(problem, mistakes, settings))
     intro = (Group("small", intro),) if intro else ()
     return Question(number, problem.title, intro, tuple(parts), after)
 
@@ -86,19 +88,19 @@ def _page(
     version: Version,
     owner: Student | None,
     masthead: Masthead,
-    setting: Setting,
+    settings: PageSettings,
     mistakes: Mapping[str, Mistake] | None,
 ) -> Page:
-    label = frame.lettered(version, setting) or version.label
+    label = frame.lettered(version, settings) or version.label
     if owner:
         label = " · ".join(dict.fromkeys([owner.id, owner.name]))
-    logo = frame.logo(sheet, setting)
+    logo = frame.logo(sheet, settings)
     masthead = replace(masthead, course=sheet.course, label=label, code=version.code, logo=logo)
-    questions = [solved(each, n, setting, mistakes) for n, each in enumerate(version.problems, 1)]
-    blocks: Blocks = (masthead, *frame.in_sections(sheet, setting, questions))
-    if setting.large_print:
+    questions = [solved(each, n, settings, mistakes) for n, each in enumerate(version.problems, 1)]
+    blocks: Blocks = (masthead, *frame.in_sections(sheet, settings, questions))
+    if settings.large_print:
         blocks = tuple(_notes_apart(blocks))
-    return setting.page(sheet, masthead.title, blocks, frame.footer(label, version))
+    return settings.page(sheet, masthead.title, blocks, frame.footer(label, version))
 
 
 def _notes_apart(blocks: Blocks) -> Iterator[Block]:
@@ -112,12 +114,12 @@ def _notes_apart(blocks: Blocks) -> Iterator[Block]:
 
 @dataclass(frozen=True)
 class _Solver:
-    setting: Setting
+    settings: PageSettings
     figures: Mapping[str, model.Figure]
     for_teacher: bool
 
     def blocks(self, part: model.Part) -> Iterator[Block]:
-        _, final = self.setting.words.gettext, kinds.final(part)
+        _, final = self.settings.words.gettext, kinds.final(part)
         match room := kinds.room(part):
             case shapes.Boxes():
                 yield from self._worked(part, room, final)
@@ -125,7 +127,7 @@ class _Solver:
                 yield from self._prose(part.solution)
                 yield from self._options(part, final)
             case shapes.Letters():
-                yield from lettered_items(room, self.setting, self.figures)
+                yield from lettered_items(room, self.settings, self.figures)
                 yield from self._prose(part.solution)
                 numbered = (f"{n}: {letter}" for n, letter in enumerate(final.letters, 1))
                 texts = numbered if room.prompts else final.letters
@@ -139,12 +141,12 @@ class _Solver:
             yield from captioned(italic("Credit."), self._prose(part.credit))
 
     def _prose(self, text: str) -> Blocks:
-        return prose(text, self.setting, self.figures)
+        return prose(text, self.settings, self.figures)
 
     def _worked(self, part: model.Part, room: shapes.Boxes, final: shapes.Final) -> Iterator[Block]:
-        _, end = self.setting.words.gettext, answer(part)
+        _, end = self.settings.words.gettext, answer(part)
         yield from self._prose(end.working)
-        *earlier, formula = tiles(end.formula, self.setting)
+        *earlier, formula = tiles(end.formula, self.settings)
         yield from map(Formula, earlier)
         note = _("one of many right answers") if room.precision == "any" else ""
         exactly = part.rounded and part.exact_form
@@ -157,7 +159,7 @@ class _Solver:
             note=final.accepts if self.for_teacher else note,
             remark=(Text(_("exactly") + " "), Maths(part.exact_form)) if exactly else (),
         )
-        first, *others = tiles(end.value, self.setting, bold=True)
+        first, *others = tiles(end.value, self.settings, bold=True)
         if others:
             yield Result(first, formula, end.lead, end.continues)
             yield from map(Result, others[:-1])
@@ -174,11 +176,11 @@ class _Solver:
         columns = zip(labels, *final.cells, strict=True)
         width = sum(0.5 * max(map(len, column)) + 0.7 for column in columns)
         width += 0.5 * max(map(len, room.row_labels), default=0)
-        fits = width <= self.setting.line - 1 and 1.6 * room.rows <= self.setting.height
+        fits = width <= self.settings.line - 1 and 1.6 * room.rows <= self.settings.height
         return fits and bool(room.row_labels or room.column_labels)
 
     def _options(self, part: model.Part, final: shapes.Final) -> Iterator[Block]:
-        _ = self.setting.words.gettext
+        _ = self.settings.words.gettext
         right, others = [], []
         for option in part.options:
             text, why = self._prose(option.text), self._prose(option.why)
@@ -195,15 +197,15 @@ class _Solver:
 
 
 def _notes(
-    problem: model.Problem, mistakes: Mapping[str, Mistake], setting: Setting
+    problem: model.Problem, mistakes: Mapping[str, Mistake], settings: PageSettings
 ) -> Iterator[Block]:
     if expected := slips(problem, mistakes):
         head = Cell(plain_lines("If they wrote")), Cell(plain_lines("they probably"))
-        rows = ((Cell(_wrote(slip)), Cell(prose(slip.did, setting))) for slip in expected)
-        share = 0.57 if setting.large_print or any(slip.long for slip in expected) else 0.42
+        rows = ((Cell(_wrote(slip)), Cell(prose(slip.did, settings))) for slip in expected)
+        share = 0.57 if settings.large_print or any(slip.long for slip in expected) else 0.42
         yield Table("slips", (head,), tuple(rows), ("left", "left"), (share, 1 - share))
     if problem.source:
-        yield Group("small", captioned(Text("Source:"), prose(problem.source, setting)))
+        yield Group("small", captioned(Text("Source:"), prose(problem.source, settings)))
 
 
 def _wrote(slip: Slip) -> Blocks:

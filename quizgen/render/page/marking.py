@@ -24,7 +24,7 @@ from quizgen.render.page.figure import aligned
 from quizgen.render.page.inline import Inline, LineBreak, Text
 from quizgen.render.page.phrases import bold, captioned, italic, plain_lines, run_on
 from quizgen.render.page.prose import prose
-from quizgen.render.page.setting import Setting
+from quizgen.render.page.settings import PageSettings
 from quizgen.render.page.tiles import runs
 from quizgen.sheet.run import Sheet, Version
 
@@ -74,9 +74,9 @@ class Entry:
         lines = self.figures.splitlines()
         return max([_PROSE if self.prose else 12, *map(len, lines)]) + _GAP
 
-    def cell(self, setting: Setting) -> Cell:
+    def cell(self, settings: PageSettings) -> Cell:
         figures = Listing(tuple((("plain", line),) for line in self.figures.splitlines()))
-        return Cell((*[figures] * bool(self.figures), *prose(self.prose, setting)))
+        return Cell((*[figures] * bool(self.figures), *prose(self.prose, settings)))
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,7 @@ def title_of(sheet: Sheet) -> str:
 
 
 def marking_sheet(sheet: Sheet, piece: Piece) -> Page:
-    setting = Setting(large_print=sheet.large_print, pictures=sheet.pictures)
+    settings = PageSettings(large_print=sheet.large_print, pictures=sheet.pictures)
     advice = (
         "Match the code at the foot of the paper first. A tolerance applies to each entry. "
         "The keys have the working."
@@ -132,23 +132,23 @@ def marking_sheet(sheet: Sheet, piece: Piece) -> Page:
         blocks.append(Heading((Text(f"{number}. {problems[0].title} [{worth}]"),), "topic"))
         layout = _side_by_side if piece.abreast else _row_per_paper
         wrong = [(sheet.mistakes[name].did, signs) for name, signs in _wrong(problems).items()]
-        blocks += layout(piece.holders, list(_steps(number, problems)), wrong, setting)
-    page = setting.page(sheet, title_of(sheet), tuple(blocks), piece.bookmark or "Marking sheet")
+        blocks += layout(piece.holders, list(_steps(number, problems)), wrong, settings)
+    page = settings.page(sheet, title_of(sheet), tuple(blocks), piece.bookmark or "Marking sheet")
     return replace(page, landscape=True)
 
 
 def _side_by_side(
-    holders: Sequence[Holder], steps: list[Step], wrong: list[Slip], setting: Setting
+    holders: Sequence[Holder], steps: list[Step], wrong: list[Slip], settings: PageSettings
 ) -> Iterator[Block]:
-    room = _LINE // 2 if setting.large_print else _LINE
-    side = 26 if setting.large_print or len(holders) > 4 else 46
+    room = _LINE // 2 if settings.large_print else _LINE
+    side = 26 if settings.large_print or len(holders) > 4 else 46
     width = max(entry.width for step in steps for entry in step.entries)
     shown = [step for step in steps if step.shown]
     for run in runs(len(holders), (room - side) // width) if shown else ():
         rows = [
             (
-                Cell(step.heading() + prose(step.ask, setting), header=True),
-                *(step.entries[index].cell(setting) for index in run),
+                Cell(step.heading() + prose(step.ask, settings), header=True),
+                *(step.entries[index].cell(settings) for index in run),
             )
             for step in shown
         ]
@@ -157,23 +157,23 @@ def _side_by_side(
             rows.append((Cell((probably,), True), Cell((wrote,), True, len(run))))
         for did, signs in wrong:
             cells = (Cell(plain_lines(*signs[index])) for index in run)
-            rows.append((Cell(prose(did, setting), header=True), *cells))
+            rows.append((Cell(prose(did, settings), header=True), *cells))
         head = Cell(plain_lines("Part")), *(holders[index].cell for index in run)
         # With few papers, what the answers do not need saves lines in the first column.
         first = max(side, min(0.6 * room, room - len(run) * max(width, _WRONG)))
         yield _table(head, rows, [first, *[(room - first) / len(run)] * len(run)])
-    yield from _guidance(steps, setting)
+    yield from _guidance(steps, settings)
 
 
 def _row_per_paper(
-    holders: Sequence[Holder], steps: list[Step], wrong: list[Slip], setting: Setting
+    holders: Sequence[Holder], steps: list[Step], wrong: list[Slip], settings: PageSettings
 ) -> Iterator[Block]:
-    room, side = (_LINE // 2, 22) if setting.large_print else (_LINE, 40)
+    room, side = (_LINE // 2, 22) if settings.large_print else (_LINE, 40)
     for step in steps:
-        yield from run_on(step.heading(), captioned(Text("·"), prose(step.ask, setting)))
-    yield from _guidance(steps, setting)
+        yield from run_on(step.heading(), captioned(Text("·"), prose(step.ask, settings)))
+    yield from _guidance(steps, settings)
     for number, (did, _) in enumerate(wrong, 1):
-        yield from captioned(bold(f"M{number}"), prose(f"They probably {did}", setting))
+        yield from captioned(bold(f"M{number}"), prose(f"They probably {did}", settings))
     columns = [(step.heading(two_lines=True), step.entries) for step in steps if step.shown]
     if wrong:
         columns.append((plain_lines("Wrong answers to expect"), _first_signs(wrong, len(holders))))
@@ -181,7 +181,7 @@ def _row_per_paper(
     for run in _fitting(widths, room - side):
         head = Cell(plain_lines("Paper")), *(Cell(columns[index][0]) for index in run)
         rows = [
-            (holder.cell, *(columns[index][1][row].cell(setting) for index in run))
+            (holder.cell, *(columns[index][1][row].cell(settings) for index in run))
             for row, holder in enumerate(holders)
         ]
         fixed = [side, *widths[run.start : run.stop - 1]]
@@ -193,10 +193,10 @@ def _table(head: tuple[Cell, ...], rows: list[tuple[Cell, ...]], widths: list[fl
     return Table("marking", (head,), tuple(rows), aligned("left", len(head)), shares)
 
 
-def _guidance(steps: list[Step], setting: Setting) -> Iterator[Block]:
+def _guidance(steps: list[Step], settings: PageSettings) -> Iterator[Block]:
     for step in steps:
         for index, (caption, text) in enumerate(step.guidance):
-            blocks = captioned(italic(caption), prose(text, setting))
+            blocks = captioned(italic(caption), prose(text, settings))
             yield from blocks if index else run_on(step.heading(), blocks)
 
 

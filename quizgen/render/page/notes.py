@@ -13,7 +13,7 @@ from quizgen.render.page.blocks import Block, Blocks, Group, Heading, Items
 from quizgen.render.page.inline import Text
 from quizgen.render.page.phrases import bold, captioned, italic
 from quizgen.render.page.prose import prose
-from quizgen.render.page.setting import Setting
+from quizgen.render.page.settings import PageSettings
 from quizgen.render.text import plain
 from quizgen.sheet.run import Sheet, Version
 
@@ -41,27 +41,27 @@ def prerequisites(sheet: Sheet) -> list[str]:
     return [text for text in wanted if _name(text) not in taught][:MOST_PREREQUISITES]
 
 
-def reading(sheet: Sheet, setting: Setting) -> Blocks:
+def reading(sheet: Sheet, settings: PageSettings) -> Blocks:
     """Every topic's first entry, then its second, and so on, until the list is long enough."""
     by_rank = zip_longest(*(topic.reading for topic in sheet.topics.values()))
     entries = _distinct(filter(None, chain(*by_rank)))[:MOST_READING]
     if sheet.kind != "worksheet" or sheet.compact or not entries:
         return ()
-    title = Heading((Text(setting.words.gettext("Further reading")),), "minor")
-    return (Group("reading", (title, Items(tuple(prose(entry, setting) for entry in entries)))),)
+    title = Heading((Text(settings.words.gettext("Further reading")),), "minor")
+    return (Group("reading", (title, Items(tuple(prose(entry, settings) for entry in entries)))),)
 
 
-def notes(sheet: Sheet, version: Version, setting: Setting, taken: float) -> Iterator[Block]:
+def notes(sheet: Sheet, version: Version, settings: PageSettings, taken: float) -> Iterator[Block]:
     """The study notes that the sheet asks for, before questions that take `taken` ems.
 
     A recap leaves out what a question asks.
     """
-    _, topics = setting.words.gettext, sheet.topics.values()
+    _, topics = settings.words.gettext, sheet.topics.values()
     if sheet.notes == "full":
         for topic in topics:
             if text := topic.notes or topic.recap:
                 yield Heading((Text(topic.title),), "section")
-                yield from prose(text, setting)
+                yield from prose(text, settings)
         return
     if sheet.notes == "none" or sheet.kind != "worksheet":
         return
@@ -74,19 +74,19 @@ def notes(sheet: Sheet, version: Version, setting: Setting, taken: float) -> Ite
     ]
     blocks: list[Block] = []
     for note in _brief(recap, taken) if sheet.compact else _fitted(recap, room):
-        blocks += captioned(bold(f"{note.title}."), prose(note.text, setting))
-        if example := captioned(italic(_("Example.")), prose(note.example, setting)):
+        blocks += captioned(bold(f"{note.title}."), prose(note.text, settings))
+        if example := captioned(italic(_("Example.")), prose(note.example, settings)):
             blocks.append(Group("indented", example))
     if blocks:
         yield Heading((Text(_("Recap")),), "topic")
         yield Group("recap", tuple(blocks))
 
 
-def formula_sheet(sheet: Sheet, version: Version, setting: Setting) -> Blocks:
+def formula_sheet(sheet: Sheet, version: Version, settings: PageSettings) -> Blocks:
     """The teacher's own, or those formulas of the topics that no question of the paper asks for."""
     blocks: list[Block] = []
     if isinstance(sheet.formula_sheet, str):
-        blocks += prose(sheet.formula_sheet, setting)
+        blocks += prose(sheet.formula_sheet, settings)
     elif sheet.formula_sheet:
         safe = _asked(version).isdisjoint
         for topic in sheet.topics.values():
@@ -94,17 +94,17 @@ def formula_sheet(sheet: Sheet, version: Version, setting: Setting) -> Blocks:
                 block
                 for formula in topic.formulas
                 if safe(formula.reveals)
-                for block in _named(formula, setting)
+                for block in _named(formula, settings)
             )
             if lines:
                 rank: Literal["topic", "minor"] = "topic" if sheet.cover else "minor"
                 blocks += Heading((Text(topic.title),), rank), Group("indented", lines)
-    title = Text(setting.words.gettext("Formula sheet"))
+    title = Text(settings.words.gettext("Formula sheet"))
     return (Heading((title,), "section" if sheet.cover else "topic"), *blocks) if blocks else ()
 
 
-def _named(formula: SheetFormula, setting: Setting) -> Blocks:
-    text = prose(formula.text, setting)
+def _named(formula: SheetFormula, settings: PageSettings) -> Blocks:
+    text = prose(formula.text, settings)
     return captioned(italic(f"{formula.name}:\N{EN SPACE}"), text) if formula.name else text
 
 

@@ -9,7 +9,6 @@ from markdown_it.token import Token
 
 from quizgen.bank import pictures
 from quizgen.problem.model import Figure
-from quizgen.render.markdown import parse
 from quizgen.render.page.blocks import (
     Align,
     Block,
@@ -26,8 +25,9 @@ from quizgen.render.page.blocks import (
 from quizgen.render.page.figure import figure_block
 from quizgen.render.page.inline import Code, Inline, Line, LineBreak, Link, Maths, Styled, Text
 from quizgen.render.page.listing import listing
+from quizgen.render.page.markdown import parse
 from quizgen.render.page.phrases import plain_lines
-from quizgen.render.page.setting import Setting
+from quizgen.render.page.settings import PageSettings
 from quizgen.render.page.tiles import tiles
 from quizgen.render.page.widths import narrowed
 
@@ -42,17 +42,17 @@ _PICTURE_TYPES: dict[str, Literal["png", "jpeg", "svg"]] = {
 _ALIGN: dict[object, Align] = {"text-align:center": "centre", "text-align:right": "right"}
 
 
-def prose(text: str, setting: Setting, figures: Figures | None = None) -> Blocks:
+def prose(text: str, settings: PageSettings, figures: Figures | None = None) -> Blocks:
     """A figure that is not among `figures` is left out."""
     if "![" in text:
-        return _Reader(setting, figures or {}).blocks(iter(parse(text)))
-    return _without_figures(text, setting) if text else ()
+        return _Reader(settings, figures or {}).blocks(iter(parse(text)))
+    return _without_figures(text, settings) if text else ()
 
 
-def line(text: str, setting: Setting) -> Line:
+def line(text: str, settings: PageSettings) -> Line:
     """A short text, on one line whatever it holds."""
     inlines: list[Inline] = []
-    for block in prose(text, setting):
+    for block in prose(text, settings):
         if isinstance(block, Paragraph | Heading):
             inlines += Text(" "), *block.content
         elif isinstance(block, Formula):
@@ -70,15 +70,15 @@ def picture(stored: pictures.Picture, alt: str, widest: float, tallest: float) -
 
 
 @lru_cache(maxsize=2048)
-def _without_figures(text: str, setting: Setting) -> Blocks:
-    return _Reader(setting, {}).blocks(iter(parse(text)))
+def _without_figures(text: str, settings: PageSettings) -> Blocks:
+    return _Reader(settings, {}).blocks(iter(parse(text)))
 
 
 class _Reader:
     """Each method takes tokens up to the one that closes what it is in."""
 
-    def __init__(self, setting: Setting, figures: Figures) -> None:
-        self.setting, self.figures = setting, figures
+    def __init__(self, settings: PageSettings, figures: Figures) -> None:
+        self.settings, self.figures = settings, figures
 
     def blocks(self, tokens: Iterator[Token]) -> Blocks:
         return tuple(block for token in _inside(tokens) for block in self._block(token, tokens))
@@ -96,19 +96,19 @@ class _Reader:
                 start = int(token.attrs.get("start", 1)) if token.tag == "ol" else None
                 return (Items(tuple(self.blocks(tokens) for _ in _inside(tokens)), start),)
             case "table_open":
-                return tuple(narrowed(self._table(tokens), self.setting.line))
+                return tuple(narrowed(self._table(tokens), self.settings.line))
             case "fence":
                 return (listing(token.content, token.info),)
             case "figure" if token.content in self.figures:
-                block = figure_block(self.figures[token.content], small=self.setting.small_figures)
+                block = figure_block(self.figures[token.content], small=self.settings.small_figures)
                 return (
-                    tuple(narrowed(block, self.setting.line))
+                    tuple(narrowed(block, self.settings.line))
                     if isinstance(block, Table)
                     else (block,)
                 )
-            case "picture" if stored := self.setting.pictures.get(token.content):
-                share = 0.35 if self.setting.small_figures else 0.7
-                room = self.setting.line - 5, share * self.setting.height
+            case "picture" if stored := self.settings.pictures.get(token.content):
+                share = 0.35 if self.settings.small_figures else 0.7
+                room = self.settings.line - 5, share * self.settings.height
                 return (picture(stored, token.info, *room),)
             case "picture":
                 return plain_lines(f"[{token.info}]")
@@ -119,7 +119,7 @@ class _Reader:
         for displayed, run in groupby(token.children or (), key=_is_displayed):
             if displayed:
                 for each in run:
-                    yield from map(Formula, tiles(each.content.strip(), self.setting))
+                    yield from map(Formula, tiles(each.content.strip(), self.settings))
             elif content := _stripped(self._line(run)):
                 yield Paragraph(content)
 
@@ -135,7 +135,7 @@ class _Reader:
                 case "code_inline":
                     inlines.append(Code(token.content))
                 case "math_inline" | "math_inline_double":
-                    first, *others = map(Maths, tiles(token.content.strip(), self.setting))
+                    first, *others = map(Maths, tiles(token.content.strip(), self.settings))
                     inlines += first, *(each for tile in others for each in (LineBreak(), tile))
                 case "hardbreak":
                     inlines.append(LineBreak())

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from quizgen.language import Words
-from quizgen.render.page.setting import Setting
+from quizgen.render.page.settings import PageSettings
 
 _MATRIX = re.compile(r"\\begin\{([bp]matrix)\}((?:(?!\\begin).)*?)\\end\{\1\}", re.DOTALL)
 _UNSEEN = re.compile(r"\\(?:text|math|operator)[a-z]*|\\[,;! ]|[{}^_\s]")
@@ -17,11 +17,11 @@ _BOLD = 1.15  # how much wider bold digits are
 _LABEL = 9  # ems
 
 
-def tiles(tex: str, setting: Setting, *, bold: bool = False) -> list[str]:
+def tiles(tex: str, settings: PageSettings, *, bold: bool = False) -> list[str]:
     """The formula in pieces, each of which fits a page. Most are one piece, and unchanged."""
     pieces, end = [""], 0
     for matrix in _MATRIX.finditer(tex):
-        first, *others = _cut(matrix, setting, (setting.line - _LEAD) / (_BOLD if bold else 1))
+        first, *others = _cut(matrix, settings, (settings.line - _LEAD) / (_BOLD if bold else 1))
         start, stop = matrix.span()
         if _OWN_BRACE.search(tex, max(start - 1, 0), start) and tex.startswith("}", stop):
             start, stop = start - 1, stop + 1
@@ -39,11 +39,11 @@ def runs(count: int, most: int) -> list[range]:
     return [range(start, min(start + step, count)) for start in range(0, count, step)]
 
 
-def _cut(matrix: re.Match[str], setting: Setting, room: float) -> list[str]:
+def _cut(matrix: re.Match[str], settings: PageSettings, room: float) -> list[str]:
     kind, body = matrix.groups()
     rows = [row.split("&") for row in body.strip().removesuffix(r"\\").split(r"\\")]
     pitch = 2.4 if "frac" in body else 1.4
-    down = runs(len(rows), int(setting.height / pitch))
+    down = runs(len(rows), int(settings.height / pitch))
     if len(down) == 1 and max(len(row) * (1 + max(map(len, row))) for row in rows) < room:
         return [matrix[0]]
     columns = max(map(len, rows))
@@ -53,7 +53,7 @@ def _cut(matrix: re.Match[str], setting: Setting, room: float) -> list[str]:
         return [matrix[0]]
     cut = []
     for these, those in product(down, across):
-        label = ", ".join(_names(these, len(rows), those, columns, setting.words))
+        label = ", ".join(_names(these, len(rows), those, columns, settings.words))
         cells = r" \\ ".join("&".join(rows[n][those.start : those.stop]) for n in these)
         tile = rf"\text{{{label}:}} \\ \begin{{{kind}}}{cells}\end{{{kind}}}"
         cut.append(rf"\begin{{array}}{{l}}{tile}\end{{array}}")

@@ -5,10 +5,10 @@
 """
 
 from quizgen.render.page.blocks import Page
+from quizgen.render.page.warnings import warn
 from quizgen.render.typst.compiler import compiled, forget, lacking
 from quizgen.render.typst.values import call
 from quizgen.render.typst.writer import Writer
-from quizgen.render.warnings import warn
 
 
 def typst_pdf(page: Page) -> bytes:

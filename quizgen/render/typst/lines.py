@@ -12,7 +12,7 @@ from quizgen.render.maths.spacing import LONG, Item, pieces, spaced
 from quizgen.render.page import inline
 from quizgen.render.page.blocks import Blocks
 from quizgen.render.typst import sizes
-from quizgen.render.typst.maths import Setting, source
+from quizgen.render.typst.maths import MathsStyle, source
 from quizgen.render.typst.speech import spoken
 from quizgen.render.typst.values import Source, call, em, joined
 
@@ -78,19 +78,19 @@ def _inline(piece: inline.Inline, place: TypstPosition) -> str:
 @lru_cache(maxsize=2048)
 def formula(tex: str, place: TypstPosition, display: bool = False, bold: bool = False) -> Source:
     """In pieces, between which a line may break. One that is too big for the page shrinks."""
-    setting, row = Setting(display, bold, place.large), parse(tex)
+    style, row = MathsStyle(display, bold, place.large), parse(tex)
     tall = sizes.formula_height(tex) > 0.7 * place.depth
     if len(tex) < LONG:
-        return _equation(row, setting, place, sizes.width(row), tall)
+        return _equation(row, style, place, sizes.width(row), tall)
     items = spaced(row.items)
     widths = [sizes.width(item.node) - 0.45 * (item.kind in ("bin", "rel")) for item in items]
     spans = pieces(items, widths)
     if len(spans) <= 1:
-        return _equation(row, setting, place, sum(widths) + sum(i.gap for i in items), tall)
+        return _equation(row, style, place, sum(widths) + sum(i.gap for i in items), tall)
     written: list[str] = []
     for span in spans:
         needed = sum(widths[n] + items[n].gap for n in span)
-        written.append(_equation(_row([items[n] for n in span]), setting, place, needed, tall))
+        written.append(_equation(_row([items[n] for n in span]), style, place, needed, tall))
         written.append(call("gap", em(items[span[-1]].gap)))
     return joined(written[:-1])
 
@@ -107,10 +107,10 @@ def _row(items: list[Item]) -> tree.Row:
 
 
 def _equation(
-    row: tree.Row, setting: Setting, place: TypstPosition, needed: float, tall: bool
+    row: tree.Row, style: MathsStyle, place: TypstPosition, needed: float, tall: bool
 ) -> Source:
-    body = source(row, setting)
-    maths = Source(f"$display({body})$" if setting.display else f"${body}$")
+    body = source(row, style)
+    maths = Source(f"$display({body})$" if style.display else f"${body}$")
     equation = call("maths", spoken(row), maths)
     if tall or needed * _MARGIN_OF_ERROR > place.room:
         return call("within", em(place.room), em(0.75 * place.depth), equation)

@@ -29,51 +29,51 @@ _Entry = tuple[float, str, float]  # a number, between the ems that stay free on
 
 
 @dataclass(frozen=True)
-class Setting:
+class MathsStyle:
     display: bool = False
     bold: bool = False
     large: bool = False  # nothing is smaller than the text around it
 
 
-def source(node: tree.Node, setting: Setting) -> str:
+def source(node: tree.Node, style: MathsStyle) -> str:
     """What stands between Typst's dollar signs."""
     match node:
         case tree.Symbol():
-            return _symbol(node, setting)
+            return _symbol(node, style)
         case tree.Space():
             return f"#h({node.width:.3f}em);"
         case tree.Row():
-            return _row(node, setting)
+            return _row(node, style)
         case tree.Scripts(base, below, above):
-            side = "limits" if tree.is_stacked(node, setting.display) else "scripts"
+            side = "limits" if tree.is_stacked(node, style.display) else "scripts"
             scripts = [("b", below), ("t", above)]
-            given = "".join(f",{key}:{_small(s, setting)}" for key, s in scripts if s)
-            return f"attach({side}({source(base, setting)}){given})"
+            given = "".join(f",{key}:{_small(s, style)}" for key, s in scripts if s)
+            return f"attach({side}({source(base, style)}){given})"
         case tree.Fraction(top, bottom, bar):
-            halves = f"{_small(top, setting)},{_small(bottom, setting)}"
+            halves = f"{_small(top, style)},{_small(bottom, style)}"
             return f"frac({halves})" if bar else f"vec(delim:#none,{halves})"
         case tree.Root(body, index):
-            degree = f"root({_small(index, setting)}," if index else "sqrt("
-            return f"{degree}{source(body, setting)})"
+            degree = f"root({_small(index, style)}," if index else "sqrt("
+            return f"{degree}{source(body, style)})"
         case tree.Fenced(left, tree.Table() as table, right):
-            return _table(table, left, right, setting)
+            return _table(table, left, right, style)
         case tree.Fenced(left, body, right):
             opening, closing = _bracket(left, "opening"), _bracket(right, "closing")
-            return f"lr({opening}{source(body, setting)}{closing})"
+            return f"lr({opening}{source(body, style)}{closing})"
         case tree.Accent(body, mark):
-            return f"accent({source(body, setting)},{escape(mark.translate(COMBINING))})"
+            return f"accent({source(body, style)},{escape(mark.translate(COMBINING))})"
         case tree.Decorated(body, how):
-            return f"{how}({source(body, setting)})"
+            return f"{how}({source(body, style)})"
         case tree.Table():
-            return _table(node, "", "", setting)
+            return _table(node, "", "", style)
     assert_never(node)
 
 
-def _row(row: tree.Row, setting: Setting) -> str:
+def _row(row: tree.Row, style: MathsStyle) -> str:
     if row.display is not None:
-        inside = _row(replace(row, display=None), replace(setting, display=row.display))
+        inside = _row(replace(row, display=None), replace(style, display=row.display))
         return f"{'display' if row.display else 'inline'}({inside})"
-    inside = "".join([source(item, setting) for item in row.items]) or _NOTHING
+    inside = "".join([source(item, style) for item in row.items]) or _NOTHING
     lone = row.items[0] if len(row.items) == 1 else None
     # Braces round a sign, as in 1{,}5, take its space away.
     if row.kind != "ord" or (isinstance(lone, tree.Symbol) and lone.kind not in ("ord", "op")):
@@ -81,17 +81,17 @@ def _row(row: tree.Row, setting: Setting) -> str:
     return inside
 
 
-def _small(node: tree.Node, setting: Setting) -> str:
+def _small(node: tree.Node, style: MathsStyle) -> str:
     """A script, or half of a fraction."""
-    written = source(node, replace(setting, display=False))
+    written = source(node, replace(style, display=False))
     is_prime = tree.unwrapped(node) == tree.Symbol("′")  # which is drawn raised at full size
-    return f"inline({written})" if setting.large and not is_prime else written
+    return f"inline({written})" if style.large and not is_prime else written
 
 
-def _symbol(symbol: tree.Symbol, setting: Setting) -> str:
+def _symbol(symbol: tree.Symbol, style: MathsStyle) -> str:
     text = symbol.text
     if symbol.prose:
-        font = "bold" if setting.bold else symbol.font
+        font = "bold" if style.bold else symbol.font
         return f'words(#{string(text)},"{font}")'
     if symbol.height:
         sized = f"stretch({escape(text)},size:#{symbol.height}em)"
@@ -99,7 +99,7 @@ def _symbol(symbol: tree.Symbol, setting: Setting) -> str:
     if symbol.font == "regular" and symbol.kind != "ord":
         named = f"op(#{string(text)})"
         return named if symbol.kind == "op" else f'class("{_CLASSES[symbol.kind]}",{named})'
-    if setting.bold and text[0] in "0123456789":
+    if style.bold and text[0] in "0123456789":
         return f"heavy(#{string(text)})"  # Unicode's bold digits could not be searched for
     if _NUMBER.fullmatch(text):
         written = text
@@ -107,21 +107,21 @@ def _symbol(symbol: tree.Symbol, setting: Setting) -> str:
         written = escape(text) if len(text) == 1 else f"#{string(text)};"
     if text in _CLASSED_OTHERWISE:
         return f'class("{_CLASSES[symbol.kind]}",{written})'
-    return _FONTS["maths-bold" if setting.bold and text.isalpha() else symbol.font].format(written)
+    return _FONTS["maths-bold" if style.bold and text.isalpha() else symbol.font].format(written)
 
 
 def _bracket(char: str, side: str) -> str:
     return f'class("{side}",{escape(char)})' if char else _NOTHING
 
 
-def _table(table: tree.Table, left: str, right: str, setting: Setting) -> str:
+def _table(table: tree.Table, left: str, right: str, style: MathsStyle) -> str:
     brackets = ",".join(string(char) if char else "none" for char in (left, right))
     columns = list(zip(*table.rows, strict=True))
-    numbers = [_numbers(cells, setting) if table.form == "matrix" else [] for cells in columns]
+    numbers = [_numbers(cells, style) if table.form == "matrix" else [] for cells in columns]
     if all(numbers):
         lines = "\n".join(_line(row) for row in zip(*numbers, strict=True))
-        return f"display(mat(delim:#({brackets}),#{call('entries', lines, setting.bold)}))"
-    inner, written = replace(setting, display=table.form == "aligned"), []
+        return f"display(mat(delim:#({brackets}),#{call('entries', lines, style.bold)}))"
+    inner, written = replace(style, display=table.form == "aligned"), []
     for n, cells in enumerate(columns):
         texts = [source(cell, inner) for cell in cells]
         if inner.display:
@@ -133,9 +133,9 @@ def _table(table: tree.Table, left: str, right: str, setting: Setting) -> str:
     return f"display(mat(delim:#({brackets}),{_GAPS[table.form]}{rows}))"
 
 
-def _numbers(cells: Sequence[tree.Node], setting: Setting) -> list[_Entry]:
+def _numbers(cells: Sequence[tree.Node], style: MathsStyle) -> list[_Entry]:
     """A column of numbers, which meet at the point or the slash; none if it holds anything else."""
-    face = "text-bold" if setting.bold else "text-regular"
+    face = "text-bold" if style.bold else "text-regular"
     margins = right_margins(cells, face)
     if margins is None:
         return []

@@ -6,15 +6,15 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import assert_never
 
-from quizgen.render.figures import figure_svg
 from quizgen.render.page import blocks as b
 from quizgen.render.page.address import Address
-from quizgen.render.templating import render
+from quizgen.render.svg.figures import figure_svg
 from quizgen.render.typst import sizes
 from quizgen.render.typst.lines import TypstPosition, breakable, formula, line
 from quizgen.render.typst.questions import first_line, question, styled
 from quizgen.render.typst.tables import table
 from quizgen.render.typst.values import Source, Value, call, em, joined
+from quizgen.templating import render
 
 
 class Writer:

@@ -7,8 +7,8 @@ from markupsafe import Markup
 from quizgen.render.estimates.characters import printable
 from quizgen.render.estimates.heat_maps import heat_map
 from quizgen.render.estimates.pictures import drawn, placeable
-from quizgen.render.figures import figure_svg
 from quizgen.render.page import blocks
+from quizgen.render.svg.figures import figure_svg
 from quizgen.render.word.place import WordPosition
 from quizgen.render.word.templates import joined, macro
 

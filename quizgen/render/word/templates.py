@@ -5,7 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from quizgen.render.templating import environment
+from quizgen.templating import environment
 
 
 def macro(template: str, name: str, /, *arguments: Any, **named: Any) -> Markup:

@@ -11,12 +11,12 @@ from quizgen.answers.kinds import kind_of
 from quizgen.assets import TEMPLATES
 from quizgen.formula.sampler import key_of
 from quizgen.problem.model import cells
-from quizgen.render.html_target import HtmlTarget
-from quizgen.render.templating import render, stylesheets
+from quizgen.render.html.target import HtmlTarget
 from quizgen.scanning.review.page_pictures import nameless
 from quizgen.scanning.review.parts import ScannedAnswer, ScannedPart, comments_for
 from quizgen.scanning.review.scans import Scans
 from quizgen.system.safe_names import file_stem
+from quizgen.templating import render, stylesheets
 
 _STYLES = "maths-screen.css", "../web/base.css", "../web/review.css"
 _SCRIPTS = "review-comments.js", "review-marking.js", "review-offline.js"

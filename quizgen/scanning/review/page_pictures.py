@@ -17,7 +17,7 @@ from quizgen.grading.marks import Mark, MarkedPaper, called
 from quizgen.language import amount, words
 from quizgen.markbook.book import reading
 from quizgen.render.page.blocks import Picture
-from quizgen.render.page.setting import Setting
+from quizgen.render.page.settings import PageSettings
 from quizgen.scanning.answers import by_part, typed
 from quizgen.scanning.collation import Paper
 from quizgen.scanning.pictures import SCANS
@@ -84,7 +84,7 @@ def _marked_pages(printed: Printed, scanned: Paper, paper: MarkedPaper) -> Itera
     if printed.version(scanned.layout).code != paper.version.code:
         return  # they sat another paper since
     sheet, width = printed.run.sheet, printed.layouts.blanks[scanned.layout].width
-    setting = Setting(sheet.language, paper.student.large_print or sheet.large_print)
+    setting = PageSettings(sheet.language, paper.student.large_print or sheet.large_print)
     own = (page for page in scanned.pages.values() if page.entries)
     pages = [(page, list(_signs(printed, scanned, page, paper))) for page in own]
     pages += [(extra.scan, []) for extra in scanned.extras]

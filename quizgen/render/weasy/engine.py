@@ -19,9 +19,9 @@ from markupsafe import Markup
 
 from quizgen.assets import TEMPLATES
 from quizgen.errors import Message, QuizgenError
-from quizgen.render.templating import render
-from quizgen.render.warnings import warn
+from quizgen.render.page.warnings import warn
 from quizgen.system.garbage_collection import collecting_seldom
+from quizgen.templating import render
 
 # One font configuration serves the whole process, and Pango may not use it from two threads.
 _LOCK = threading.Lock()

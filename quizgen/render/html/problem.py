@@ -11,7 +11,7 @@ from quizgen.render.html import body
 from quizgen.render.page import key as keys
 from quizgen.render.page.blocks import Page
 from quizgen.render.page.handout import asked
-from quizgen.render.page.setting import Setting
+from quizgen.render.page.settings import PageSettings
 
 
 def problem_html(
@@ -22,6 +22,6 @@ def problem_html(
     pictures: Mapping[str, Picture] | None = None,
 ) -> Markup:
     """One unnumbered problem, as on the handout or the key, for a page with PROBLEM_STYLES."""
-    setting = Setting(pictures=pictures or {})
+    setting = PageSettings(pictures=pictures or {})
     block = keys.solved(problem, None, setting, mistakes) if key else asked(problem, None, setting)
     return body(Page(problem.title, (block,), ""))

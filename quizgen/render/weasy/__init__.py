@@ -9,7 +9,7 @@ from typing import Any
 
 from quizgen.render.html import html, styles
 from quizgen.render.page.blocks import Page
-from quizgen.render.pdf import to_pdf
+from quizgen.render.weasy.engine import to_pdf
 
 _SPARE = 2  # CSS pixels that stay free at the foot of a page
 

@@ -14,10 +14,10 @@ from quizgen.errors import counted
 from quizgen.problem import kinds
 from quizgen.problem.kinds import shapes
 from quizgen.problem.model import Figure, Part, Problem, shown_cells
-from quizgen.render import key
-from quizgen.render.markdown import parse
+from quizgen.render.maths.text import Block, beside, in_columns, line, plain_maths, width
+from quizgen.render.page import final_answers
 from quizgen.render.page.listing import listing
-from quizgen.render.plain_maths import Block, beside, in_columns, line, plain_maths, width
+from quizgen.render.page.markdown import parse
 
 _NO_WRAPPING = 10**6
 _INDENT = "    "
@@ -42,7 +42,7 @@ def problem_text(problem: Problem, mistakes: Mapping[str, Mistake], columns: int
     pieces.append("Key\n───")
     for label, part in zip(labels, problem.parts, strict=True):
         pieces.append(_hanging(label, "\n\n".join(filter(None, _solved(part, writer.inset())))))
-    for slip in key.slips(problem, mistakes):
+    for slip in final_answers.slips(problem, mistakes):
         formulas = (writer.prose(f"{place} ${tex}$") for place, tex in slip.formulas)
         wrote = re.sub("[\N{EN SPACE}\N{EM SPACE}]", " ", "\n".join([*slip.lines, *formulas]))
         did = writer.prose(f"they probably {slip.did}")
@@ -61,7 +61,7 @@ def _solved(part: Part, writer: "_Writer") -> Iterator[str]:
     final = kinds.final(part)
     match room := kinds.room(part):
         case shapes.Boxes():
-            answer = key.answer(part)
+            answer = final_answers.answer(part)
             yield writer.prose(answer.working)
             yield answer.formula and writer.prose(f"$${answer.formula}$$")
             lead = f"{part.symbol} {answer.lead}" if answer.continues else answer.lead

@@ -10,7 +10,7 @@ from quizgen.sheet.run import Sheet
 
 
 @dataclass(frozen=True)
-class Setting:
+class PageSettings:
     language: str = "en"
     large_print: bool = False
     compact: bool = False

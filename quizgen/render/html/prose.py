@@ -11,13 +11,13 @@ from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from quizgen.render.fit import typeset_within
-from quizgen.render.markdown import parse, parser
 from quizgen.render.maths import mathml
+from quizgen.render.maths.fit import typeset_within
 from quizgen.render.maths.layout import Style
 from quizgen.render.page.blocks import Listing
 from quizgen.render.page.listing import listing
-from quizgen.render.templating import render
+from quizgen.render.page.markdown import parse, parser
+from quizgen.templating import render
 
 LINE_LENGTH = 41  # ems in a line of a part, on paper
 

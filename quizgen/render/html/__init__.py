@@ -6,12 +6,12 @@ from typing import Any, assert_never
 
 from markupsafe import Markup
 
-from quizgen.render import prose
-from quizgen.render.figures import figure_html, figure_width
-from quizgen.render.html_target import HtmlTarget
+from quizgen.render.html import prose
+from quizgen.render.html.target import HtmlTarget
 from quizgen.render.page import blocks as b
 from quizgen.render.page import inline as i
-from quizgen.render.templating import environment, render, stylesheets
+from quizgen.render.svg.figures import figure_html, figure_width
+from quizgen.templating import environment, render, stylesheets
 
 # The files of templates/css/ that `body` needs around it on another page.
 PROBLEM_STYLES = ("maths-screen.css", "problem.css", "problem-screen.css")

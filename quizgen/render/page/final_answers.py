@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from quizgen.bank.notes import Mistake
 from quizgen.problem import kinds
 from quizgen.problem.model import Part, Problem
-from quizgen.render.markdown import split_last_formula
+from quizgen.render.page.markdown import split_last_formula
 
 _SHORT_LINE = 32  # characters that fit the first column of the table of mistakes
 _OPEN_END = re.compile(r"(=|\\approx|≈)\s*$")

@@ -8,11 +8,11 @@ from markupsafe import Markup
 
 from quizgen.bank.pictures import Picture
 from quizgen.problem.model import Figure
-from quizgen.render import prose
-from quizgen.render.figures import figure_html
-from quizgen.render.fit import typeset_within
+from quizgen.render.html import prose
 from quizgen.render.maths import mathml
+from quizgen.render.maths.fit import typeset_within
 from quizgen.render.maths.layout import Style
+from quizgen.render.svg.figures import figure_html
 
 _FiguresByName = Mapping[str, Figure]
 

@@ -13,7 +13,7 @@ from typing import Any
 from markupsafe import Markup
 
 from quizgen.problem.model import Figure, shown_cells
-from quizgen.render.templating import render
+from quizgen.templating import render
 
 EM = 10
 PLOT_WIDTH, PLOT_HEIGHT = 265, 100  # as wide as a large-print page allows

@@ -9,8 +9,8 @@ from quizgen.render.maths.boxes import BeyondTypesetter
 from quizgen.render.maths.layout import Style, lay_out
 from quizgen.render.maths.parser import parse
 from quizgen.render.maths.spacing import pieces, spaced
-from quizgen.render.page.setting import Setting
-from quizgen.render.templating import render
+from quizgen.render.page.settings import PageSettings
+from quizgen.templating import render
 
 
 @lru_cache(maxsize=1024)
@@ -20,7 +20,7 @@ def typeset_within(tex: str, room: float, style: Style) -> Markup:
     if len(tex) < room:
         return formula
     width, height = _size(tex, style)
-    scale = 1 / max(width / room, height / (1.2 * Setting(large_print=style.large).height), 1)
+    scale = 1 / max(width / room, height / (1.2 * PageSettings(large_print=style.large).height), 1)
     return render("pages/shrunk.html", formula=formula, scale=scale) if scale < 1 else formula
 
 

@@ -1,0 +1,1 @@
+"""Figures and diagrams as SVG, which the other formats embed."""
