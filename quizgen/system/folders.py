@@ -16,6 +16,7 @@ from itertools import count
 from pathlib import Path
 
 from quizgen.errors import QuizgenError, cannot_write
+from quizgen.system import edits
 from quizgen.system.interrupts import uninterrupted
 from quizgen.system.safe_names import file_stem
 
@@ -32,6 +33,7 @@ def new_folder(name: str, parent: Path = OUTPUT) -> Path:
 
 
 def unused(path: Path) -> Path:
+    """`path`, or else the first of path-2, path-3, … that does not exist."""
     return next(candidate for candidate in _numbered(path) if not candidate.exists())
 
 
@@ -47,11 +49,16 @@ def reserved_folder(name: str, parent: Path = OUTPUT) -> Iterator[Path]:
 
 
 @contextmanager
-def staged(target: Path, *, replacing: Collection[str] = ()) -> Iterator[Path]:
-    """A scratch folder. If all goes well its files move into `target`; if not, nothing changes.
+def staged(
+    target: Path, *, replacing: Collection[str] = (), keep_edits: list[str] | None = None
+) -> Iterator[Path]:
+    """Yield a scratch folder whose files then move into `target`: all of them, or none.
 
     `replacing` names the files inside `target` that we wrote earlier. They alone may be
     overwritten, and those of them that are not written again are removed.
+
+    Give a list of warnings as `keep_edits` for files that people may change. One that was changed
+    is then kept beside the new one, as in handout-A.edited.tex, and the list is told so.
     """
     with _writing(target):
         if target.exists() and not target.is_dir():
@@ -63,10 +70,15 @@ def staged(target: Path, *, replacing: Collection[str] = ()) -> Iterator[Path]:
                 (scratch / "new").mkdir(parents=True)
                 yield scratch / "new"
                 if not target.is_dir():
+                    if keep_edits is not None:
+                        edits.write_digests(target, (), scratch / "new")
                     (scratch / "new").rename(target)
                     _clear(home, merging=False)
                     return
                 with taking_turns(target, "merge"):
+                    if keep_edits is not None:
+                        keep_edits += _keep_edits(scratch / "new", target, replacing)
+                        replacing = [*replacing, edits.DIGESTS]
                     _merge(scratch, target, replacing)
                     _clear(target, merging=True)
             finally:
@@ -81,11 +93,11 @@ def taking_turns(folder: Path, job: str) -> Iterator[None]:
         yield
 
 
-def write_file(path: Path, data: bytes) -> None:
-    """Write one file, whole or not at all."""
+def write_file(path: Path, data: bytes, *, keep_edits: list[str] | None = None) -> None:
+    """Write one file, whole or not at all. `keep_edits` is as for `staged`."""
     if path.is_dir():
         raise QuizgenError(f"{path} is a folder. Give the name of a file to write.")
-    with staged(path.parent, replacing=[path.name]) as folder:
+    with staged(path.parent, replacing=[path.name], keep_edits=keep_edits) as folder:
         (folder / path.name).write_bytes(data)
 
 
@@ -108,6 +120,17 @@ def files_inside(folder: Path, names: Collection[str]) -> set[Path]:
     top = folder.resolve()
     inside = {p for p in {n.parent for n in found} if (folder / p).resolve().is_relative_to(top)}
     return {name for name in found if name.parent in inside}
+
+
+def _keep_edits(new: Path, target: Path, replacing: Collection[str]) -> list[str]:
+    """Add to `new` its digests, and each edited file under another name. Returns any warning."""
+    old = files_inside(target, replacing)
+    edited = edits.edited_files(target, old, new)
+    copies = {name: edits.name_for_edited(target, name) for name in edited}
+    edits.write_digests(target, old, new)
+    for name, copy in copies.items():
+        duplicate(target / name, new / copy)
+    return [edits.kept_message(target, copies.values())] if copies else []
 
 
 def _merge(scratch: Path, target: Path, replacing: Collection[str]) -> None:
@@ -174,7 +197,7 @@ def _clear(home: Path, *, merging: bool) -> None:
 
 @contextmanager
 def _lock(guarded: Path, *, wait: bool = True, keep: bool = False) -> Iterator[bool]:
-    """Whether the lock was had. The system frees it when its process dies."""
+    """Yield whether the lock was taken. The system frees it when its process dies."""
     from filelock import FileLock, Timeout
 
     path = Path(f"{guarded}.lock")
@@ -184,6 +207,17 @@ def _lock(guarded: Path, *, wait: bool = True, keep: bool = False) -> Iterator[b
         except Timeout:
             yield False
             return
+        except OSError as error:
+            if error.errno not in (errno.ENOLCK, errno.EOPNOTSUPP):
+                raise
+            with suppress(OSError):
+                path.unlink()
+            raise QuizgenError(
+                f"The disk that holds {path.parent} cannot lock files, as happens on some network "
+                "drives. quizgen needs locks to keep two jobs from undoing each other's work. "
+                "Work in a folder on this computer, and copy it there afterwards.",
+                code="no-locks",
+            ) from None
         try:
             yield True
         finally:
@@ -226,8 +260,8 @@ def _writing(target: Path) -> Iterator[None]:
         denied = isinstance(error, PermissionError) and file and Path(file).is_file()
         refusal = cannot_write(target, error).adding("Nothing was changed.")
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
-            fix = "Free some space"
-        elif denied or getattr(error, "winerror", 0) in _IN_USE:
+            raise QuizgenError(f"{refusal.what} Free some space.", code="disk-full") from None
+        if denied or getattr(error, "winerror", 0) in _IN_USE:
             name = Path(file or target).name
             fix = f"Close {name} if it is open in another program, such as Excel, and try again"
             raise QuizgenError(f"{refusal.what} {fix}.", code="file-in-use") from None

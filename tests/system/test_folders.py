@@ -128,3 +128,50 @@ def test_two_jobs_at_once_get_two_folders(tmp_path):
     with reserved_folder("Quiz", tmp_path) as first, reserved_folder("Quiz", tmp_path) as second:
         assert second.name == f"{first.name}-2"
     assert contents(tmp_path) == {}
+
+
+def write_keeping(target, text, names=("grades.csv",)):
+    warnings = []
+    with staged(target, replacing=["grades.csv", "key.pdf"], keep_edits=warnings) as folder:
+        for name in names:
+            (folder / name).write_text(text)
+    files = {name: text for name, text in contents(target).items() if name[0] != "."}
+    return files, [warning.code for warning in warnings]
+
+
+def test_a_file_that_a_person_changed_is_kept_beside_the_new_one(tmp_path):
+    target = tmp_path / "marks"
+    write_keeping(target, "1")
+    assert write_keeping(target, "2") == ({"grades.csv": "2"}, [])
+    for edit in ("mine", "mine again"):
+        (target / "grades.csv").write_text(edit)
+        files, said = write_keeping(target, "3")
+    assert said == ["edit-kept"]
+    assert files == {
+        "grades.csv": "3",
+        "grades.edited.csv": "mine",
+        "grades.edited-2.csv": "mine again",
+    }
+
+
+def test_a_changed_file_that_is_no_longer_written_is_kept_too(tmp_path):
+    write_keeping(tmp_path, "1", ["grades.csv", "key.pdf"])
+    (tmp_path / "key.pdf").write_text("with my notes")
+    assert write_keeping(tmp_path, "2")[0] == {"grades.csv": "2", "key.edited.pdf": "with my notes"}
+
+
+def test_without_a_record_a_table_that_differs_is_kept(tmp_path):
+    (tmp_path / "grades.csv").write_text("perhaps mine")
+    assert write_keeping(tmp_path, "1")[0]["grades.edited.csv"] == "perhaps mine"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no flock")
+def test_a_disk_without_locks_is_named_as_the_cause(earlier, monkeypatch):
+    def flock(*_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    before = contents(earlier)
+    monkeypatch.setattr("fcntl.flock", flock)
+    with pytest.raises(QuizgenError, match="cannot lock files"):
+        write(earlier, "same")
+    assert contents(earlier) == before
