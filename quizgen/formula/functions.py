@@ -1,7 +1,8 @@
 """The functions that every formula may call. Each takes the arithmetic first."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import partial, reduce
+from itertools import accumulate
 
 import numpy as np
 
@@ -62,6 +63,42 @@ def _mean(m: Arithmetic, x: Value, axis: Value | None = None) -> Value:
     return binary(m, "/", total, _count(m, x.size // total.size))
 
 
+def _prod(m: Arithmetic, x: Value, axis: Value | None = None) -> Value:
+    return reduce(partial(binary, m, "*"), _slices(m.numeric(x), _axis(m, x, axis)))
+
+
+def _cumsum(m: Arithmetic, x: Value, axis: Value | None = None) -> Value:
+    along = -1 if axis is None else _axis(m, x, axis) or 0
+    totals = accumulate(_slices(m.numeric(_rows(x)), along), partial(binary, m, "+"))
+    return np.stack(list(totals), along)
+
+
+def _slices(x: Value, axis: int | None) -> list[Value]:
+    """Cut `x` across an axis, or into single entries if that is None."""
+    moved = x.ravel() if axis is None else np.moveaxis(x, axis, 0)
+    return [moved[i, ...] for i in range(len(moved))]
+
+
+def _norm(m: Arithmetic, x: Value, *, axis: Value | None = None) -> Value:
+    return _unary("sqrt", m, _sum(m, binary(m, "*", x, x), axis))
+
+
+def _dot(m: Arithmetic, a: Value, b: Value) -> Value:
+    if a.ndim != 1 or a.shape != b.shape:
+        raise Refusal(f"needs two vectors of one length, not {described(a)} and {described(b)}")
+    return binary(m, "@", a, b)
+
+
+def _sigmoid(m: Arithmetic, x: Value) -> Value:
+    """The softmax of x against 0, which cannot overflow as 1 / (1 + exp(-x)) can."""
+    return m.softmax(np.stack(np.broadcast_arrays(m.numeric(x), _count(m, 0)), -1))[..., 0]
+
+
+def _either(loses: str, m: Arithmetic, a: Value, b: Value) -> Value:
+    """Take `a`, or `b` where `a` loses by that comparison. A NaN wins."""
+    return _where(m, compare(m, loses, a, b) | np.isnan(m.approximate(b)), b, m.numeric(a))
+
+
 def _place(sign: int, m: Arithmetic, x: Value, axis: int | None) -> Value:
     """Where the first greatest (sign 1) or least (sign -1) entry is. A NaN wins."""
     near = sign * m.approximate(x)
@@ -80,8 +117,8 @@ def _extreme(sign: int, m: Arithmetic, x: Value, *, axis: Value | None = None) -
     return np.take_along_axis(x, np.expand_dims(place, along), along).squeeze(along)
 
 
-def _logical(reduce: Function, m: Arithmetic, x: Value, axis: Value | None = None) -> Value:
-    return np.asarray(reduce(truth(x), _axis(m, x, axis)))
+def _logical(join: Function, m: Arithmetic, x: Value, axis: Value | None = None) -> Value:
+    return np.asarray(join(truth(x), _axis(m, x, axis)))
 
 
 def _order(m: Arithmetic, x: Value) -> Value:
@@ -157,12 +194,21 @@ FUNCTIONS: dict[str, Function] = {
         for name in ("exp", "log", "sqrt", "sin", "cos", "tanh", "floor")
     },
     "ceil": lambda m, x: negative(m, _unary("floor", m, negative(m, x))),
+    "log2": lambda m, x: binary(m, "/", _unary("log", m, x), _unary("log", m, _count(m, 2))),
+    "relu": lambda m, x: _either("<", m, x, _count(m, 0)),
+    "sigmoid": _sigmoid,
+    "maximum": partial(_either, "<"),
+    "minimum": partial(_either, ">"),
     "abs": _abs,
     "round": _round,
     "softmax": lambda m, x: m.softmax(m.numeric(_rows(x))),
     "entropy": _entropy,
     "sum": _sum,
     "mean": _mean,
+    "prod": _prod,
+    "cumsum": _cumsum,
+    "norm": _norm,
+    "dot": _dot,
     "max": partial(_extreme, 1),
     "min": partial(_extreme, -1),
     "argmax": partial(_arg_extreme, 1),

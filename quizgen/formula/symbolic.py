@@ -24,7 +24,7 @@ _UNARY = {
 }
 _NO_LETTERS = (
     "does to a variable what cannot be done to a letter. With variables, use only "
-    "+ - * / ** @, sum, mean, sqrt, exp, log, sin, cos and softmax"
+    "+ - * / ** @, sum, mean, prod, dot, norm, sqrt, exp, log, log2, sin, cos, sigmoid and softmax"
 )
 
 

@@ -42,6 +42,16 @@ BY_HAND = {
     "[floor(-1.5), ceil(1.2), abs(-3)]": [-2, 2, 3],
     "round([2.675, 0.125, -0.125, -0.004, 1.005], 2)": [2.68, 0.13, -0.13, 0, 1.01],
     "softmax([[1000, 1000 + log(3)], [0, -inf]])": [[0.25, 0.75], [1, 0]],
+    "[relu([-2, 0, 3]), maximum([1, 5, -inf], 2), minimum([1, 5, -inf], 2)]": [
+        [0, 0, 3],
+        [2, 5, 2],
+        [1, 2, -math.inf],
+    ],
+    "sigmoid([0, log(3), -1000, 1000])": [0.5, 0.75, 0, 1],
+    "[log2(8), log2(0.25), ceil(log2(2**29)), sigmoid(0), relu(-1)]": [3, -2, 29, 0.5, 0],
+    "[dot([1, 2], [3, -4]), norm([3, 4]), prod([[1, 2], [3, 4]]), prod(5)]": [-5, 5, 24, 5],
+    "[norm([[3, 4], [5, 12]], axis=1), prod([[1, 2], [3, 4]], axis=0)]": [[5, 13], [3, 8]],
+    "[cumsum([[1, 2], [3, 4]])[1], cumsum([[1, 2], [3, 4]], axis=0)[1]]": [[3, 7], [4, 6]],
     "entropy([0.5, 0.5, 0])": math.log(2),
     "[sum([[1, 2], [3, 4]], axis=1), mean([[1, 2], [3, 4]], axis=0)]": [[3, 7], [2, 3]],
     "[max([1, 5, 5]), min([1, 5]), argmax([1, 5, 5]), argmin([3, 1])]": [5, 1, 1, 1],
@@ -181,3 +191,9 @@ def test_repeated_squaring_does_not_blow_up_exact_values():
     steps = {f"x{n + 1}": f"x{n} * x{n}" for n in range(60)}
     result = working(EXACT, x0="1 + 1e-20", **steps)["x60"]
     assert EXACT.floats(result) == pytest.approx(math.exp(2**60 * 1e-20))
+
+
+@both
+def test_a_value_may_have_the_name_of_a_function(m):
+    values = working(m, dot="[3, 4]", norm="norm(dot)", relu="relu(norm) + dot(dot, dot)")
+    assert m.floats(values["relu"]) == 30
