@@ -36,10 +36,13 @@ class Working:
             self._work_out([name])
         return self._known[name]
 
-    def evaluate(self, formula: Formula, node: ast.expr | None = None) -> Value:
-        """The value of another formula over these names, or of one node in it."""
+    def evaluate(
+        self, formula: Formula, node: ast.expr | None = None, extra: dict[str, Value] | None = None
+    ) -> Value:
+        """The value of another formula, or of one node in it, over these names and any `extra`."""
         self._work_out(formula.names)
-        return Evaluator(self.m, self._known, self.clock).run(formula, node)
+        values = self._known | extra if extra else self._known
+        return Evaluator(self.m, values, self.clock).run(formula, node)
 
     def replace(self, changes: Mapping[str, Change]) -> "Working":
         """The same working with `changes` made. What does not follow from them is kept."""

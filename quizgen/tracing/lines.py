@@ -1,0 +1,100 @@
+"""Cutting a term into lines, with enough decimals that the written arithmetic comes out right."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from quizgen.tracing.model import Action, Line
+from quizgen.tracing.numerals import Style, numeral, rounded, typed
+from quizgen.tracing.terms import Term, apply, is_close
+
+MAX_LINES = 20  # beyond this, the earliest results are stated without their working
+
+
+def write_lines(
+    root: Term, key: str, places: int | None, order: Sequence[str], givens: Sequence[str]
+) -> tuple[Line, ...]:
+    """Return lines that end in `key`, which has that many `places`, or None if it is exact.
+
+    Each line goes on from the rounded results above it, as a student would. If that does not
+    reach the key, all is written again with more decimals. `order` lists the steps.
+    """
+    terms, answer = _terms_with_lines(root, order), typed(key)
+    first = max(4, (places or 0) + 1)
+    for count in range(first, first + 7):
+        for fractions in (places is None, places is not None):
+            *lines, last = _lines(terms, Style(count, fractions), givens)
+            reached = last.left.value
+            if is_close(reached, answer.value):
+                short = numeral(answer.value, Style(15))
+                return *lines, replace(last, result=answer if places is None else short)
+            decimals = max(2, len(key.partition(".")[2])) if places is None else places
+            if rounded(reached, decimals).value == rounded(answer.value, decimals).value:
+                return *lines, replace(last, result=answer)
+    return (Line(answer, answer, root.value, "stated", ""),)
+
+
+def _terms_with_lines(root: Term, order: Sequence[str]) -> list[Term]:
+    """Return the terms nearest to `root` that get a line, in the order in which they are done."""
+    found, layer = [root], [root]
+    while layer:
+        layer = list(dict.fromkeys(x for term in layer for x in _inputs(term) if x not in found))
+        if len(found) + len(layer) > MAX_LINES:
+            break
+        found += layer
+    levels: dict[Term, int] = {}
+
+    def level(term: Term) -> int:
+        """Count the lines of its own step that must come before it."""
+        if term not in levels:
+            own = (x for x in _inputs(term) if _step(x) == _step(term))
+            levels[term] = 1 + max(map(level, own), default=0)
+        return levels[term]
+
+    return [*sorted(found[1:], key=lambda x: (order.index(_step(x)), level(x), x.line or ())), root]
+
+
+def _step(term: Term) -> str:
+    return term.line.name if term.line else ""
+
+
+def _inputs(term: Term) -> Iterator[Term]:
+    """Yield the results of other lines that a term's line uses."""
+    for operand in term.operands:
+        yield from [operand] if operand.line else _inputs(operand)
+
+
+def _lines(terms: list[Term], style: Style, givens: Sequence[str]) -> list[Line]:
+    results: dict[Term, Term] = {}
+
+    def written(term: Term, *, whole: bool = False) -> Term:
+        if term in results:
+            return results[term]
+        if term.operands and (whole or not term.line):
+            return apply(term.operation, *map(written, term.operands))
+        given = term.source.name in givens if term.source else not term.operands
+        return replace(numeral(term.value, style, given=given), source=term.source)
+
+    lines: dict[str, Line] = {}
+    for term in terms:
+        left = written(term, whole=True)
+        results[term] = numeral(left.value, style)
+        line = Line(left, results[term], term.value, _action(term), _step(term))
+        if term is terms[-1]:
+            return [*lines.values(), line]
+        if not line.is_bare:
+            lines.setdefault(f"{line.text} {line.cells}", line)
+    return []
+
+
+def _action(term: Term) -> Action:
+    match term.operation, term.operands:
+        case "number", _:
+            return "copy" if term.source else "masked" if term.value == -math.inf else "stated"
+        case "sum", operands if all(x.operation == "product" and not x.line for x in operands):
+            return "dot"
+        case "sum", operands if all(x.operation == "exp" and x.line for x in operands):
+            return "sum"
+        case "/", (top, bottom) if bottom.operation == "sum" and top in bottom.operands:
+            return "share"
+    return "exp" if term.operation == "exp" else "arithmetic"

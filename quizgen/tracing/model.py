@@ -1,0 +1,90 @@
+"""A trace: the lines that work out one entry, and what they read their numbers from."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from quizgen.bank.notes import Frozen
+from quizgen.tracing.notation import TEX, TEXT, Notation
+from quizgen.tracing.terms import Cell, Index, Term, is_close
+
+Action = Literal["dot", "exp", "sum", "share", "copy", "masked", "stated", "arithmetic"]
+
+
+class Source(Frozen):
+    """A given or an earlier answer."""
+
+    name: str  # in the question's file
+    symbol: str  # TeX; empty if the question shows it without one
+    part: str  # the label of the part that asks for it; empty for a given
+    shape: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Line:
+    """One sum to do. Its result follows from its numbers as they are written."""
+
+    left: Term
+    result: Term
+    value: float  # unrounded
+    action: Action
+    step: str  # the step of the question that it belongs to
+
+    @property
+    def cells(self) -> tuple[Cell, ...]:
+        """The entries of givens and earlier answers that it uses."""
+        return tuple(dict.fromkeys(term.source for term in self.left.walk() if term.source))
+
+    @property
+    def text(self) -> str:
+        return self.write(TEXT)
+
+    @property
+    def tex(self) -> str:
+        return self.write(TEX)
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it only names a number, as "1 / 3 = 1/3" would."""
+        return len({TEXT.write(side).replace(" ", "") for side in (self.left, self.result)}) == 1
+
+    def relation(self, notation: Notation) -> str:
+        return notation.signs["=" if is_close(self.left.value, self.result.value) else "≈"]
+
+    def write(self, notation: Notation) -> str:
+        left, result = notation.write(self.left), notation.write(self.result)
+        return left if self.is_bare else f"{left} {self.relation(notation)} {result}"
+
+
+@dataclass(frozen=True)
+class Trace:
+    part: str  # its label
+    at: Index  # the entry, counted from 0: (), (entry,) or (row, column)
+    lines: tuple[Line, ...]  # the last gives the entry
+    sources: tuple[Source, ...]  # in the order of their first use
+
+    @property
+    def is_worked(self) -> bool:
+        """Whether it says more than the answer does."""
+        return self.lines[-1].action != "stated"
+
+
+@dataclass(frozen=True)
+class Parting:
+    """Where a wrong way leaves the right one."""
+
+    line: int  # the index of the first line of the right trace that the wrong way does not reach
+    instead: Line | None  # what the wrong way does there; None if it leaves the line out
+
+
+def find_parting(right: Trace, wrong: Trace) -> Parting:
+    """Compare two traces of one entry, line by line."""
+
+    def alike(a: Line, b: Line) -> bool:
+        return is_close(a.value, b.value) and (a.step == b.step or a.text == b.text)
+
+    def missing(lines: tuple[Line, ...], others: tuple[Line, ...]) -> list[Line]:
+        return [x for x in lines if not any(alike(x, other) for other in others)]
+
+    skipped, added = missing(right.lines, wrong.lines), missing(wrong.lines, right.lines)
+    line = right.lines.index(skipped[0]) if skipped else len(right.lines) - 1
+    return Parting(line, added[0] if added else None)
