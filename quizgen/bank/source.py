@@ -1,6 +1,5 @@
 """Reading a TOML file that a teacher wrote, so that every error can name its line."""
 
-import codecs
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -13,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from quizgen.bank.offsets import TOKEN, KeyPath, key_offsets
 from quizgen.errors import QuizgenError, did_you_mean
+from quizgen.system.text_files import WESTERN, decode
 
 MAX_BYTES = 200_000
 MAX_NESTING = 20
@@ -41,13 +41,10 @@ def read_text(path: Path) -> str:
         raise QuizgenError(f"{path} cannot be read: {error.strerror}.") from None
     if len(data) > MAX_BYTES:
         raise QuizgenError(f"{path} is larger than the limit of {MAX_BYTES:,} bytes.")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ["utf-16"] if wide else ["utf-8-sig", "cp1252"]:
-        try:
-            return re.sub(r"\r\n?", "\n", data.decode(encoding))
-        except UnicodeDecodeError:
-            continue
-    raise QuizgenError(f"{path} is not text that can be read. Save it as UTF-8.")
+    text, encoding = decode(data, WESTERN)
+    if not encoding:
+        raise QuizgenError(f"{path} is not text that can be read. Save it as UTF-8.")
+    return re.sub(r"\r\n?", "\n", text)
 
 
 @dataclass(frozen=True)

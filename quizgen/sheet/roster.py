@@ -202,6 +202,10 @@ def _summary(count: int, header: Row | None, columns: dict[Field, int], table: T
         f"Read {count:,} student{'s' * (count != 1)} from {table.name}: "
         f"names from {names}; ids from {ids}."
     )
-    if table.inferred_encoding:
-        summary += f" The file is not UTF-8 and was read as {table.inferred_encoding}."
+    accented = [cell for row in table.rows for cell in row.cells if not cell.isascii()]
+    if accented and not table.is_unicode:
+        summary += (
+            f" The file is not UTF-8, so check these: {some_of(accented, 3)}. "
+            'If they are wrong, save it as "CSV UTF-8".'
+        )
     return summary

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from quizgen.errors import QuizgenError
-from quizgen.tables.decoding import decode
+from quizgen.system.text_files import decode
 from quizgen.tables.workbook import MAX_CELLS, MAX_COLUMNS, OLD_EXCEL, ZIP, check_size, read_sheets
 
 MAX_BYTES = 20_000_000
@@ -52,7 +52,7 @@ class Table:
     name: str  # for messages: the file, and the sheet if there are several
     rows: tuple[Row, ...]  # all that are not empty, titles and header included
     separator: str = ""  # of a text file
-    inferred_encoding: str = ""  # of a text file that is not Unicode
+    is_unicode: bool = True  # if not, its accents may have been misread
 
     def header(self, is_header: HeaderTest) -> Row | None:
         """The fullest of the first rows that pass the test; those above it are titles."""
@@ -123,9 +123,12 @@ def _read_workbook(data: bytes, name: str, is_header: HeaderTest) -> Table:
 
 
 def _read_text(data: bytes, name: str, is_header: HeaderTest) -> Table:
-    text, encoding = decode(data, name)
+    text, encoding = decode(data)
+    text = text.replace("\ufeff", "").removesuffix("\x1a")
     start = "".join(text[:2000].split())
-    if sum(unicodedata.category(c) in ("Cc", "Co", "Cn") for c in start) > 2 + len(start) / 50:
+    controls = sum(unicodedata.category(c) in ("Cc", "Co", "Cn") for c in start)
+    is_other = not encoding or "\x00" in text or text.startswith(("%PDF", "{\\rtf"))
+    if is_other or controls > 2 + len(start) / 50:
         raise QuizgenError(f'{name} is not a table. Save the table as "CSV UTF-8" or as .xlsx.')
     text = re.sub(r"\r\r?\n|\r", "\n", text)
     if re.match(r"\s*<[!?a-zA-Z]", text):
@@ -141,7 +144,7 @@ def _read_text(data: bytes, name: str, is_header: HeaderTest) -> Table:
             f"{name} has over {MAX_CELLS:,} cells. Keep only the rows and columns you need."
         )
     rows = _rows(_records(text, separator, name), name, lambda cell: _unguarded(cell.strip()))
-    return Table(name, rows, separator, encoding)
+    return Table(name, rows, separator, encoding.startswith("utf"))
 
 
 def _fit(text: str, separator: str, is_header: HeaderTest) -> tuple[bool, int, bool]:

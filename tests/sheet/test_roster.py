@@ -41,7 +41,7 @@ def test_canvas_columns_are_kept_and_its_other_rows_reported():
 
 
 def test_the_summary_says_what_was_inferred():
-    assert "read as Windows-1252" in sample("excel-windows.csv").summary
+    assert "not UTF-8, so check these: " in sample("excel-windows.csv").summary
     assert "stands for it: row 3" in read_roster(b"id,name\n1,Ann\n,Bo\n", "a.csv").summary
 
 

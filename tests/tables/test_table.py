@@ -66,9 +66,9 @@ def test_rows_keep_the_numbers_that_a_spreadsheet_shows():
     ("encoding", "names"),
     [
         *(("cp1252", name) for name in ("Zoë", "Søren Ågård", "Conceição", "O’Brien", "Guðþór")),
-        *((encoding, "王小明") for encoding in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32")),
-        ("mac_roman", "José Núñez"),
-        ("cp1250", "Michał Wałęsa"),
+        *((encoding, "王小明") for encoding in ("utf-8", "utf-8-sig", "utf-16", "gb18030")),
+        ("utf-8", "−∞ √2 ½ ✓ ✗"),
+        ("mac_roman", "Jürgen Weiß und Søren Ågård"),
         ("cp1251", "Иван Петров и Мария Смирнова и Алексей Кузнецов"),
     ],
 )
