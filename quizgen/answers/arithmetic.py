@@ -20,6 +20,8 @@ NOT_A_NUMBER = "This is not a number that can be read. Type one such as 0.25, -3
 TOO_LARGE = "This is too large or too deeply nested to work out. Give a plain number."
 NO_VALUE = "This has no value, as with 1/0 or ln(0). Check it, and give a number."
 NEEDS_BRACKETS = "This can be read in two ways. Add brackets, as in (1/2)*pi or 1/(2*pi)."
+ARGUMENT_UNCLEAR = "This can be read in two ways. Add brackets, as in ln(2)/3 or ln(2/3)."
+E_UNCLEAR = "This can be read in two ways. Type 2*e+3 for the constant e, or 2*10^3 for 2000."
 
 CONSTANTS = {"pi": math.pi, "e": math.e}
 FUNCTIONS: dict[str, Callable[[float], float]] = {
@@ -33,6 +35,7 @@ FUNCTIONS: dict[str, Callable[[float], float]] = {
     "cos": math.cos,
 }
 DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?"
+_OPERAND = r"[0-9.]+|[A-Za-z_]+"
 TOKEN = re.compile(rf"{DECIMAL}|log(?:2|10)(?= ?\()|sqrt|exp|ln|log|sin|cos|pi|\S")
 
 # A number; a variable or a constant; or an operator or function with what it works on.
@@ -48,6 +51,14 @@ def decimal(text: str) -> Fraction:
     if abs(int(text.partition("e")[2] or 0)) > MAX_EXPONENT:
         raise UnreadableError(TOO_LARGE)
     return Fraction(text)
+
+
+def other_readings(text: str) -> list[tuple[str, str]]:
+    """What else the text may mean than it usually does, each with what to say if it does."""
+    root = re.sub(rf"sqrt ?({_OPERAND}) ?/ ?({_OPERAND})", r"sqrt(\1/\2)", text)
+    constant = re.sub(r"(?<=[0-9])e(?=[-+][0-9])", "*e^1", text)
+    found = (root, ARGUMENT_UNCLEAR), (constant, E_UNCLEAR)
+    return [(other, reason) for other, reason in found if other != text]
 
 
 def evaluate(text: str) -> Fraction:
@@ -174,11 +185,26 @@ class _Parser:
         token = self.take()
         if token in self.names or token not in FUNCTIONS:
             return self.operand(token)
-        bare = self.peek() != "("
-        argument = self.operand(self.take())
-        if bare and self.peek() in ("^", *self.names):
+        if self.peek() != "^":
+            return token, self.argument(token)
+        self.take()
+        power = self.operand(self.take())
+        if not isinstance(power, Fraction) or power < 2:  # sin^(-1) may be the inverse
             raise UnreadableError(NEEDS_BRACKETS)
-        return token, argument
+        return "^", (token, self.argument(token)), power
+
+    def argument(self, function: str) -> Tree:
+        """What a function works on. Without brackets, what follows must not belong to it."""
+        if self.peek() == "(":
+            return self.operand(self.take())
+        tree = self.operand(self.take())
+        if function in ("sin", "cos") and isinstance(tree, Fraction) and self.peek() in self.names:
+            tree = ("*", tree, self.take())  # cos 2k
+        sign, after = [*self.tokens, "", ""][:2]
+        goes_on = sign in ("*", "/") and function != "sqrt" and after not in FUNCTIONS
+        if goes_on or sign in ("^", "(", *self.names):
+            raise UnreadableError(ARGUMENT_UNCLEAR)
+        return tree
 
     def operand(self, token: str) -> Tree:
         if token in self.names:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from quizgen.answers.credit import Earned
 from quizgen.answers.kinds import fitting, kind_of
+from quizgen.answers.possible import is_possible
 from quizgen.answers.reading import Reading
 from quizgen.answers.reworking import Carried
 from quizgen.bank.question import PartSpec, Question
@@ -17,7 +18,7 @@ from quizgen.problem.model import Problem
 
 
 class Rework:
-    """Nothing is worked out until it is needed."""
+    """Credits one student's answers to one problem. Nothing is worked out until it is needed."""
 
     def __init__(
         self,
@@ -43,6 +44,8 @@ class Rework:
 
     def followed(self, index: int, best: Earned) -> Earned:
         """What an answer earns going on from earlier ones, if that beats `best`."""
+        if not self._is_possible(index):
+            return best
         for earlier in self.starts(index):
             with if_workable():  # their number may not stand there, say as an index
                 earned = self._going_on(index, earlier, best.share)
@@ -56,6 +59,8 @@ class Rework:
         """Whether two answers that fit one mistake show any work."""
         if earlier in self.chosen:
             return True
+        if not self._is_possible(index):
+            return False
         first, later = self.problem.parts[earlier], self.problem.parts[index]
         if self._kinds[index].needs_no_work(self.readings[index], later, self.problem):
             return False
@@ -75,7 +80,9 @@ class Rework:
 
     def starts(self, index: int) -> Iterator[tuple[int, ...]]:
         """Each earlier answer that could change this part, latest first; then all of them."""
-        usable = [i for i in self.sources(index) if i in self.readings and self._may_start(i)]
+        usable = [
+            i for i in self.sources(index) if i in self.readings and self._allows_follow_through(i)
+        ]
         yield from ((i,) for i in reversed(usable))
         if len(usable) > 1:
             yield tuple(usable)
@@ -110,7 +117,10 @@ class Rework:
             self.chosen.add(index)
         return best
 
-    def _may_start(self, index: int) -> bool:
+    def _is_possible(self, index: int) -> bool:
+        return is_possible(self.readings[index], self.problem.parts[index], self.question)
+
+    def _allows_follow_through(self, index: int) -> bool:
         kind, part, reading = self._kinds[index], self.problem.parts[index], self.readings[index]
         return kind.allows_follow_through(
             reading, part, self.direct(index).share == 1 and index in self.chosen

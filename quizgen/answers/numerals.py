@@ -5,7 +5,15 @@ import re
 from fractions import Fraction
 from functools import lru_cache
 
-from quizgen.answers.arithmetic import DECIMAL, NOT_A_NUMBER, UnreadableError, decimal, evaluate
+from quizgen.answers.arithmetic import (
+    DECIMAL,
+    E_UNCLEAR,
+    NOT_A_NUMBER,
+    UnreadableError,
+    decimal,
+    evaluate,
+    other_readings,
+)
 from quizgen.answers.reading import AND_A, MAX_CELL_LENGTH, TOO_LONG, Number
 from quizgen.answers.splitting import unwrap
 from quizgen.problem.answers import numbers_in
@@ -22,6 +30,8 @@ INFINITY = re.compile(r"(?:(?:np|numpy|math|torch)\.)?inf(?:inity|ty)?|∞|(?<![
 COMMON = re.compile(r"-?(0\.[0-9]+|[0-9]+(\.[0-9]{1,2}|\.[0-9]{4,}|/[1-9][0-9]*)?|inf)")
 PLAIN = re.compile(rf"([-+]?) *({DECIMAL}) *(%?)")
 MIXED = re.compile(rf"([-+]?) *([0-9]+)[ {AND_A}]([1-9][0-9]*)/([1-9][0-9]*)")
+SPACED_E = re.compile(r"[-+]?[0-9.]+( e ?[-+]|e [-+]|e[-+] )[0-9]+")  # 2.5 e-1, but not 2e + 3
+E_IN_A_SUM = re.compile(r"(?<![0-9.])(?!1e)[0-9.]+e[-+][0-9](?![0-9])")  # as in 1/(2e+1)
 DATE = re.compile(r"(19|20)[0-9]{2}([-/][0-9]{1,2}){2}|([0-9]{1,2}[-/]){2}(19|20)[0-9]{2}")
 FRACTION = re.compile(rf"[-+]? *\(*[-+]?{DECIMAL}\)? */ *\(?[-+]?{DECIMAL}\)*")
 
@@ -46,6 +56,29 @@ def read_number(text: str, part: Part) -> Number:
         value = int(mixed[2]) + Fraction(int(mixed[3]), int(mixed[4]))
         return Number(-value if mixed[1] == "-" else value)
     text = _with_decimal_points(_without_raised_dots(text, part), part)
+    if SPACED_E.fullmatch(text) or (E_IN_A_SUM.search(text) and not PLAIN.fullmatch(text)):
+        raise UnreadableError(E_UNCLEAR)
+    number = _worked_out(text, part)
+    for other, reason in other_readings(text):
+        if not _is_in_key(number.value, part) and _is_in_key(_value_if_any(other), part):
+            raise UnreadableError(reason)
+    return number
+
+
+def _value_if_any(text: str) -> Fraction | float:
+    try:
+        return evaluate(text)
+    except UnreadableError:
+        return math.nan
+
+
+def _is_in_key(value: Fraction | float, part: Part) -> bool:
+    near, keys = Number(value).near, numbers_in(part.printed).flat
+    return any(abs(float(key) - near) <= 1.001 * part.tolerance + 1e-9 for key in keys)
+
+
+def _worked_out(text: str, part: Part) -> Number:
+    """A decimal, a percentage or a calculation, from text with points for decimals."""
     if plain := PLAIN.fullmatch(re.sub(r" ?[*x] ?10\^\(?([-+]?[0-9]+)\)?$", r"e\1", text)):
         sign, digits, percent = plain.groups()
         mantissa, _, exponent = digits.partition("e")

@@ -11,6 +11,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from quizgen.answers.arithmetic import TOO_LARGE, UnreadableError
+from quizgen.problem.model import Part
 
 MAX_LENGTH = 10_000
 MAX_CELL_LENGTH = 200
@@ -48,6 +49,7 @@ SHORT_UNITS = {  # what may stand for a unit
     "percent": ("%", "per cent"),
     "radians": ("rad",),
 }
+COUNTED = re.compile(r"\b(?:[Hh]ow many|number of) (?:[a-z]+ ){0,2}?([A-Za-z-]{3,}s)\b")
 LABEL = r"(?![0-9.+-])(?:[^=≈<>!(),;\n]|\([^=()]*\)){0,40}"  # such as x, QK^T or (b_2, b_3)
 
 
@@ -99,8 +101,9 @@ def normalise(typed: str) -> str:
     """The text with one spelling for each sign. Capitals are kept."""
     if len(typed) > MAX_LENGTH:
         raise UnreadableError(TOO_LONG)
-    # Left to NFKC, 2³ would become 23, and 1½ would become 11/2.
+    # Left to NFKC, 2³ would become 23, 4/½ would become 4/1/2, and 1½ would become 11/2.
     text = re.sub(r"[⁺⁻]?[⁰¹²³⁴-⁹]+", r"^(\g<0>)", typed)
+    text = re.sub(r"(?<![0-9])(?<![0-9] )[¼-¾⅐-⅞]", r"(\g<0>)", text)
     text = re.sub(r"(?<=[0-9])(?=[¼-¾⅐-⅞])", AND_A, text)
     text = unicodedata.normalize("NFKC", text)
     for pattern, spelling in (*TEX, *TEX, *SPELLINGS) if "\\" in text else SPELLINGS:
@@ -110,11 +113,17 @@ def normalise(typed: str) -> str:
     return text.strip()
 
 
-def bare(text: str, unit: str) -> str:
-    """The answer without a leading "x =", the part's unit or a final full stop."""
+def unit_of(part: Part) -> str:
+    """The part's unit, or else what it counts: "layers" for "How many layers…?"."""
+    counted = COUNTED.search(part.ask)
+    return part.unit or (counted[1] if counted else "")
+
+
+def bare(text: str, unit: str, shortest: int = 1) -> str:
+    """The answer without a leading "x =", a final full stop, or a unit of `shortest` letters."""
     text = re.sub(rf"^{LABEL}[=≈]|^~|\.$", "", text).strip()
     for ending in _endings(unit):
-        if text.lower().endswith(ending) and len(text) > len(ending):
+        if text.lower().endswith(ending) and shortest <= len(ending) < len(text):
             return text[: -len(ending)].strip()
     return text
 

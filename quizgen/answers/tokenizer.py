@@ -12,7 +12,11 @@ from quizgen.problem.model import Variable
 
 TWO_PRODUCTS = "This can be read in two ways. Put * between the names."
 TWO_POWERS = "This can be read in two ways. Put the exponent in brackets, as in 2^(2n) or 2^(2)n."
+DIGIT_AFTER_NAME = "A digit follows a letter. Type d^2 for a power, or 2d for a product."
 
+KNOWN = {
+    spell(name): name for name in (*FUNCTIONS, "pi") for spell in (str, str.title, str.upper)
+} | {"log_2": "log2", "log_10": "log10"}
 PIECE = re.compile(rf"( *)(?:([^\W\d]\w*)|({DECIMAL}|\S))")
 
 
@@ -45,6 +49,7 @@ def tokens_of(
     text = re.sub(rf"([0-9]+){AND_A}([0-9]+/[0-9]+)", r"(\1+\2)", text)
     if "e" in names:  # then 2e+1 is no number
         text = re.sub(r"(?<=[0-9.])e", " e", text)
+    text = re.sub(r"(?<![^\W\d])(ln|Ln|sin|cos|exp|sqrt)(?=[0-9])", r"\1 ", text)
     tokens: list[str] = []
     for piece in PIECE.finditer(text):
         space, word, sign = piece.groups()
@@ -62,17 +67,17 @@ def _ends_in_open_power(tokens: list[str], names: Mapping[str, str]) -> bool:
     base, sign, exponent = ["", "", "", *(token for token in tokens if token != "-")][-3:]
     if sign != "^" or exponent in ("(", *FUNCTIONS) or tokens[-1] == "-":
         return False
-    return not (exponent[0].isdigit() and base in (")", *names.values()))
+    return not (exponent[0].isdigit() and base in (")", *FUNCTIONS, *names.values()))
 
 
 def _cut(word: str, names: Mapping[str, str], after: str) -> list[str]:
     """A run of letters as a product. `after` is the sign that follows it."""
-    known = {name: name for name in (*FUNCTIONS, "pi")} | {"log_2": "log2", "log_10": "log10"}
     ways = _ways(word, names)
     if not ways or after == "(":
-        ways = _ways(word, known | ({"e": "e"} if after == "^" else {}) | dict(names))
+        ways = _ways(word, KNOWN | ({"e": "e"} if after == "^" else {}) | dict(names))
     if not ways:
-        raise UnreadableError(_only(names))
+        letters = re.sub(r"[0-9]", "", word)
+        raise UnreadableError(DIGIT_AFTER_NAME if _ways(letters, names) else _only(names))
     if len(ways) > 1 or {"log2", "log10"} & set(ways[0][:-1]):  # log2n may be log(2n)
         raise UnreadableError(TWO_PRODUCTS)
     return list(ways[0])

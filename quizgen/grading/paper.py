@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from quizgen.answers.accepted_answers import Accepted
 from quizgen.answers.credit import Earned
 from quizgen.answers.follow_through import Rework
-from quizgen.answers.kinds import fitting, kind_of, matches, read_answer
+from quizgen.answers.kinds import fitting, kind_of, matches, read_answer, without_label
 from quizgen.answers.kinds.written import OPEN
 from quizgen.answers.reading import Blank, Reading, Unreadable
 from quizgen.bank.files import parse_question
@@ -53,7 +53,7 @@ def mark_paper(
     for number, problem in enumerate(version.problems, 1):
         parts = {problem.part_name(number, part): part for part in problem.parts}
         names = list(parts)
-        read = [_read(parts[name], typed.get(name), spoilt.get(name)) for name in names]
+        read = [_read(problem, parts[name], typed.get(name), spoilt.get(name)) for name in names]
         readings = {i: each for i, each in enumerate(read) if isinstance(each, Reading)}
         further = {i: accepted[n].printed(parts[n]) for i, n in enumerate(names) if n in accepted}
         rework = Rework(questions[problem.question], problem, readings, further)
@@ -66,7 +66,7 @@ def mark_paper(
     return marks
 
 
-def _read(part: Part, typed: str | None, spoilt: str | None) -> Mark | Reading:
+def _read(problem: Problem, part: Part, typed: str | None, spoilt: str | None) -> Mark | Reading:
     """What is to be compared with the key or, if there is nothing, the mark."""
     by_hand = kind_of(part).by_hand
     if spoilt and not by_hand:
@@ -77,7 +77,7 @@ def _read(part: Part, typed: str | None, spoilt: str | None) -> Mark | Reading:
         return Mark("blank", 0, part.points)
     if by_hand:
         return Mark("by-hand", None, part.points, typed, reason=OPEN if typed else ON_PAPER)
-    reading = read_answer(typed, part)
+    reading = read_answer(without_label(typed, problem), part)
     if isinstance(reading, Blank):
         return Mark("blank", 0, part.points)
     if isinstance(reading, Unreadable):

@@ -11,6 +11,7 @@ from typing import assert_never
 
 from markupsafe import Markup
 
+from quizgen.answers.reading import unit_of
 from quizgen.answers.tokenizer import spellings, typed_names
 from quizgen.bank.notes import Level, Mistake
 from quizgen.bank.pictures import Picture
@@ -29,7 +30,7 @@ from quizgen.templating import render
 SCREEN = HtmlTarget(on_paper=False)
 FINGERPRINT = 10  # hexadecimal digits; stored progress holds them, so this must not change
 
-_TO_READ = {"label", "kind", "form", "unit", "many", "expressions", "decimals", "digits"}
+_TO_READ = {"label", "kind", "form", "many", "expressions", "decimals", "digits"}
 _TO_COMPARE = {"printed", "tolerance", "tolerances", "accept", "variables"}
 
 
@@ -84,6 +85,7 @@ def for_script(part: Part) -> dict[str, object]:
     """What the script needs of a part to read an answer and compare it."""
     return part.model_dump(mode="json", include=_TO_READ | _TO_COMPARE) | {
         "wrong": [wrong.model_dump(exclude={"answer"}) for wrong in part.wrong],
+        "unit": unit_of(part),
         "letters": [option.letter for option in part.options],
         "spellings": list(spellings(part.variables).items()),
     }

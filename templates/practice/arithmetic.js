@@ -14,6 +14,9 @@ export const NOT_A_NUMBER =
 export const TOO_LARGE = "This is too large or too deeply nested to work out. Give a plain number.";
 const NO_VALUE = "This has no value, as with 1/0 or ln(0). Check it, and give a number.";
 const NEEDS_BRACKETS = "This can be read in two ways. Add brackets, as in (1/2)*pi or 1/(2*pi).";
+const ARGUMENT_UNCLEAR = "This can be read in two ways. Add brackets, as in ln(2)/3 or ln(2/3).";
+export const E_UNCLEAR =
+  "This can be read in two ways. Type 2*e+3 for the constant e, or 2*10^3 for 2000.";
 
 const CONSTANTS = { pi: Math.PI, e: Math.E };
 export const FUNCTIONS = {
@@ -40,6 +43,17 @@ export class UnreadableError extends Error {}
 export function decimal(text) {
   if (Math.abs(text.split("e")[1] ?? 0) > MAX_EXPONENT) throw new UnreadableError(TOO_LARGE);
   return Rational.parse(text);
+}
+
+/** What else the text may mean than it usually does, each with what to say if it does. */
+export function otherReadings(text) {
+  const root = text.replace(/sqrt ?([\d.]+|[A-Za-z_]+) ?\/ ?([\d.]+|[A-Za-z_]+)/g, "sqrt($1/$2)");
+  const constant = text.replace(/(?<=\d)e(?=[-+]\d)/g, "*e^1");
+  const found = [
+    [root, ARGUMENT_UNCLEAR],
+    [constant, E_UNCLEAR],
+  ];
+  return found.filter(([other]) => other !== text);
 }
 
 /** The value of text that has no variables. */
@@ -159,12 +173,28 @@ class Parser {
   atom() {
     const token = this.take();
     if (this.names.includes(token) || !Object.hasOwn(FUNCTIONS, token)) return this.operand(token);
-    const bare = this.peek() !== "(";
-    const argument = this.operand(this.take());
-    if (bare && ["^", ...this.names].includes(this.peek())) {
+    if (this.peek() !== "^") return [token, this.argument(token)];
+    this.take();
+    const power = this.operand(this.take());
+    // sin^(-1) may be the inverse.
+    if (!(power instanceof Rational) || power.toNumber() < 2) {
       throw new UnreadableError(NEEDS_BRACKETS);
     }
-    return [token, argument];
+    return ["^", [token, this.argument(token)], power];
+  }
+
+  /** What a function works on. Without brackets, nothing may follow that could belong to it. */
+  argument(name) {
+    if (this.peek() === "(") return this.operand(this.take());
+    let tree = this.operand(this.take());
+    const isAngle = ["sin", "cos"].includes(name) && tree instanceof Rational;
+    if (isAngle && this.names.includes(this.peek())) tree = ["*", tree, this.take()]; // cos 2k
+    const [sign, after] = this.tokens;
+    const goesOn = ["*", "/"].includes(sign) && name !== "sqrt" && !Object.hasOwn(FUNCTIONS, after);
+    if (goesOn || ["^", "(", ...this.names].includes(sign)) {
+      throw new UnreadableError(ARGUMENT_UNCLEAR);
+    }
+    return tree;
   }
 
   operand(token) {

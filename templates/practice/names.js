@@ -9,10 +9,13 @@ import { AND_A } from "./reading.js";
 const TWO_PRODUCTS = "This can be read in two ways. Put * between the names.";
 const TWO_POWERS =
   "This can be read in two ways. Put the exponent in brackets, as in 2^(2n) or 2^(2)n.";
+const DIGIT_AFTER_NAME = "A digit follows a letter. Type d^2 for a power, or 2d for a product.";
 
 const PIECE = new RegExp(String.raw`( *)(?:([\p{L}_][\p{L}\p{N}_]*)|(${DECIMAL}|\S))`, "gu");
 const KNOWN = [
-  ...[...Object.keys(FUNCTIONS), "pi"].map((name) => [name, name]),
+  ...[...Object.keys(FUNCTIONS), "pi"].flatMap((name) =>
+    [name, name[0].toUpperCase() + name.slice(1), name.toUpperCase()].map((each) => [each, name]),
+  ),
   ["log_2", "log2"],
   ["log_10", "log10"],
 ];
@@ -27,6 +30,7 @@ export function tokensOf(typed, names) {
     .replace(/\s/g, " ")
     .replace(new RegExp(String.raw`(\d+)${AND_A}(\d+/\d+)`, "g"), "($1+$2)");
   if (names.has("e")) text = text.replace(/(?<=[\d.])e/g, " e"); // then 2e+1 is no number
+  text = text.replace(/(?<![\p{L}_])(ln|Ln|sin|cos|exp|sqrt)(?=\d)/gu, "$1 ");
   const tokens = [];
   for (const piece of text.matchAll(PIECE)) {
     const [whole, space, word, sign] = piece;
@@ -45,7 +49,9 @@ function endsInOpenPower(tokens, names) {
   const [base, sign, exponent] = ["", "", "", ...tokens.filter((each) => each !== "-")].slice(-3);
   const opens = exponent === "(" || Object.hasOwn(FUNCTIONS, exponent) || tokens.at(-1) === "-";
   if (sign !== "^" || opens) return false;
-  return !(/^\d/.test(exponent) && [")", ...names.values()].includes(base));
+  return !(
+    /^\d/.test(exponent) && [")", ...Object.keys(FUNCTIONS), ...names.values()].includes(base)
+  );
 }
 
 /** A run of letters as a product. `after` is the sign that follows it. */
@@ -54,7 +60,10 @@ function cut(word, names, after) {
   if (!ways.length || after === "(") {
     ways = waysToSpell(word, new Map([...KNOWN, ...(after === "^" ? [["e", "e"]] : []), ...names]));
   }
-  if (!ways.length) throw new UnreadableError(only(names));
+  if (!ways.length) {
+    const isName = waysToSpell(word.replace(/\d/g, ""), names).length;
+    throw new UnreadableError(isName ? DIGIT_AFTER_NAME : only(names));
+  }
   const openLog = ways[0].slice(0, -1).some((name) => ["log2", "log10"].includes(name));
   if (ways.length > 1 || openLog) throw new UnreadableError(TWO_PRODUCTS); // log2n may be log(2n)
   return ways[0];

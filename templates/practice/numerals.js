@@ -1,8 +1,16 @@
 // One typed number. Its twin is quizgen/answers/numerals.py.
 
-import { DECIMAL, decimal, evaluate, NOT_A_NUMBER, UnreadableError } from "./arithmetic.js";
+import {
+  DECIMAL,
+  decimal,
+  E_UNCLEAR,
+  evaluate,
+  NOT_A_NUMBER,
+  otherReadings,
+  UnreadableError,
+} from "./arithmetic.js";
 import { Rational } from "./rational.js";
-import { AND_A, MAX_CELL_LENGTH, TOO_LONG } from "./reading.js";
+import { AND_A, attempt, MAX_CELL_LENGTH, TOO_LONG } from "./reading.js";
 import { printedCells, unwrap } from "./splitting.js";
 
 const GIVE_A_NUMBER = "Work this out and give a number.";
@@ -14,6 +22,8 @@ const A_DATE = "This is a date. If a spreadsheet made it from a fraction, enter 
 const INFINITY = /(?:(?:np|numpy|math|torch)\.)?inf(?:inity|ty)?|∞|(?<![a-z])oo(?![a-z])/g;
 const PLAIN = new RegExp(`^([-+]?) *(${DECIMAL}) *(%?)$`);
 const MIXED = new RegExp(String.raw`^([-+]?) *(\d+)[ ${AND_A}]([1-9]\d*)/([1-9]\d*)$`);
+const SPACED_E = /^[-+]?[\d.]+( e ?[-+]|e [-+]|e[-+] )\d+$/; // 2.5 e-1, but not 2e + 3
+const E_IN_A_SUM = /(?<![\d.])(?!1e)[\d.]+e[-+]\d(?!\d)/; // as in 1/(2e+1)
 const DATE = /^((19|20)\d\d([-/]\d\d?){2}|(\d\d?[-/]){2}(19|20)\d\d)$/;
 const FRACTION = new RegExp(String.raw`^[-+]? *\(*[-+]?${DECIMAL}\)? */ *\(?[-+]?${DECIMAL}\)*$`);
 
@@ -44,6 +54,31 @@ export function readNumber(typed, part) {
     return { value: mixed[1] === "-" ? value.negated() : value, places: null };
   }
   text = withDecimalPoints(withoutRaisedDots(text, part), part);
+  if (SPACED_E.test(text) || (E_IN_A_SUM.test(text) && !PLAIN.test(text))) {
+    throw new UnreadableError(E_UNCLEAR);
+  }
+  const number = workedOut(text, part);
+  for (const [other, reason] of otherReadings(text)) {
+    const { value } = attempt(other, () => ({ value: evaluate(other) }));
+    if (value && !isInKey(number.value, part) && isInKey(value, part)) {
+      throw new UnreadableError(reason);
+    }
+  }
+  return number;
+}
+
+function finiteKeys(part) {
+  const cells = printedCells(part.printed).flat();
+  return cells.filter((cell) => !cell.endsWith("inf")).map((cell) => Rational.parse(cell));
+}
+
+function isInKey(value, part) {
+  const near = (key) => value.distance(key).toNumber() <= 1.001 * part.tolerance + 1e-9;
+  return finiteKeys(part).some(near);
+}
+
+/** A decimal, a percentage or a calculation, from text with points for decimals. */
+function workedOut(text, part) {
   const plain = PLAIN.exec(text.replace(/ ?[*x] ?10\^\(?([-+]?\d+)\)?$/, "e$1"));
   if (plain) {
     const [, sign, digits, percent] = plain;
@@ -92,10 +127,8 @@ function resolveSeparators(digits, part) {
 
 /** 1,050 and 1.050 are each a thousand and fifty somewhere, and just over one elsewhere. */
 function oneSeparator(digits, part) {
-  const finite = printedCells(part.printed)
-    .flat()
-    .filter((cell) => !cell.endsWith("inf"));
-  const sizes = finite.length ? finite.map((cell) => Rational.parse(cell).abs().toNumber()) : [0];
+  const keys = finiteKeys(part);
+  const sizes = keys.length ? keys.map((key) => key.abs().toNumber()) : [0];
   const [whole, largest] = [wantsWhole(part), Math.max(...sizes)];
   const thousands = largest >= 1000;
   if (digits.includes(".")) {

@@ -61,8 +61,11 @@ export function attempt(typed, read) {
 /** The text with one spelling for each sign. Capitals are kept. */
 function normalise(typed) {
   if (typed.length > MAX_LENGTH) throw new UnreadableError(TOO_LONG);
-  // Left to NFKC, 2³ would become 23, and 1½ would become 11/2.
-  let text = typed.replace(/[⁺⁻]?[⁰¹²³⁴-⁹]+/g, "^($&)").replace(/(?<=\d)(?=[¼-¾⅐-⅞])/g, AND_A);
+  // Left to NFKC, 2³ would become 23, 4/½ would become 4/1/2, and 1½ would become 11/2.
+  let text = typed
+    .replace(/[⁺⁻]?[⁰¹²³⁴-⁹]+/g, "^($&)")
+    .replace(/(?<!\d ?)[¼-¾⅐-⅞]/g, "($&)")
+    .replace(/(?<=\d)(?=[¼-¾⅐-⅞])/g, AND_A);
   text = text.normalize("NFKC");
   for (const [pattern, spelling] of [...TEX, ...TEX, ...SPELLINGS]) {
     text = text.replace(pattern, spelling); // TeX twice, for a fraction inside a fraction
@@ -71,10 +74,11 @@ function normalise(typed) {
   return text.trim();
 }
 
-/** The answer without a leading "x =", the part's unit or a final full stop. */
-export function bare(typed, unit) {
+/** The answer without a leading "x =", a final full stop, or a unit of `shortest` letters. */
+export function bare(typed, unit, shortest = 1) {
   const text = typed.replace(new RegExp(String.raw`^${LABEL}[=≈]|^~|\.$`, "g"), "").trim();
-  const fits = (each) => text.toLowerCase().endsWith(each) && text.length > each.length;
+  const fits = (each) =>
+    text.toLowerCase().endsWith(each) && shortest <= each.length && each.length < text.length;
   const ending = endingsOf(unit).find(fits);
   return ending ? text.slice(0, -ending.length).trim() : text;
 }

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from quizgen.answers.compare import matching_cells
-from quizgen.answers.kinds import fitting, matches, read_answer, written
+from quizgen.answers.kinds import fitting, kind_of, matches, read_answer, written
 from quizgen.answers.reading import Blank, Unreadable
 from quizgen.practice_page.packing import for_script
 from quizgen.problem.model import Part
@@ -15,7 +15,7 @@ from quizgen.problem.model import Part
 ROOT = Path(__file__).parents[2]
 TABLE = json.loads((ROOT / "tests/fixtures/typed_answers.json").read_text(encoding="utf-8"))
 PARTS = {
-    name: Part(label="a", points=1, ask="", answer=0, **fields)
+    name: Part(label="a", points=1, answer=0, **{"ask": ""} | fields)
     for name, fields in TABLE["parts"].items()
 }
 IN_BROWSER = """async ([parts, answers]) => {
@@ -132,3 +132,35 @@ def test_an_option_may_be_given_in_its_own_words(typed, letters):
     options = [{"letter": letter, "text": text, "why": ""} for letter, text in texts]
     part = Part(label="a", kind="choice", points=1, ask="", answer=["B"], options=options)
     assert getattr(read_answer(typed, part), "letters", None) == letters
+
+
+@pytest.mark.parametrize(
+    ("texts", "typed", "letters"),
+    [
+        (["*a*", "the first *red*", "*fox*"], "fox", ("C",)),
+        (["*a*", "the first *red*", "*fox*"], "The first red", ("B",)),
+        (["*fox*", "*red*", "*a*"], "a", None),
+        (["*fox*", "*red*", "*a*"], "A", ("A",)),
+        (["`0`", "`1`", "`2`"], "2", ("C",)),
+        (["`s * mask`", "`s + mask`", "`s`"], "s * mask", ("A",)),
+    ],
+)
+def test_an_options_words_need_no_markdown(texts, typed, letters):
+    options = [{"letter": "ABC"[at], "text": text, "why": ""} for at, text in enumerate(texts)]
+    part = Part(label="a", kind="choice", points=1, ask="", answer=["B"], options=options)
+    assert getattr(read_answer(typed, part), "letters", None) == letters
+
+
+@pytest.mark.parametrize(
+    ("fields", "typed", "waits"),
+    [
+        ({"printed": "137438953472.00", "decimals": 2, "tolerance": 0.01}, "1.37439E+11", True),
+        ({"printed": "137438953472.00", "decimals": 2, "tolerance": 0.01}, "137439000000", True),
+        ({"printed": "137438953472.00", "decimals": 2, "tolerance": 0.01}, "137438953472", False),
+        ({"printed": "1.37e11", "digits": 3, "tolerance": 1e9}, "1.5E+11", False),
+        ({"printed": "12"}, "1.37439E+11", False),
+    ],
+)
+def test_a_long_number_that_a_spreadsheet_shortened_waits(fields, typed, waits):
+    part = Part(label="a", kind="number", points=1, ask="", answer=0, **fields)
+    assert kind_of(part).may_be_shortened(typed, part) == waits

@@ -248,7 +248,7 @@ def shipped(id, **own):
         ("0 1 2", False),  # the scores
         ("0.11 0.27 0.62", True),  # the key is 0.09 0.24 0.67
         ("0.11 0.04 0.84", True),  # exp(-1) for exp(1)
-        ("1 2.72 7.39", True),  # never divided by the sum, which is a listed mistake
+        ("1 2.72 7.39", False),  # a listed mistake, but no weight can be above 1
     ],
 )
 def test_a_softmax_given_twice_earns_only_if_it_was_worked(twice, earns):

@@ -5,16 +5,16 @@ from typing import assert_never
 from quizgen.answers.arithmetic import UnreadableError
 from quizgen.answers.kinds.base import Kind
 from quizgen.answers.kinds.choice import Choice
-from quizgen.answers.kinds.expression import Formula
+from quizgen.answers.kinds.expression import TypedExpression
 from quizgen.answers.kinds.mask import Mask
 from quizgen.answers.kinds.matching import Matching
 from quizgen.answers.kinds.matrix import Matrix
 from quizgen.answers.kinds.number import OneNumber
 from quizgen.answers.kinds.order import Order
 from quizgen.answers.kinds.shape import Shape
-from quizgen.answers.kinds.written import Written
+from quizgen.answers.kinds.written import WrittenAnswer
 from quizgen.answers.reading import Blank, Reading, Unreadable, normalise
-from quizgen.problem.model import Part, Wrong
+from quizgen.problem.model import Part, Problem, Wrong
 
 
 def kind_of(part: Part) -> Kind:
@@ -27,9 +27,9 @@ def kind_of(part: Part) -> Kind:
         case "choice":
             return Choice()
         case "open":
-            return Written()
+            return WrittenAnswer()
         case "expression":
-            return Formula()
+            return TypedExpression()
         case "order":
             return Order()
         case "match":
@@ -46,6 +46,15 @@ def read_answer(typed: str, part: Part) -> Blank | Unreadable | Reading:
         return kind.read(text, part) if text else Blank()
     except UnreadableError as error:
         return Unreadable(str(error))
+
+
+def without_label(typed: str, problem: Problem) -> str:
+    """The number alone, if the answer is a figure's numbered label, such as "13 ran"."""
+    figures = problem.figures.values()
+    labels = (label for each in figures for label in (*each.row_labels, *each.column_labels))
+    number, _, word = typed.partition(" ")
+    is_label = number.isdigit() and word and typed.casefold() in map(str.casefold, labels)
+    return number if is_label and not word[0].isdigit() else typed
 
 
 def written(part: Part, typed: str) -> list[list[str]]:

@@ -10,6 +10,9 @@ from quizgen.answers.reworking import Carried
 from quizgen.problem import answers
 from quizgen.problem.model import Part
 
+MARKDOWN = re.compile(r"`|(?<!\S)\*+(?=\w)|(?<=\w)\*+(?![\w(])")  # code and emphasis
+NUMBER = re.compile(r"-?[0-9./]+")
+
 
 class Choice(Kind):
     def read_quickly(self, typed: str, part: Part) -> Reading | None:
@@ -26,6 +29,8 @@ class Choice(Kind):
                 return Reading(letters=(letter,))
             wanted = "one or more letters" if part.many else "one letter"
             raise UnreadableError(f"Give {wanted} from {known[0]} to {known[-1]}.")
+        if _with_text(text, part, any_case=False) not in ("", chosen):
+            raise UnreadableError("This is one option's letter, and another's text. Use a capital.")
         return Reading(letters=tuple(letter for letter in known if letter in chosen))
 
     def credit(self, reading: Reading, printed: str, part: Part) -> Earned:
@@ -47,7 +52,7 @@ class Choice(Kind):
         return Samples(
             right=(part.printed, ", ".join(f"({letter.lower()})" for letter in reversed(key))),
             wrong=tuple(option.letter for option in part.options if [option.letter] != key),
-            unreadable=("no idea?", "2"),
+            unreadable=("no idea?", "1 2 3 4?"),
         )
 
     def following(self, carried: Carried) -> str:
@@ -57,15 +62,14 @@ class Choice(Kind):
         return " ".join(letters) if len(letters) < len(options) else ""
 
 
-def _with_text(text: str, part: Part) -> str:
-    """The option whose words these are, as a form exports them. A bare 2 could be the second."""
+def _with_text(text: str, part: Part, *, any_case: bool = True) -> str:
+    """The letter of the one option whose words these are, as a form exports them."""
 
     def words(text: str) -> list[str]:
-        return text.casefold().rstrip(".").split()
+        return (text.casefold() if any_case else text).rstrip(".").split()
 
-    found = [
-        option.letter
-        for option in part.options
-        if len(option.text) <= 2 * len(text) and words(normalise(option.text)) == words(text)
-    ]
-    return found[0] if len(found) == 1 and re.search(r"[^\W\d]{2}", text) else ""
+    shown = {option.letter: normalise(MARKDOWN.sub("", option.text)) for option in part.options}
+    if text.isdigit() and not all(NUMBER.fullmatch(each) for each in shown.values()):
+        return ""  # it could mean the second option
+    found = [letter for letter, each in shown.items() if words(each) == words(text)]
+    return found[0] if len(found) == 1 else ""

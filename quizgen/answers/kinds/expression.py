@@ -11,11 +11,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from quizgen.answers.arithmetic import NO_VALUE, UnreadableError, parse, value_of
+from quizgen.answers.arithmetic import NO_VALUE, UnreadableError, other_readings, parse, value_of
 from quizgen.answers.compare import NOISE_AT_ZERO, RELATIVE_NOISE
 from quizgen.answers.credit import Earned
 from quizgen.answers.kinds.base import Kind, Samples
-from quizgen.answers.reading import Expression, Reading, bare
+from quizgen.answers.reading import Expression, Reading, bare, unit_of
 from quizgen.answers.reworking import Carried
 from quizgen.answers.tokenizer import spellings, tokens_of
 from quizgen.formula.limits import if_workable
@@ -23,17 +23,30 @@ from quizgen.formula.working import Change, Working
 from quizgen.problem.model import Part, Problem, Variable
 
 NOT_AN_EXPRESSION = "This is not an expression that can be read. Check its brackets and signs."
+SHORTEST_UNIT = 4  # letters; a shorter one could be a product of variables
 FLOAT_NOISE = Fraction(1, 10**13)  # of sums and products that were worked out in floats
 
 Values = Sequence[Fraction | None]
 
 
-class Formula(Kind):
+class TypedExpression(Kind):
     def read(self, text: str, part: Part) -> Reading:
         names = spellings(part.variables)
-        unit = part.unit if len(part.unit) > 3 else ""  # a short one could be a product of names
-        tokens = tokens_of(bare(text, unit), names)
-        return Reading(expression=_worked_out(tuple(tokens), part.variables))
+
+        def reading_of(text: str) -> Reading:
+            return Reading(expression=_worked_out(tuple(tokens_of(text, names)), part.variables))
+
+        def is_right(text: str) -> bool:
+            with suppress(UnreadableError):
+                return self.matches(reading_of(text), part.printed, part)
+            return False
+
+        text = bare(text, unit_of(part), SHORTEST_UNIT)
+        reading = reading_of(text)
+        for other, reason in other_readings(text):
+            if is_right(other) and not is_right(text):
+                raise UnreadableError(reason)
+        return reading
 
     def credit(self, reading: Reading, printed: str, part: Part) -> Earned:
         try:

@@ -12,6 +12,7 @@ from quizgen.answers.reading import (
     Reading,
     bare,
     normalise,
+    unit_of,
     without_units,
 )
 from quizgen.answers.splitting import Grid, grids
@@ -58,7 +59,8 @@ class Matrix(OneNumber):
     def _cut(self, text: str, part: Part) -> tuple[Grid, Numbers]:
         key = cells(part.printed)
         height, width = len(key), len(key[0])
-        text = self.spaced(without_units(bare(in_lower_case(text), part.unit), part.unit))
+        unit = unit_of(part)
+        text = self.spaced(without_units(bare(in_lower_case(text), unit), unit))
         if self.has_gaps and GAP not in part.printed.replace("-inf", ""):
             text = LEFT_EMPTY.sub(GAP, text)
         readings: list[tuple[Grid, Numbers]] = []

@@ -13,7 +13,7 @@ from quizgen.answers.arithmetic import UnreadableError
 from quizgen.answers.credit import GAP, Earned, credit_cells, floats_of, is_trivial
 from quizgen.answers.kinds.base import Kind, Samples
 from quizgen.answers.numerals import COMMON, common_number, in_lower_case, read_number
-from quizgen.answers.reading import MAX_CELL_LENGTH, Number, Reading, bare
+from quizgen.answers.reading import MAX_CELL_LENGTH, Number, Reading, bare, unit_of
 from quizgen.answers.reworking import Carried, became_trivial, numbers_going_on
 from quizgen.formula.working import Change, Working
 from quizgen.problem import answers
@@ -26,7 +26,8 @@ IN_UNITS = {
 WRITTEN_OUT = 100_000  # a count of millions from here up is surely the whole number
 DAY_COUNT = re.compile(r"(4[5-9]|5[0-4])[0-9]{3}")  # the days from 2023 to 2050
 DAYS_IN_A_MONTH = 31
-LONG = re.compile(r"-?[0-9]{12,}")  # a spreadsheet shows only the first digits of such a number
+LONG_DIGITS = 12  # a spreadsheet shows only the first digits of so long a number
+LONG = re.compile(rf"-?[0-9]{{{LONG_DIGITS},}}")
 SHOWN = re.compile(r"-?[0-9]([.,][0-9]+)?E\+(1[1-9]|[2-9][0-9])", re.IGNORECASE)
 DIGITS_KEPT = (6, 15)  # from what it shows, and in what it holds
 
@@ -40,7 +41,7 @@ class OneNumber(Kind):
         return Reading(((common_number(typed),),))
 
     def read(self, text: str, part: Part) -> Reading:
-        number = self.cell(bare(in_lower_case(text), part.unit), part)
+        number = self.cell(bare(in_lower_case(text), unit_of(part)), part)
         short_key = not re.search(r"(?<![0-9./])[0-9]{5}", part.printed)
         if part.unit in IN_UNITS and short_key and WRITTEN_OUT <= number.value < math.inf:
             raise UnreadableError(IN_UNITS[part.unit])
@@ -54,15 +55,17 @@ class OneNumber(Kind):
 
     def may_be_shortened(self, typed: str, part: Part) -> bool:
         """As 137438953472 becomes 1.37439E+11, and then 137439000000."""
-        if part.tolerance or not LONG.fullmatch(part.printed):
+        shown = SHOWN.fullmatch(typed)
+        if len(typed) > MAX_CELL_LENGTH or not (shown or LONG.fullmatch(typed)):
             return False
-        key = int(part.printed)
-        if SHOWN.fullmatch(typed):
-            return Fraction(typed.replace(",", ".")) != key
-        if len(typed) > MAX_CELL_LENGTH or not LONG.fullmatch(typed) or int(typed) == key:
+        if " " in part.printed or "inf" in part.printed or 0 < (part.digits or 0) <= DIGITS_KEPT[0]:
             return False
-        units = (10 ** max(len(str(abs(key))) - kept, 0) for kept in DIGITS_KEPT)
-        return any(int(typed) % unit == 0 and abs(int(typed) - key) < unit for unit in units)
+        value, key = Fraction(typed.replace(",", ".")), Fraction(part.printed)
+        length = len(str(int(abs(key))))
+        if length < LONG_DIGITS or abs(value - key) <= part.tolerance:
+            return False
+        units = (10 ** max(length - kept, 0) for kept in DIGITS_KEPT)
+        return bool(shown) or any(value % unit == 0 and abs(value - key) < unit for unit in units)
 
     def cell(self, text: str, part: Part) -> Number:
         return read_number(text, part)

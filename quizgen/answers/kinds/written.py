@@ -9,7 +9,7 @@ from quizgen.problem.model import Part
 OPEN = "It is an open question."
 
 
-class Written(Kind):
+class WrittenAnswer(Kind):
     by_hand = True
 
     def read(self, text: str, part: Part) -> Reading:

@@ -1,12 +1,13 @@
 // A formula in the question's variables. Its twin is quizgen/answers/kinds/expression.py.
 
-import { parse, UnreadableError, valueAt } from "../arithmetic.js";
+import { otherReadings, parse, UnreadableError, valueAt } from "../arithmetic.js";
 import { NOISE_AT_ZERO, RELATIVE_NOISE } from "../compare.js";
 import { tokensOf } from "../names.js";
 import { Rational } from "../rational.js";
 import { attempt, bare, MAX_CELL_LENGTH, TOO_LONG } from "../reading.js";
 import { base } from "./base.js";
 
+const SHORTEST_UNIT = 4; // letters; a shorter one could be a product of variables
 const NOT_AN_EXPRESSION =
   "This is not an expression that can be read. Check its brackets and signs.";
 
@@ -14,9 +15,20 @@ export const expression = {
   ...base,
 
   read(typed, part) {
-    const text = bare(typed, part.unit.length > 3 ? part.unit : ""); // "nd" could be a product
+    const text = bare(typed, part.unit, SHORTEST_UNIT);
     if (text.length > MAX_CELL_LENGTH) throw new UnreadableError(TOO_LONG);
-    return { expression: workedOut(text, new Map(part.spellings), part.variables) };
+    const readingOf = (each) => ({
+      expression: workedOut(each, new Map(part.spellings), part.variables),
+    });
+    const isRight = (each) => {
+      const found = attempt(each, readingOf);
+      return found.status === "read" && this.matches(found, part.printed, part);
+    };
+    const reading = readingOf(text);
+    for (const [other, reason] of otherReadings(text)) {
+      if (isRight(other) && !isRight(text)) throw new UnreadableError(reason);
+    }
+    return reading;
   },
 
   matches({ expression: theirs }, printed, { variables }) {
