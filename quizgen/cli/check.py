@@ -1,7 +1,7 @@
 """quizgen check"""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from quizgen.cli import options
@@ -31,7 +31,7 @@ def run(args: Namespace) -> int:
     with progress_bar() as progress:
         audits = check(
             args.ids, banks=args.bank, seeds=args.seeds, jobs=args.jobs, progress=progress
-        )
+        ).audits
     if args.json:
         print_json([_as_json(audit, args.bank) for audit in audits])
     else:
@@ -54,7 +54,7 @@ def _as_json(audit: Audit, banks: list[Path]) -> dict[str, object]:
     return vars(audit) | {"faults": entries(audit.faults), "weak": entries(audit.weak)}
 
 
-def _print_table(audits: list[Audit]) -> None:
+def _print_table(audits: Sequence[Audit]) -> None:
     rows = [("question", "draws", "variants", "tries (most)", "faults", "right letter")]
     for audit in audits:
         own, made = _spread(audit.letters), _spread(audit.multiple_choice_letters)
@@ -79,7 +79,7 @@ def _spread(letters: Mapping[str, int]) -> str:
     return " ".join(f"{letter} {n / total:.0%}" for letter, n in sorted(letters.items()))
 
 
-def _print_faults(audits: list[Audit], seeds: int, banks: list[Path]) -> None:
+def _print_faults(audits: Sequence[Audit], seeds: int, banks: list[Path]) -> None:
     for audit in audits:
         tried = counted(min(seeds, audit.draws + 1), "seed")
         for sort, found in (("weak draw", audit.weak), ("fault", audit.faults)):

@@ -1,6 +1,7 @@
 """Auditing questions over many seeds."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -15,14 +16,39 @@ SEEDS = 20
 MAX_SEEDS = 100_000
 
 
+@dataclass(frozen=True)
+class Checked:
+    """What `check` found."""
+
+    audits: tuple[Audit, ...]  # one for each question
+
+    @property
+    def faults(self) -> tuple[str, ...]:
+        """What must be mended before these questions are set."""
+        return tuple(
+            f"{audit.question}, seed {fault.seed}: {fault.message}"
+            for audit in self.audits
+            for fault in audit.faults
+        )
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """The weak draws: their keys are right, but some points come too easily."""
+        return tuple(
+            f"Weak draw in {audit.question}: {weakness.message}"
+            for audit in self.audits
+            for weakness in audit.weak
+        )
+
+
 def check(
     names: Sequence[str] = (),
     *,
     banks: Sequence[Path | str] = (),
     seeds: int = SEEDS,
-    jobs: int | None = None,
+    jobs: int | None = 1,
     progress: Progress | None = None,
-) -> list[Audit]:
+) -> Checked:
     """Audit the named questions and topics on the seeds "1", "2" and so on.
 
     With no name, that is every question in `banks` or, with no banks, the shipped ones.
@@ -33,7 +59,7 @@ def check(
     ids = _named(bank, names) if names else _own(bank) if banks else bank.ids()
     _refuse_unreadable(bank, ids)
     task = partial(_audit, tuple(banks), seeds)
-    return list(run_all(task, ids, jobs=jobs, progress=progress))
+    return Checked(tuple(run_all(task, ids, jobs=jobs, progress=progress)))
 
 
 def _named(bank: Bank, names: Iterable[str]) -> list[str]:

@@ -18,6 +18,7 @@ class Exported:
 
     path: Path
     losses: tuple[str, ...]  # what the format could not hold, a sentence or two for each kind
+    warnings: tuple[str, ...] = ()
 
 
 def export_run(

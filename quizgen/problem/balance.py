@@ -6,18 +6,29 @@ favour as can be, so that the key is equally likely to take each place. Then one
 """
 
 import re
+from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 
 from quizgen.formula.arithmetic import Floats, Value
 from quizgen.formula.sampler import Sampler
-from quizgen.problem.distractors import Candidate
 
 OPTIONS = 4
 ROUNDS = 120
 WITHOUT_MISTAKE = 0.01  # the favour of a set that shows no known mistake
 RESTRAINT = 0.02  # keeps a ranking that cannot be evened out from crowding out the mistakes
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """The key, or a wrong answer that could be offered beside it."""
+
+    printed: str  # in the form of `Part.printed`
+    values: Floats
+    favour: float
+    mistakes: tuple[str, ...] = ()
+    tex: str = ""  # of an expression
 
 
 def choose(

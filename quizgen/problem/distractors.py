@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
@@ -14,6 +13,7 @@ from quizgen.formula.limits import if_workable
 from quizgen.formula.sampler import Sampler
 from quizgen.formula.working import Working
 from quizgen.problem.answers import distance, holds, joined, numbers_in, printed_floats
+from quizgen.problem.balance import Candidate
 from quizgen.problem.draw import resume
 from quizgen.problem.kinds import numeric
 from quizgen.problem.model import Part, Problem, cells
@@ -25,15 +25,6 @@ MOST_REDRAWN, MOST_SLIPPED = 7, 4  # of them
 
 # How much each source of a wrong option is favoured.
 MISTAKE, REDRAWN, NUDGED, LAST_RESORT = 30, 1, 0.2, 1e-6
-
-
-@dataclass(frozen=True)
-class Candidate:
-    printed: str  # in the form of `Part.printed`
-    values: Floats
-    favour: float
-    mistakes: tuple[str, ...] = ()
-    tex: str = ""  # of an expression
 
 
 def neighbours(question: Question, problem: Problem, sampler: Sampler) -> list[Working]:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 import sympy
@@ -18,13 +17,11 @@ from quizgen.formula.symbolic import SYMBOLIC, as_typed
 from quizgen.formula.syntax import parse
 from quizgen.formula.working import Working
 from quizgen.problem import display
-from quizgen.problem.distractors import Candidate
+from quizgen.problem.balance import Candidate
 from quizgen.problem.model import Part, Problem, Variable
+from quizgen.problem.solved import Solved
 from quizgen.problem.variables import letters
 from quizgen.problem.verify import verify_expression
-
-if TYPE_CHECKING:
-    from quizgen.problem.parts import Solved
 
 MAX_TYPED = 150  # characters in an expression's key
 
@@ -41,7 +38,7 @@ class Form:
         return bool(same(np.array(self.values), np.array(other.values), 1e-30).all())
 
 
-def right_and_wrong(spec: PartSpec, solved: "Solved") -> tuple[Form, dict[str, Form]]:
+def right_and_wrong(spec: PartSpec, solved: Solved) -> tuple[Form, dict[str, Form]]:
     """The key, and the answer of each mistake that changes it."""
     step, value = solved.question.steps[spec.answer], solved.exact[spec.answer]
     if value.ndim or is_truth(value):

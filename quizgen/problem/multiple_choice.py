@@ -8,8 +8,8 @@ from string import ascii_uppercase
 from quizgen.bank.notes import Mistake
 from quizgen.bank.question import Question
 from quizgen.formula.sampler import Sampler
-from quizgen.problem.balance import choose
-from quizgen.problem.distractors import Candidate, candidates, neighbours
+from quizgen.problem.balance import Candidate, choose
+from quizgen.problem.distractors import candidates, neighbours
 from quizgen.problem.draw import DrawKey
 from quizgen.problem.expressions import expression_options
 from quizgen.problem.fill import escaped

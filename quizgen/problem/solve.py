@@ -15,8 +15,9 @@ from quizgen.problem.answers import as_data
 from quizgen.problem.figures import draw_figure
 from quizgen.problem.kinds.cell_tolerances import with_cell_tolerances
 from quizgen.problem.model import Problem
-from quizgen.problem.parts import Solved, build_part
+from quizgen.problem.parts import build_part
 from quizgen.problem.search import Draw
+from quizgen.problem.solved import Solved
 from quizgen.problem.variables import draw_points, in_letters, letters, variables_at
 from quizgen.problem.verify import verify
 

@@ -46,12 +46,11 @@ def check_own() -> Json:
 
     def work(progress: Progress) -> Outcome:
         banks = here.catalogue.folders
-        audits = check(banks=banks, seeds=seeds, jobs=here.processes, progress=progress)
-        faults = [f"{a.question}, seed {f.seed}: {f.message}" for a in audits for f in a.faults]
-        weak = [f"Weak draw in {a.question}: {f.message}" for a in audits for f in a.weak]
-        found = counted(len(faults), "fault") if faults else "No faults"
-        said = f"{found} in {counted(len(audits), 'question')} on {counted(seeds, 'seed')}."
-        return Outcome(NO_RUN, "check", [said, *weak], faults, PAGE)
+        checked = check(banks=banks, seeds=seeds, jobs=here.processes, progress=progress)
+        found = counted(len(checked.faults), "fault") if checked.faults else "No faults"
+        tried = f"{counted(len(checked.audits), 'question')} on {counted(seeds, 'seed')}"
+        notes = [f"{found} in {tried}.", *checked.warnings]
+        return Outcome(NO_RUN, "check", notes, checked.faults, PAGE)
 
     return here.jobs.start("Checking your questions", work)
 

@@ -126,6 +126,4 @@ def test_the_right_option_is_not_usually_the_longest_or_the_shortest(concepts, e
 
 
 def test_check_finds_no_fault():
-    assert {
-        result.question: result.faults for result in check(seeds=3, jobs=1) if result.faults
-    } == {}
+    assert check(seeds=3).faults == ()

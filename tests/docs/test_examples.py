@@ -164,6 +164,7 @@ def test_the_python_examples_run(code, tmp_path):
 def test_every_public_name_and_recipe_key_is_described():
     assert [name for name in quizgen.__all__ if f"`{name}" not in page("python.md")] == []
     assert all(callable(getattr(quizgen, name)) for name in quizgen.__all__)
+    assert dir(quizgen) == sorted(quizgen.__all__)
     reference = page("recipes.md").partition("## Reference")[2]
     keys = re.findall(r"`(\w+)`", " ".join(re.findall(r"(?m)^\| (.*?) \|", reference)))
     assert set(keys) == {*Recipe.model_fields, *Pick.model_fields}

@@ -72,7 +72,7 @@ def test_any_tokens_give_sound_questions_and_an_edited_file_is_kept(tmp_path, mo
     monkeypatch.setattr("quizgen.jobs.heads.run_model", lambda *_: maps)
     found = quizgen.heads("any", tmp_path)
     assert (len(found.questions), found.warnings) == (4, ())
-    assert [audit.faults for audit in check(banks=[tmp_path], seeds=2, jobs=1)] == [[]] * 4
+    assert [audit.faults for audit in check(banks=[tmp_path], seeds=2).audits] == [[]] * 4
 
     (edited := tmp_path / f"{found.questions[0]}.toml").write_text("mine")
     assert "left as it is" in quizgen.heads("any", tmp_path).warnings[0]

@@ -56,7 +56,7 @@ def write(bank, text, name="own/q.toml"):
 
 def audited(bank, text, seeds=4):
     write(bank, text)
-    (result,) = check(banks=[bank], seeds=seeds, jobs=1)
+    (result,) = check(banks=[bank], seeds=seeds).audits
     return result
 
 
@@ -183,7 +183,7 @@ def test_topics_and_ids_are_checked_once_each_in_any_number_of_processes(bank):
     write(bank, CHOICE)
     write(bank, CHOICE, "own/r.toml")
     alone, shared = (check(["own/r", "OWN/"], banks=[bank], seeds=2, jobs=n) for n in (1, 2))
-    assert [result.question for result in alone] == ["own/r", "own/q"]
+    assert [result.question for result in alone.audits] == ["own/r", "own/q"]
     assert alone == shared
 
 

@@ -8,7 +8,7 @@ from quizgen.problem.kinds.shapes import Final, Room, Sign
 from quizgen.problem.model import Kind, Part, Wrong
 
 if TYPE_CHECKING:
-    from quizgen.problem.parts import Solved
+    from quizgen.problem.solved import Solved  # which imports SymPy, and that is slow
 
 
 class AnswerKind(Protocol):

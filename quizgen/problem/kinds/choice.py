@@ -13,7 +13,7 @@ from quizgen.problem.kinds.shapes import Final, Options, Sign, items
 from quizgen.problem.model import Option, Part, Wrong
 
 if TYPE_CHECKING:
-    from quizgen.problem.parts import Solved
+    from quizgen.problem.solved import Solved  # which imports SymPy, and that is slow
 
 
 def build(spec: PartSpec, index: int, solved: "Solved") -> dict[str, Any]:

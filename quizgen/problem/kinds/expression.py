@@ -8,7 +8,7 @@ from quizgen.problem.kinds.shapes import Boxes, Final, Sign
 from quizgen.problem.model import Part, Wrong
 
 if TYPE_CHECKING:
-    from quizgen.problem.parts import Solved
+    from quizgen.problem.solved import Solved  # which imports SymPy, and that is slow
 
 
 def build(spec: PartSpec, index: int, solved: "Solved") -> dict[str, Any]:

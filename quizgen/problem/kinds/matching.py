@@ -10,7 +10,7 @@ from quizgen.problem.kinds.shapes import Letters, items
 from quizgen.problem.model import Part
 
 if TYPE_CHECKING:
-    from quizgen.problem.parts import Solved
+    from quizgen.problem.solved import Solved  # which imports SymPy, and that is slow
 
 __all__ = ["build", "final", "room", "sign"]
 

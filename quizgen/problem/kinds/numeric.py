@@ -14,7 +14,7 @@ from quizgen.problem.model import Part, Wrong, cells, shown_cells
 from quizgen.problem.search import is_wrong
 
 if TYPE_CHECKING:
-    from quizgen.problem.parts import Solved
+    from quizgen.problem.solved import Solved  # which imports SymPy, and that is slow
 
 MAX_GRID = 40  # rows or columns of an answer
 MAX_ANSWER = 1e50  # a larger one has more digits than SymPy is asked to keep
