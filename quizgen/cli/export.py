@@ -5,7 +5,7 @@ from pathlib import Path
 from textwrap import fill
 
 from quizgen.cli import options
-from quizgen.cli.output import say
+from quizgen.cli.output import say, warn
 from quizgen.jobs.export import SYSTEMS, export_run
 
 
@@ -25,4 +25,5 @@ def run(args: Namespace) -> int:
         say(f"\nWhat {args.to.title()} cannot hold:")
     for loss in exported.losses:
         say(fill(loss, 88, initial_indent="- ", subsequent_indent="  "))
+    warn(exported.warnings)
     return 0

@@ -19,7 +19,8 @@ def run(args: Namespace) -> int:
     version = made.run.versions[-1]
     papers = [s.handouts[0] for s in made.run.students if s.version == version.label]
     say("\n".join([*made.notes, ""]))
-    for heading, names in (("For students", papers), ("For you alone", version.keys)):
+    secret = (*version.keys, *version.solutions)
+    for heading, names in (("For students", papers), ("For you alone", secret)):
         say("\n  ".join([f"{heading}:", *(str(made.folder / name) for name in names)]))
     warn(made.warnings)
     return 0

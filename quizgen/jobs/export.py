@@ -6,6 +6,7 @@ from pathlib import Path
 from quizgen.errors import QuizgenError, cannot_write, did_you_mean, not_ours
 from quizgen.export import canvas, moodle
 from quizgen.sheet.store import RUN_FILE, read_run, run_folder
+from quizgen.system.edits import DIGESTS
 from quizgen.system.folders import write_file
 from quizgen.system.pool import Progress
 
@@ -57,8 +58,10 @@ def export_run(
     data, losses = system.write(stored, progress)
     if progress:
         progress(len(stored.versions[0].problems), len(stored.versions[0].problems))
-    write_file(path, data)
-    return Exported(path, tuple(losses))
+    warnings: list[str] = []
+    watched = path.exists() or path.with_name(DIGESTS).exists()  # else leave no record behind
+    write_file(path, data, keep_edits=warnings if watched else None)
+    return Exported(path, tuple(losses), tuple(warnings))
 
 
 def _check_place(path: Path, system: str, suffix: str) -> None:

@@ -1,6 +1,5 @@
 """Making a run: from a recipe to a folder of handouts and keys."""
 
-import os
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import nullcontext
@@ -10,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from quizgen.bank.folders import Bank
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, some_of
+from quizgen.markbook.responses import RESPONSES, blank_responses
 from quizgen.printing.plan import useful_workers
 from quizgen.printing.proofread import (
     check_symbols,
@@ -18,21 +18,21 @@ from quizgen.printing.proofread import (
     faults_in_sheet,
     naming_the_text,
 )
-from quizgen.printing.publish import RECIPE, ROSTER, publish, with_engine
-from quizgen.printing.replacing import left_over, run_staged
+from quizgen.printing.publish import RECIPE, as_stored, publish, with_engine
+from quizgen.printing.replacing import locked, replacing, run_to_replace, updating
 from quizgen.printing.tasks import warm_up
 from quizgen.problem.draw import new_seed
-from quizgen.sheet.changes import changes_from
 from quizgen.sheet.choose import choose
 from quizgen.sheet.plan import cautions, deal, has_own_numbers, plan_of, sheet_of
 from quizgen.sheet.points import changed_points
 from quizgen.sheet.recipe import Recipe, read_recipe, with_formula_file
 from quizgen.sheet.recipe_text import recipe_text
+from quizgen.sheet.remake import changes_from, continues, dealt_like, newcomers
 from quizgen.sheet.resit import resit_recipe
 from quizgen.sheet.roster import Roster, read_roster
 from quizgen.sheet.run import Run, Version
 from quizgen.sheet.run_bank import RunBank
-from quizgen.sheet.store import RUN_FILE, read_run
+from quizgen.sheet.store import RUN_FILE, read_run, run_folder
 from quizgen.sheet.versions import Plan, lettered_versions, own_version
 from quizgen.system.folders import reserved_folder
 from quizgen.system.pool import Progress, run_all, stretch, workers
@@ -81,6 +81,9 @@ def make(
     `recipe` is a TOML file or the name of a shipped recipe. `settings` are a recipe's keys, and
     override it: `make(topics=["masks"], count=4, seed="week 3")`. The work is shared between
     `jobs` processes (None: one for each core), or handed to `executor`.
+
+    With `force`, a run in `out` is brought up to date if all its papers stay as they were, as when
+    a student is added. If they do not, it is moved beside the new one.
     """
     source = _run_of(recipe)
     if source and source.mixed:
@@ -91,24 +94,24 @@ def make(
             '"quizgen remedial".',
         )
     chosen, bank = settle(_asked_for(recipe, settings), source)
-    plan = plan_of(chosen, bank)
-    sheet = with_engine(sheet_of(chosen, plan, bank), has_own_numbers(chosen))
+    plan, own_numbers = plan_of(chosen, bank), has_own_numbers(chosen)
+    sheet = with_engine(sheet_of(chosen, plan, bank), own_numbers)
     roster = _roster(chosen.roster)
     students, spares = deal(chosen, roster.students)
 
     owners = [(s.id, "student") for s in students] + [(label, "unnamed") for label in spares]
-    count = len(owners) if has_own_numbers(chosen) else chosen.versions or 1
+    count = len(owners) if own_numbers else chosen.versions or 1
+    useful = useful_workers(sheet, count, len(students))
     notes = [roster.summary, *roster.skipped] if students else []
     notes += changed_points(plan.picks, plan.points)
-    replaces = out is not None and Path(out, RUN_FILE).is_file()
+    warnings = cautions(chosen, plan)
     with (
         reserved_folder(sheet.title) if out is None else nullcontext(Path(out)) as folder,
-        run_staged(folder, force, notes) as scratch,
-        workers(
-            jobs, executor, useful_workers(sheet, count, len(students)), partial(warm_up, sheet)
-        ) as pool,
+        locked(folder),
+        workers(jobs, executor, useful, partial(warm_up, sheet)) as pool,
     ):
-        if has_own_numbers(chosen):
+        earlier = _run_in(folder, force)
+        if own_numbers:
             tasks = [(plan.only_for(label), label, owner) for label, owner in owners]
             bar, progress = stretch(progress, 0, _DRAWING), stretch(progress, _DRAWING, 1)
             versions = list(run_all(_own_version, tasks, jobs=1, executor=pool, progress=bar))
@@ -123,14 +126,21 @@ def make(
             spares=spares,
             versions=tuple(versions),
         )
+        if first := earlier or source:
+            run = dealt_like(first, run, own_numbers=own_numbers)
+        same = earlier if earlier and continues(earlier, run) else None
         drawn = ((bank.question(p.question), p) for v in versions for p in v.problems)
-        with naming_the_text(faults_in_sheet(sheet), faults_in_problems(drawn)):
-            run, printing = publish(run, scratch, pool, progress)
-    warnings = [*cautions(chosen, plan), *problem_warnings(run), *printing]
+        with (
+            updating(folder, same, warnings) if same else replacing(folder, earlier, notes) as new,
+            naming_the_text(faults_in_sheet(sheet), faults_in_problems(drawn)),
+        ):
+            run, printing = publish(run, new, pool, progress, earlier=folder if same else None)
+    warnings += [*(text for version in versions for text in version.warnings()), *printing]
+    if same:
+        notes += _what_stays(same, run, folder)
     if source:
-        warnings += [*_lost_banks(chosen), *changes_from(source, run)]
-    if replaces and (left := left_over(folder, run)):
-        warnings.append(f"{', '.join(left)} in {folder} may belong to the run that was replaced.")
+        warnings += _lost_banks(chosen)
+        warnings += () if source == earlier else changes_from(source, run)
     return Made(folder, run, tuple(notes), tuple(dict.fromkeys(warnings)))
 
 
@@ -145,20 +155,20 @@ def settle(recipe: Recipe, source: Run | None = None) -> tuple[Recipe, Bank]:
     return choose(recipe.changed(seed=recipe.seed or new_seed()), bank), bank
 
 
-def as_stored(recipe: Recipe, folder: Path) -> Recipe:
-    """The recipe as it must read from inside the run's folder, wherever that is moved to."""
-
-    def from_there(path: Path) -> Path:
-        path, there = path.resolve(), folder.resolve()
-        return Path(os.path.relpath(path, there)) if path.drive == there.drive else path
-
-    return recipe.with_paths(from_there).changed(roster=recipe.roster and ROSTER)
+def _run_in(folder: Path, force: bool) -> Run | None:
+    earlier = run_to_replace(folder, force)
+    if earlier and (home := run_folder(folder)) != folder:
+        raise QuizgenError(f"{folder} is a reprint of {home}. Make the run again there.")
+    return earlier
 
 
-def problem_warnings(run: Run) -> Iterator[str]:
-    for version in run.versions:
-        for number, problem in enumerate(version.problems, 1):
-            yield from (f"Question {number}: {warning}" for warning in problem.warnings)
+def _what_stays(first: Run, run: Run, folder: Path) -> Iterator[str]:
+    yield "Everyone keeps their version. Papers that are already printed scan into this run."
+    if added := newcomers(first, run):
+        yield f"New papers to print: {some_of([student.handouts[0] for student in added])}."
+        if (folder / RESPONSES).read_bytes() != blank_responses(run):
+            ids = some_of([student.id for student in added])
+            yield f"{RESPONSES} holds answers, so it was left as it is. Add a row for {ids}."
 
 
 def _asked_for(recipe: str | Path | Recipe | None, settings: dict[str, Any]) -> Recipe:

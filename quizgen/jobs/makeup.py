@@ -8,17 +8,18 @@ from itertools import count
 from pathlib import Path
 
 from quizgen.errors import QuizgenError, counted
-from quizgen.jobs.make import Made, problem_warnings
-from quizgen.jobs.reprint import print_added
+from quizgen.jobs.make import Made
 from quizgen.markbook.entering import adopt_earlier_marking
 from quizgen.markbook.responses import RESPONSES
+from quizgen.printing.publish import INPUTS, publish, with_working_engine
+from quizgen.printing.replacing import locked, updating
 from quizgen.sheet.plan import find_students, plan_of
 from quizgen.sheet.run import Run, Version
 from quizgen.sheet.run_bank import RunBank, recipe_of
 from quizgen.sheet.seen import FEW_VERSIONS, seen_in
 from quizgen.sheet.store import read_run, run_folder
 from quizgen.sheet.versions import added_version, letter
-from quizgen.system.folders import taking_turns, write_file
+from quizgen.system.folders import write_file
 from quizgen.system.pool import Progress, workers
 
 
@@ -35,7 +36,7 @@ def makeup(
     Nobody else's paper changes, and the bank is not needed.
     """
     folder = run_folder(run)
-    with taking_turns(folder, "makeup"):
+    with locked(folder):
         stored = read_run(folder)
         if stored.mixed:
             raise QuizgenError(
@@ -56,15 +57,18 @@ def makeup(
         grown = stored.model_copy(
             update={"students": students, "versions": (*stored.versions, version)}
         )
-        with workers(jobs, executor, 2) as pool:
-            grown, warnings = print_added(grown, version.label, folder, pool, progress)
-        warnings += _recode_responses(stored, folder, moved, version.code)
+        grown, warnings = with_working_engine(grown)
+        with (
+            updating(folder, stored, warnings, leaving=INPUTS, adding=True) as new,
+            workers(jobs, executor, 2) as pool,
+        ):
+            grown, said = publish(grown, new, pool, progress, earlier=folder, only=version.label)
+        warnings += said + _recode_responses(stored, folder, moved, version.code)
     note = (
         f"Version {version.label} ({version.code}) is the make-up paper, for "
         f"{counted(len(moved), 'student')}: {', '.join(sorted(moved))}."
     )
-    drawing = problem_warnings(grown.model_copy(update={"versions": (version,)}))
-    return Made(folder, grown, (note,), tuple(dict.fromkeys([*drawing, *warnings])))
+    return Made(folder, grown, (note,), tuple(dict.fromkeys([*version.warnings(), *warnings])))
 
 
 def _new_version(run: Run, folder: Path, moved: set[str]) -> Version:

@@ -12,10 +12,10 @@ from quizgen.errors import QuizgenError, counted
 from quizgen.formula.sampler import key_of
 from quizgen.grading.marks import MarkedPaper
 from quizgen.grading.remedies import Remedy, remedial_version, remedy, weaknesses
-from quizgen.jobs.make import Made, as_stored
+from quizgen.jobs.make import Made
 from quizgen.markbook.current import current_marks
-from quizgen.printing.publish import publish, with_engine
-from quizgen.printing.replacing import run_staged
+from quizgen.printing.publish import as_stored, publish, with_engine
+from quizgen.printing.replacing import replacing
 from quizgen.sheet.recipe import Recipe
 from quizgen.sheet.recipe_text import recipe_text
 from quizgen.sheet.run import Run, Sheet, Student, Version
@@ -76,7 +76,7 @@ def remedial(
     beside = reserved_folder(recipe.title, home.resolve().parent)
     with (
         beside if out is None else nullcontext(Path(out)) as folder,
-        run_staged(folder, False, []) as scratch,
+        replacing(folder, None, []) as scratch,
         workers(jobs, executor, len(tasks)) as pool,
     ):
         bar = stretch(progress, 0, _DRAWING)

@@ -50,10 +50,13 @@ def with_file_names(run: Run) -> Run:
             return f"{folder}/{prefix}-{_stem(version.label)}"
 
         held = not owner or owner.version == version.label
+        # A spare or a make-up paper may be sat after the class has been given its solutions.
+        later = version.makeup or (bool(owned) and not owner)
+        solutions = stem("keys" if later else "solutions", "solutions")
         names = {
             "handouts": files(stem("handouts", "handout"), held),
             "keys": files(stem("keys", "key")),
-            "solutions": files(stem("solutions", "solutions"), held and run.sheet.solutions),
+            "solutions": files(solutions, held and run.sheet.solutions),
         }
         return version.model_copy(update=names)
 

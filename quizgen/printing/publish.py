@@ -10,13 +10,17 @@ from quizgen.printing.file_names import WHO_HAS_WHICH, owners, who_has_which, wi
 from quizgen.printing.plan import PrintPlan, Task
 from quizgen.printing.tasks import Printed, with_warnings
 from quizgen.render import choose_engine
-from quizgen.sheet.run import Run, Sheet
+from quizgen.render.weasy.engine import has_pango
+from quizgen.sheet.recipe import Recipe
+from quizgen.sheet.run import PdfEngine, Run, Sheet
 from quizgen.sheet.store import RUN_FILE, write_run
+from quizgen.system.folders import relative_path
 from quizgen.system.pool import Progress, run_all, stretch
 from quizgen.tables.table import write_csv
 
 RECIPE = "sheet.toml"
 ROSTER = "roster.csv"
+INPUTS = (RECIPE, ROSTER, RESPONSES)  # written for the teacher to change, and to be read again
 
 
 def with_engine(sheet: Sheet, own_numbers: bool) -> Sheet:
@@ -28,6 +32,32 @@ def with_engine(sheet: Sheet, own_numbers: bool) -> Sheet:
     if sheet.solutions and not sheet.engine and engine != "typst":
         settled["solutions_engine"] = "typst"  # or they would make the job a third longer
     return sheet.model_copy(update=settled)
+
+
+def with_working_engine(run: Run, asked: PdfEngine | None = None) -> tuple[Run, list[str]]:
+    """Return the run with the engine `asked`, or else its own if that works here; and any note."""
+    engine, notes = asked or run.sheet.engine, []
+    if not asked and engine == "weasyprint" and not has_pango():
+        engine = "typst"
+        notes.append(
+            "This computer lacks Pango, so Typst made the PDFs. Pages may break elsewhere."
+        )
+    engines = {"engine": engine} | ({"solutions_engine": None} if asked else {})
+    return run.model_copy(update={"sheet": run.sheet.model_copy(update=engines)}), notes
+
+
+def as_stored(recipe: Recipe, folder: Path) -> Recipe:
+    """Return the recipe as it must read from inside the run's folder, wherever that is moved to."""
+    moved = recipe.with_paths(lambda path: relative_path(path, folder))
+    return moved.changed(roster=recipe.roster and ROSTER)
+
+
+def input_files(run: Run) -> dict[str, bytes]:
+    """Return those of `INPUTS` that the run has, as they are before anyone changes them."""
+    files = {RECIPE: run.recipe.encode()}
+    if run.students:
+        files |= {ROSTER: _roster_csv(run), RESPONSES: blank_responses(run)}
+    return files
 
 
 def publish(
@@ -59,13 +89,12 @@ def publish(
             collator.take(task, printed)
         collator.finish()
     write = collator.write
-    write(RECIPE, run.recipe.encode())
+    for name, data in input_files(run).items():
+        write(name, data)
     if run.sheet.logo:
         write(_logo_file(run.sheet), run.sheet.pictures[run.sheet.logo].content)
     if run.students:
         write(WHO_HAS_WHICH, who_has_which(run))
-        write(ROSTER, _roster_csv(run))
-        write(RESPONSES, blank_responses(run))
     run = with_files(run, {*collator.written, *(run.files if only else ())})
     write_run(run, folder)
     return run, list(dict.fromkeys(collator.warnings))

@@ -1,79 +1,101 @@
-"""Writing a run where there may be one already, without losing that one's seed or marks."""
+"""Writing a run into a folder that may hold one already, so that no printed paper is lost."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import shutil
+from collections.abc import Collection, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
-from quizgen.errors import QuizgenError
-from quizgen.markbook.responses import RESPONSES, blank_responses
-from quizgen.printing.publish import RECIPE
+from quizgen.errors import Message, QuizgenError
+from quizgen.markbook.responses import RESPONSES
+from quizgen.printing.publish import input_files
 from quizgen.sheet.run import Run
-from quizgen.sheet.store import RUN_FILE, read_run
-from quizgen.system.folders import duplicate, files_inside, staged, unused
+from quizgen.sheet.store import REPLACED, REPRINT_OF, RUN_FILE, read_run
+from quizgen.system.edits import DIGESTS, write_digests
+from quizgen.system.folders import duplicate, files_inside, staged, taking_turns, unused
 
-REPLACED = ".replaced"  # inside a run: the records of the unmarked runs that stood there before
-_MARKING = ("markbook*", "marks", "scans")  # what marking and scanning add to a run's folder
+REPRINTS = "reprints"  # inside a run: the papers that the teacher's page printed in other sizes
+# What later jobs add to a run's folder.
+_ADDED = (
+    *("markbook*", "marks", "scans", REPRINTS, REPRINT_OF),
+    *("moodle.xml", "canvas.zip", "practice.html"),
+)
 
 
-@contextmanager
-def run_staged(folder: Path, force: bool, notes: list[str]) -> Iterator[Path]:
-    """Like `staged`. What becomes of an earlier run in `folder` is added to `notes`."""
+def locked(folder: Path) -> AbstractContextManager[None]:
+    """Wait for any other job that changes the run in `folder`. Read the run only after this."""
+    return taking_turns(folder, "run") if (folder / RUN_FILE).is_file() else nullcontext()
+
+
+def run_to_replace(folder: Path, force: bool) -> Run | None:
+    """Return the run in `folder`, if there is one. Without `force`, that is an error."""
     if not (folder / RUN_FILE).is_file():
-        with staged(folder) as scratch:
-            yield scratch
-        return
+        return None
     if not force:
         raise QuizgenError(
             f"{folder} holds an earlier run.",
             code="run-exists",
             hint="Choose another folder, or replace it with --force.",
         )
-    earlier = read_run(folder)
-    _keep_responses(folder, earlier)
-    replacing = [*earlier.files, RUN_FILE]
-    with staged(folder, replacing=replacing) as scratch:
+    return read_run(folder)
+
+
+@contextmanager
+def updating(
+    folder: Path,
+    stored: Run,
+    warnings: list[str],
+    *,
+    leaving: Collection[str] = (RESPONSES,),
+    adding: bool = False,
+) -> Iterator[Path]:
+    """Yield a scratch folder for new files of the run `stored`, whose scans and marks stay.
+
+    A file in `leaving` stays in place if the teacher has changed it, as she will want it read from
+    there. With `adding`, so does every file that is not written again.
+    """
+    replacing: list[str] = []
+    with staged(folder, replacing=replacing, keep_edits=warnings) as scratch:
         yield scratch
-        # Printing takes a while, and the teacher may have saved or marked something meanwhile.
-        _keep_responses(folder, earlier)
-        if marking := _marking_files(folder):
-            replacing += marking
-            beside = unused(folder.resolve().with_name(f"{folder.resolve().name}-replaced"))
-            _copy(folder, replacing, beside)
-            notes.append(f"The earlier run had marks, so it was moved, whole, to {beside}.")
-        elif (scratch / RECIPE).read_text("utf-8") != earlier.recipe:
-            kept = unused(folder / REPLACED / "run")
-            _copy(folder, [RUN_FILE, RECIPE], kept)
-            notes.append(f"If the earlier run's papers are in use, its record is kept in {kept}.")
+        names = {*stored.files, RUN_FILE}
+        for name, blank in input_files(stored).items():
+            if (folder / name).is_file() and (scratch / name).is_file():
+                now = (folder / name).read_bytes()
+                if (name in leaving and now != blank) or now == (scratch / name).read_bytes():
+                    (scratch / name).unlink()
+                    names.discard(name)
+        replacing += [name for name in names if not adding or (scratch / name).exists()]
 
 
-def left_over(folder: Path, run: Run) -> list[str]:
-    """What lies beside a run and is not part of it, such as an export."""
-    ours = {name.partition("/")[0] for name in run.files}
-    return sorted(p.name for p in folder.iterdir() if p.name not in ours and p.name[0] != ".")
+@contextmanager
+def replacing(folder: Path, earlier: Run | None, notes: list[str]) -> Iterator[Path]:
+    """Yield a scratch folder for a new run. The run `earlier` is moved, whole, beside `folder`."""
+    names: list[str] = [DIGESTS]
+    aside = None
+    try:
+        with staged(folder, replacing=names) as scratch:
+            yield scratch
+            if earlier:  # only now, since the teacher may have saved or marked something meanwhile
+                names += [*earlier.files, RUN_FILE, *_added_files(folder)]
+                aside = _copy_aside(folder, names)
+            write_digests(folder, files_inside(folder, names), scratch)
+    except QuizgenError:  # the earlier run is as it was
+        if aside:
+            shutil.rmtree(aside, ignore_errors=True)
+        raise
+    if aside:
+        said = f"The earlier run was moved, whole, to {aside}. Scan and mark its papers there."
+        notes.append(Message(said, code="run-replaced"))
 
 
-def _marking_files(folder: Path) -> list[str]:
-    tops = [path for pattern in _MARKING for path in folder.glob(pattern)]
+def _added_files(folder: Path) -> list[str]:
+    tops = [path for pattern in _ADDED for path in folder.glob(pattern)]
     paths = [path for top in tops for path in (top, *top.rglob("*")) if path.is_file()]
     return [path.relative_to(folder).as_posix() for path in paths]
 
 
-def _keep_responses(folder: Path, earlier: Run) -> None:
-    """Answers that were typed in and never marked stop the job. Marked ones move with the run."""
-    responses = folder / RESPONSES
-    if (
-        RESPONSES in earlier.files
-        and responses.is_file()
-        and responses.read_bytes() != blank_responses(earlier)
-        and not _marking_files(folder)
-    ):
-        raise QuizgenError(
-            f"{responses} has been filled in, and replacing the run would lose it. "
-            "Move it, or choose another folder."
-        )
-
-
-def _copy(folder: Path, names: list[str], target: Path) -> None:
-    with staged(target) as scratch:
+def _copy_aside(folder: Path, names: list[str]) -> Path:
+    aside = unused(folder.resolve().with_name(folder.resolve().name + REPLACED))
+    with staged(aside) as scratch:
         for name in files_inside(folder, names):
             duplicate(folder / name, scratch / name)
+    return aside

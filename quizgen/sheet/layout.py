@@ -111,6 +111,11 @@ def blank_file(layout: str) -> str:
     return f"layouts/{layout}.pdf"
 
 
+def has_blank_for(folder: Path, code: PageCode) -> bool:
+    """Whether the run in `folder` has the page's layout, going by the names of its files."""
+    return any(_digits(8, path.stem) == code.layout for path in folder.glob(blank_file("*")))
+
+
 def code_rect(width: float, height: float) -> Rect:
     """The QR code is in the bottom right corner, clear of the text and far from a staple."""
     right, bottom = width - _EDGE, height - _EDGE

@@ -79,6 +79,10 @@ class Version(Frozen):
     makeup: bool = False  # whether it was added later, for a make-up sitting
     lessons: tuple[Lesson, ...] = ()  # on a remedial sheet
 
+    def warnings(self) -> list[str]:
+        numbered = enumerate(self.problems, 1)
+        return [f"Question {n}: {text}" for n, problem in numbered for text in problem.warnings]
+
 
 class Student(Frozen):
     id: str

@@ -2,19 +2,45 @@
 
 import json
 import os
+from contextlib import suppress
+from glob import escape
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from quizgen.errors import QuizgenError
 from quizgen.sheet.run import Run
+from quizgen.system.folders import relative_path, write_file
 
 RUN_FILE = "run.json"
+REPRINT_OF = "reprint-of.txt"  # in a reprint: the path to its run, and that run's first code
+REPLACED = "-replaced"  # ends the name of the folder to which a replaced run is moved
 MAX_BYTES = 1_000_000_000
 
 
 def run_folder(run: Path | str) -> Path:
-    """The folder that a user means by RUN, which may also be its run.json."""
+    """Return the folder that keeps a run's scans and marks. `run` may also be its run.json.
+
+    For a reprint, that is the folder of the run that it was printed from, if that is still there.
+    """
+    folder = _own_folder(run)
+    with suppress(OSError, ValueError):
+        path, code = (folder / REPRINT_OF).read_text("utf-8").splitlines()
+        home = (folder / path).resolve()
+        for found in (home, *sorted(home.parent.glob(f"{escape(home.name)}{REPLACED}*"))):
+            with suppress(QuizgenError):
+                if read_run(found).versions[0].code == code:
+                    return found
+    return folder
+
+
+def link_reprint(folder: Path, home: Path, run: Run) -> None:
+    """Record that `folder` holds a reprint of the run in `home`."""
+    text = f"{relative_path(home, folder).as_posix()}\n{run.versions[0].code}\n"
+    write_file(folder / REPRINT_OF, text.encode())
+
+
+def _own_folder(run: Path | str) -> Path:
     path = Path(run)
     folder = path.parent if path.name == RUN_FILE else path
     if not os.path.isfile(folder / RUN_FILE):  # noqa: PTH113 (Path's own can raise)
@@ -27,7 +53,7 @@ def run_folder(run: Path | str) -> Path:
 
 
 def read_run(run: Path | str) -> Run:
-    path = run_folder(run) / RUN_FILE
+    path = _own_folder(run) / RUN_FILE
     try:
         if path.stat().st_size > MAX_BYTES:
             raise QuizgenError(f"{path} is larger than the limit of {MAX_BYTES:,} bytes.")

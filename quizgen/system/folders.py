@@ -37,6 +37,12 @@ def unused(path: Path) -> Path:
     return next(candidate for candidate in _numbered(path) if not candidate.exists())
 
 
+def relative_path(path: Path, folder: Path) -> Path:
+    """`path` as seen from `folder`, so that it holds when the two are moved together."""
+    path, folder = path.resolve(), folder.resolve()
+    return Path(os.path.relpath(path, folder)) if path.drive == folder.drive else path
+
+
 @contextmanager
 def reserved_folder(name: str, parent: Path = OUTPUT) -> Iterator[Path]:
     """A `new_folder` that no other process is given while the block lasts."""

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -16,6 +16,7 @@ from quizgen.printing.file_names import (
     owners,
     print_file_of,
 )
+from quizgen.printing.replacing import REPRINTS
 from quizgen.reports.marks_folder import FEEDBACK
 from quizgen.sheet.run import Run
 
@@ -52,13 +53,32 @@ def papers_in(run: Run, files: Iterable[str]) -> list[Paper]:
     return papers + [Paper(PurePosixPath(name).stem, (name,)) for name in left]
 
 
+def reprinted_papers(run: Run, files: Iterable[str]) -> list[Paper]:
+    """Return the handouts that were printed in another size, each with that size as `about`."""
+    by_size: dict[str, list[str]] = {}
+    for top, size, *inside in (name.split("/") for name in files if "/" in name):
+        if top == REPRINTS and inside[:1] == ["handouts"]:
+            by_size.setdefault(size, []).append("/".join(inside))
+    return [
+        replace(
+            paper,
+            files=tuple(f"{REPRINTS}/{size}/{name}" for name in paper.files),
+            about=f"{paper.about} · {size.replace('-', ' ')}",
+        )
+        for size, names in by_size.items()
+        for paper in papers_in(run, names)
+    ]
+
+
 def _known(run: Run) -> Iterator[Paper]:
     owned = owners(run)
     everyone = "The whole class" if run.students else "All papers"
     yield Paper(everyone, (PRINT_FILE,), "in one file, ready to print")
     for version in (version for version in run.versions if version.makeup):
-        names = some_of([s.name for s in run.students if s.version == version.label], 3)
-        yield Paper(f"Make-up paper {version.label}", (print_file_of(version.label),), names)
+        sitting = [student for student in run.students if student.version == version.label]
+        files = sitting[0].handouts if len(sitting) == 1 else (print_file_of(version.label),)
+        names = some_of([student.name for student in sitting], 3)
+        yield Paper(f"Make-up paper {version.label}", files, names)
     for student in run.students:
         yield Paper(student.name, student.handouts, student.id, personal=True)
     for version in run.versions:

@@ -11,8 +11,8 @@ from quizgen.bank.notes import LEVELS, Frozen
 from quizgen.bank.pictures import parse_picture
 from quizgen.errors import QuizgenError
 from quizgen.jobs.make import make
-from quizgen.jobs.preview import What, drawn, preview
 from quizgen.language import languages
+from quizgen.printing.preview import What, drawn, preview
 from quizgen.printing.publish import RECIPE
 from quizgen.sheet.plan import plan_of, sheet_of
 from quizgen.sheet.recipe import SHIPPED, Recipe, read_recipe, shipped_recipes

@@ -5,7 +5,7 @@ from typing import Any
 
 from quizgen.bank.folders import Bank
 from quizgen.errors import QuizgenError, counted, some_of
-from quizgen.jobs.preview import papers
+from quizgen.printing.preview import papers
 from quizgen.render.html.target import HtmlTarget
 from quizgen.sheet.choose import choose
 from quizgen.sheet.plan import cautions, deal, plan_of, sheet_of

@@ -15,9 +15,12 @@ from quizgen.jobs.makeup import makeup
 from quizgen.jobs.practice import TITLE, VARIANTS, practice
 from quizgen.jobs.remedial import MINUTES, remedial
 from quizgen.jobs.reprint import reprint
+from quizgen.printing.replacing import REPRINTS
 from quizgen.sheet.run import Format, Paper, PdfEngine
+from quizgen.system.folders import unused
 from quizgen.system.pool import Progress
 from quizgen.web.downloads import PRACTICE
+from quizgen.web.messages import on_page
 from quizgen.web.outcomes import Outcome
 from quizgen.web.state import Json, posted, state
 from quizgen.web.steps import marking_of
@@ -27,22 +30,22 @@ routes = Blueprint("later", __name__, url_prefix="/runs/<name>")
 _TYPED = BeforeValidator(lambda x: x.replace(",", ".") if isinstance(x, str) else x)
 
 
-class Practising(Frozen):
+class PracticeForm(Frozen):
     everything: bool = False  # the whole bank, and not just the run's topics
     title: str = TITLE
     variants: int = VARIANTS
 
 
-class MakingUp(Frozen):
+class MakeupForm(Frozen):
     ids: tuple[str, ...] = ()
 
 
-class Remedying(Frozen):
+class RemedialForm(Frozen):
     minutes: Annotated[float, _TYPED] = MINUTES
     format: Format = "pdf"
 
 
-class Reprinting(Frozen):
+class ReprintForm(Frozen):
     paper: Paper | None = None
     engine: PdfEngine | None = None
     large_print: bool = False
@@ -51,7 +54,7 @@ class Reprinting(Frozen):
 
 @routes.post("/practice")
 def make_practice(name: str) -> Json:
-    here, form = state(), posted(Practising)
+    here, form = state(), posted(PracticeForm)
     folder, out = here.runs.place(name), here.runs.place(name, PRACTICE)
     everything = form.everything or "everything" in request.args
     topics = [] if everything else list(here.runs.read(name).sheet.topics)
@@ -80,29 +83,43 @@ def make_export(name: str, system: str) -> Json:
     folder, out = state().runs.place(name), state().runs.place(name, system + writer.SUFFIX)
 
     def work(progress: Progress) -> Outcome:
-        losses = export_run(folder, system, out=out, progress=progress).losses
-        return Outcome(name, system, [writer.HOW_TO_IMPORT], losses)
+        made = export_run(folder, system, out=out, progress=progress)
+        notes = [writer.HOW_TO_IMPORT, *map(on_page, made.warnings)]
+        return Outcome(name, system, notes, made.losses)
 
     return state().jobs.start(f"Exporting for {system.title()}", work)
 
 
 @routes.post("/makeup")
 def make_makeup(name: str) -> Json:
-    job = partial(makeup, state().runs.place(name), posted(MakingUp).ids)
+    job = partial(makeup, state().runs.place(name), posted(MakeupForm).ids)
     return _printing("Making the make-up paper", job)
 
 
 @routes.post("/remedial")
 def make_remedial(name: str) -> Json:
-    form = posted(Remedying)
+    form = posted(RemedialForm)
     job = partial(remedial, marking_of(name).home(), minutes=form.minutes, formats=[form.format])
     return _printing("Making the remedial sheets", job)
 
 
 @routes.post("/reprint")
 def make_reprint(name: str) -> Json:
-    job = partial(reprint, state().runs.place(name), **dict(posted(Reprinting)))
-    return _printing("Printing again", job)
+    here, form = state(), posted(ReprintForm)
+    large = form.large_print or form.large_print_for
+    other_paper = form.paper not in (None, here.runs.read(name).sheet.paper)
+    size = "-".join(
+        filter(None, [form.paper if other_paper else "", "large-print" if large else ""])
+    )
+    home = here.runs.place(name)
+    out = unused(here.runs.place(name, f"{REPRINTS}/{size}")) if size else None
+
+    def work(progress: Progress) -> Outcome:
+        made = reprint(home, out=out, **dict(form), jobs=here.processes, progress=progress)
+        note = "The new papers are listed under “Printed again”." if size else "Printed again."
+        return Outcome(name, "papers", [note], made.warnings)
+
+    return here.jobs.start("Printing again", work)
 
 
 def _printing(title: str, job: Callable[..., Made]) -> Json:

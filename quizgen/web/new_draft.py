@@ -7,7 +7,7 @@ from typing import Any
 
 from quizgen.bank.source import Source, read_text
 from quizgen.errors import QuizgenError
-from quizgen.jobs.preview import drawn
+from quizgen.printing.preview import drawn
 from quizgen.printing.publish import RECIPE, ROSTER
 from quizgen.sheet.recipe import Recipe, parse_recipe
 from quizgen.sheet.resit import resit_recipe

@@ -12,7 +12,7 @@ from quizgen.render.html import html
 from quizgen.render.page.key import key
 from quizgen.system.safe_names import file_stem
 from quizgen.web import guard
-from quizgen.web.downloads import PRACTICE, ZIPS, papers_in, zipped
+from quizgen.web.downloads import PRACTICE, ZIPS, papers_in, reprinted_papers, zipped
 from quizgen.web.marks_view import parts_of, rulings_of
 from quizgen.web.outcomes import Outcome
 from quizgen.web.state import Json, page, state
@@ -39,6 +39,7 @@ def show(name: str) -> str:
         folder=runs.place(name),
         files=set(files),
         papers=lambda folder: papers_in(run, [f for f in files if f.startswith(f"{folder}/")]),
+        reprinted=reprinted_papers(run, files),
         systems=SYSTEMS,
         marking=marking,
         parts=parts_of(run, marking).values(),

@@ -11,8 +11,9 @@ from pathlib import Path
 from werkzeug.exceptions import NotFound
 
 from quizgen.errors import QuizgenError, counted
+from quizgen.printing.publish import INPUTS
 from quizgen.sheet.run import Run
-from quizgen.sheet.store import RUN_FILE, read_run
+from quizgen.sheet.store import RUN_FILE, read_run, run_folder
 
 
 @dataclass(frozen=True)
@@ -35,10 +36,11 @@ class Runs:
         """A run's folder, or a path in it that need not exist yet."""
         parts = [name, *inside.split("/")] if inside else [name]
         path = self.folder.joinpath(*parts)
-        with suppress(OSError, RuntimeError, ValueError):
+        with suppress(OSError, RuntimeError, ValueError, QuizgenError):
             record = self.folder / name / RUN_FILE
             plain = all(part[:1] not in ("", ".") and Path(part).name == part for part in parts)
-            if plain and path.resolve() == path and record.resolve() == record and record.is_file():
+            unlinked = plain and path.resolve() == path and record.resolve() == record
+            if unlinked and run_folder(record) == record.parent:  # a reprint is no run of its own
                 return path
         raise NotFound
 
@@ -93,7 +95,9 @@ def _read(path: Path, _stamp: int) -> Run:
 
 @lru_cache(maxsize=4096)
 def _summary(path: Path, stamp: int) -> Summary:
-    name, made = path.parent.name, datetime.fromtimestamp(stamp / 1e9)
+    # A reprint or a make-up writes run.json again, and leaves these as they are.
+    times = [file.stat().st_mtime for file in map(path.with_name, INPUTS) if file.is_file()]
+    name, made = path.parent.name, datetime.fromtimestamp(min([*times, stamp / 1e9]))
     try:
         run = _read(path, stamp)
     except QuizgenError:

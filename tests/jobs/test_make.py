@@ -41,7 +41,9 @@ def everything_in(path):
 
 
 def test_the_default_run_has_its_six_files_its_recipe_and_its_record(made):
-    files = {p.relative_to(made.folder).as_posix() for p in made.folder.rglob("*") if p.is_file()}
+    files = {
+        p.relative_to(made.folder).as_posix() for p in made.folder.rglob("[!.]*") if p.is_file()
+    }
     assert files == {
         *("handouts/handout-A.pdf", "handouts/handout-A.html", "keys/key-A.pdf", "keys/key-A.html"),
         *("solutions/solutions-A.pdf", "solutions/solutions-A.html", "sheet.toml", "run.json"),
@@ -126,6 +128,7 @@ def test_without_a_seed_each_run_has_new_numbers(tmp_path):
 
 
 def test_an_earlier_run_is_replaced_only_by_force_and_other_files_stay(tmp_path):
+    tmp_path /= "run"
     quick(tmp_path, seed="1", versions=2)
     (tmp_path / "keys" / "my notes.txt").write_text("mine")
     with pytest.raises(QuizgenError, match="--force"):
@@ -133,21 +136,11 @@ def test_an_earlier_run_is_replaced_only_by_force_and_other_files_stay(tmp_path)
     quizgen.export_run(tmp_path, "moodle")
     again = quick(tmp_path, seed="2", force=True)
     assert again.run.seed == "2"
-    assert again.warnings[0].startswith("moodle.xml in")
+    assert [path.parent.name for path in tmp_path.parent.glob("*/moodle.xml")] == ["run-replaced"]
     assert sorted(path.name for path in (tmp_path / "keys").iterdir()) == [
         "key-A.html",
         "my notes.txt",
     ]
-
-
-def test_force_does_not_lose_a_filled_in_responses_sheet(tmp_path):
-    (tmp_path / "class.csv").write_text("id,name\n1,Ann Lee\n")
-    settings = {"roster": tmp_path / "class.csv", "force": True}
-    quick(tmp_path / "run", **settings)
-    quick(tmp_path / "run", **settings)
-    (tmp_path / "run" / "responses.csv").write_text("id,1a\n1,0.5\n")
-    with pytest.raises(QuizgenError, match="responses.csv has been filled in"):
-        quick(tmp_path / "run", **settings)
 
 
 def test_an_edited_recipe_makes_what_it_says(tmp_path):

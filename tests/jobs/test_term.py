@@ -6,8 +6,6 @@ from itertools import combinations
 import pytest
 
 import quizgen
-from quizgen import QuizgenError
-from quizgen.sheet.store import read_run
 
 SHIFT, WHY = "softmax/shift-invariance", "scaling/why-scale"
 PAIR = """
@@ -126,26 +124,6 @@ def test_force_moves_a_marked_run_aside_whole(home):
     assert not list(home.glob("quiz/mark*"))
     again = quizgen.mark("quiz-replaced", "quiz-replaced/responses.csv").marks.as_data()
     assert again["students"] == before["students"]
-
-
-def test_force_keeps_the_seed_of_an_unmarked_run(home):
-    first = make("quiz", questions=[SHIFT])
-    second = make("quiz", questions=[SHIFT], force=True)
-    assert "quiz/.replaced/run" in second.notes[-1]
-    assert read_run("quiz/.replaced/run") == first.run
-
-
-def test_responses_that_are_saved_while_force_prints_are_not_lost(home):
-    settings = {"questions": [WHY], "roster": "class.csv", "versions": 1}
-    first = make("quiz", **settings)
-
-    def save(done, total):
-        (home / "quiz/responses.csv").write_text("id,1\n1,A\n")
-
-    with pytest.raises(QuizgenError, match="has been filled in"):
-        make("quiz", **settings, force=True, progress=save)
-    assert (home / "quiz/responses.csv").read_text() == "id,1\n1,A\n"
-    assert read_run("quiz") == first.run
 
 
 def test_two_makes_at_once_get_two_folders(home):

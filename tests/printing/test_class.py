@@ -31,7 +31,7 @@ def texts(made, name):
 
 
 def files_in(folder):
-    paths = (path for path in folder.rglob("*") if path.is_file())
+    paths = (path for path in folder.rglob("*") if path.is_file() and path.name[0] != ".")
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 

@@ -8,7 +8,6 @@ import pytest
 import zxingcpp
 
 import quizgen
-from quizgen.jobs.reprint import print_added
 from quizgen.printing import plan as print_plan
 from quizgen.sheet.layout import PageCode, blank_file, read_layouts
 from tests.printing.test_class import CHOICE, HEAD, bookmarks, files_in, roster, texts
@@ -122,11 +121,8 @@ def test_reprints_keep_the_layouts_of_papers_that_were_sat(quiz, tmp_path):
 def test_an_added_version_is_printed_and_the_other_papers_stay(quiz, tmp_path):
     folder = shutil.copytree(quiz.folder, tmp_path / "run")
     (folder / "responses.csv").write_text("typed in", encoding="utf-8")
-    before, run = files_in(folder), quiz.run
-    added = run.versions[0].model_copy(update={"label": "A", "code": "K7Q2-9XM4"})
-    students = [s.model_copy(update={"version": "A"}) if s.id != "1" else s for s in run.students]
-    run = run.model_copy(update={"versions": (*run.versions, added), "students": tuple(students)})
-    run, _ = print_added(run, "A", folder)
+    before = files_in(folder)
+    run = quizgen.makeup(folder, ["2", "3"]).run
     after = files_in(folder)
     assert set(after) == set(run.files) > set(before)
     assert {name for name in before if before[name] != after[name]} == {
@@ -135,5 +131,5 @@ def test_an_added_version_is_printed_and_the_other_papers_stay(quiz, tmp_path):
     }
     assert bookmarks(folder / "handouts/print-A.pdf") == [("Bo Ek, 2", 0), ("Cy Young, 3", 2)]
     assert [paper.student for paper in read_layouts(folder).papers] == list("23123")
-    again = quizgen.reprint(folder)
-    assert ["K7Q2-9XM4" in texts(again, s.handouts[0])[0] for s in run.students] == [0, 1, 1]
+    again, code = quizgen.reprint(folder), run.versions[-1].code
+    assert [code in texts(again, s.handouts[0])[0] for s in run.students] == [0, 1, 1]

@@ -213,8 +213,10 @@ def test_remedial_sheets_are_a_run_with_pages_of_its_own(teacher, run):
 
 def test_a_run_is_printed_again_and_a_key_is_found_by_its_code(teacher, run):
     job = teacher.finish(teacher.post(f"{run}/reprint", {"large_print_for": ["00418"]}))
-    assert job["run"].endswith("-large-print")
-    assert f"<b>{job['run']}</b>" in teacher.get("runs").text  # the two have one title
+    assert run == f"runs/{job['run']}"
+    large = "files/reprints/large-print/handouts/students/00418.html"
+    assert large in teacher.get(run).text
+    assert teacher.get(f"{run}/{large}").status_code == 200
     code = table(teacher, f"{run}/files/keys/who-has-which.csv")[1]["code"]
     key = teacher.get(f"{run}/files/keys/students/00418.html").text
     assert teacher.get(f"{run}/key?code={code.lower()}").text == key

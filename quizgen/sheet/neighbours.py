@@ -1,0 +1,37 @@
+"""The other runs in a run's folder."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from quizgen.errors import QuizgenError
+from quizgen.sheet.layout import PageCode, has_blank_for, read_layouts
+from quizgen.sheet.store import RUN_FILE, read_run, run_folder
+from quizgen.system.folders import OUTPUT
+
+
+def runs_in(place: Path) -> list[Path]:
+    """Return the folders of the runs in `place`, without their reprints.
+
+    A folder and its output/ count as one place, since a run goes to either, with or without `out`.
+    """
+    place = place.resolve()
+    top = place.parent if place.name == OUTPUT.name else place
+    return list(dict.fromkeys(run for each in (top, top / OUTPUT) for run in _runs_in(each)))
+
+
+def run_with_page(folder: Path, code: PageCode) -> Path | None:
+    """Return the run near the one in `folder` that printed a page, such as the run it replaced."""
+    for other in runs_in(folder.resolve().parent):
+        if other != folder.resolve() and has_blank_for(other, code):
+            with suppress(QuizgenError):
+                run, papers = read_run(other), read_layouts(other).papers
+                if any(PageCode.of(run, copy, code.page) == code for copy in papers):
+                    return other
+    return None
+
+
+def _runs_in(place: Path) -> Iterator[Path]:
+    for folder in sorted(place.glob("[!.]*")):
+        with suppress(QuizgenError):
+            yield run_folder(folder / RUN_FILE).resolve()
