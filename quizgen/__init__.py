@@ -19,29 +19,49 @@ if TYPE_CHECKING:
     from quizgen.jobs.reprint import reprint
     from quizgen.jobs.scan import Scanned, scan
 
-# Each module of `jobs`, with its function and the type of its result.
-_JOBS = {
-    "check": ["check", "Checked"],
-    "export": ["export_run", "Exported"],
-    "heads": ["heads", "Heads"],
-    "history": ["history", "History"],
-    "make": ["make", "Made"],
-    "makeup": ["makeup"],
-    "mark": ["mark", "Marked"],
-    "practice": ["practice", "Practice"],
-    "regrade": ["regrade", "Regraded"],
-    "remedial": ["remedial"],
-    "reprint": ["reprint"],
-    "scan": ["scan", "Scanned"],
+__all__ = [
+    "Checked",
+    "Exported",
+    "Heads",
+    "History",
+    "Made",
+    "Marked",
+    "Practice",
+    "QuizgenError",
+    "Regraded",
+    "Scanned",
+    "check",
+    "export_run",
+    "heads",
+    "history",
+    "make",
+    "makeup",
+    "mark",
+    "practice",
+    "regrade",
+    "remedial",
+    "reprint",
+    "scan",
+]
+# The module of `jobs` that has each name. A function that is not listed names its own.
+_MODULES = {
+    "Checked": "check",
+    "export_run": "export",
+    "Exported": "export",
+    "Heads": "heads",
+    "History": "history",
+    "Made": "make",
+    "Marked": "mark",
+    "Practice": "practice",
+    "Regraded": "regrade",
+    "Scanned": "scan",
 }
-__all__ = ["QuizgenError", *(name for names in _JOBS.values() for name in names)]
 
 
 def __getattr__(name: str) -> object:
     """Import a job when it is first used, so that the quick commands stay quick."""
-    for module, names in _JOBS.items():
-        if name in names:
-            return getattr(import_module(f"quizgen.jobs.{module}"), name)
+    if name in __all__:
+        return getattr(import_module(f"quizgen.jobs.{_MODULES.get(name, name)}"), name)
     raise AttributeError(f"module 'quizgen' has no attribute {name!r}")
 
 
