@@ -1,7 +1,7 @@
 """A trace: the lines that work out one entry, and what they read their numbers from."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from quizgen.bank.notes import Frozen
 from quizgen.tracing.notation import TEX, TEXT, Notation
@@ -68,16 +68,17 @@ class Trace:
         return self.lines[-1].action != "stated"
 
 
-@dataclass(frozen=True)
-class Parting:
+class Parting(NamedTuple):
     """Where a wrong way leaves the right one."""
 
     line: int  # the index of the first line of the right trace that the wrong way does not reach
     instead: Line | None  # what the wrong way does there; None if it leaves the line out
 
 
-def find_parting(right: Trace, wrong: Trace) -> Parting:
-    """Compare two traces of one entry, line by line."""
+def find_parting(right: Trace, wrong: Trace) -> Parting | None:
+    """Compare two traces of one entry, line by line. None if they end alike."""
+    if is_close(right.lines[-1].value, wrong.lines[-1].value):
+        return None
 
     def alike(a: Line, b: Line) -> bool:
         return is_close(a.value, b.value) and (a.step == b.step or a.text == b.text)

@@ -15,6 +15,8 @@ from quizgen.formula.working import Working
 from quizgen.tracing.terms import OPERATIONS, Cell, Index, Term, apply
 
 MAX_OPERANDS = 40  # a longer sum is stated, and not written out
+MAX_DEPTH = 80  # operations behind an entry; likewise
+MAX_TERMS = 20_000  # for one answer; likewise
 LARGE_SCORE = 20  # beyond it, softmax subtracts the largest score first
 
 _OPERATORS: dict[type, str] = {
@@ -37,6 +39,7 @@ class Walker:
         self.working, self.steps, self.sources = working, steps, sources
         self._values: dict[ast.expr, Value] = {}
         self._terms: dict[tuple[object, Index], Term] = {}
+        self._depth = 0
 
     def entry(self, name: str, at: Index) -> Term:
         """Return the term for one entry of a named value."""
@@ -61,7 +64,10 @@ class Walker:
         own = at[len(at) - value.ndim :]
         at = tuple(i % size for i, size in zip(own, value.shape, strict=True))
         if (node, at) not in self._terms:
-            term, number = self._operation(step, node, at), float(value[at])
+            self._depth += 1
+            within = self._depth <= MAX_DEPTH and len(self._terms) <= MAX_TERMS
+            term, number = self._operation(step, node, at) if within else None, float(value[at])
+            self._depth -= 1
             agrees = term and math.isclose(term.value, number, rel_tol=1e-9, abs_tol=1e-9)
             self._terms[node, at] = term if term and agrees else Term(number)
         return self._terms[node, at]

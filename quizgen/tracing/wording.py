@@ -1,12 +1,12 @@
 """The few words that go with a trace, in the student's language. All is Markdown with TeX."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from quizgen.language import Words
-from quizgen.tracing.model import Line, Source, Trace
+from quizgen.tracing.model import Line, Parting, Source, Trace
 from quizgen.tracing.terms import Cell, Index, Term
 
 
@@ -25,19 +25,15 @@ def entry_name(at: Index, words: Words) -> str:
     return _("Entry {number}").format(number=at[0] + 1) if at else ""
 
 
-def stages(
-    trace: Trace, words: Words, mark: Callable[[str, Source], str] = lambda text, source: text
-) -> Iterator[Stage]:
-    """Yield the trace's lines under captions. `mark` may decorate the words for a source."""
+def stages(trace: Trace, words: Words) -> Iterator[Stage]:
+    """Yield the trace's lines under captions."""
     _, sources = words.gettext, {source.name: source for source in trace.sources}
 
     def name(terms: Sequence[Term]) -> str:
         cells = [term.source for term in terms if term.source]
         if len(cells) < len(terms) or len({cell.name for cell in cells}) != 1:
             return ""
-        source = sources[cells[0].name]
-        text = _cells_name(cells, source, words)
-        return text and mark(text, source)
+        return _cells_name(cells, sources[cells[0].name], words)
 
     for (action, _step), group in groupby(trace.lines, lambda line: (line.action, line.step)):
         lines = tuple(group)
@@ -58,6 +54,23 @@ def stages(
                 "masked": _("This entry is masked."),
             }
             yield Stage(captions.get(action, ""), lines)
+
+
+def as_markdown(trace: Trace, words: Words, parting: Parting | None = None) -> str:
+    """Return the trace as one paragraph with a row for each stage, and one for the `parting`."""
+    _ = words.gettext
+    rows = [
+        f"{caption} ".lstrip() + ";\N{EM SPACE}".join(f"${line.tex}$" for line in lines)
+        for caption, lines in stages(trace, words)
+    ]
+    if trace.at:
+        rows[0] = f"**{entry_name(trace.at, words)}.** {rows[0]}"
+    if parting:
+        right, wrong = trace.lines[parting.line], parting.instead
+        text = _("In place of {right}, you probably had {wrong}.")
+        text = text if wrong else _("You probably left out {right}.")
+        rows.append(text.format(right=f"${right.tex}$", wrong=wrong and f"${wrong.tex}$"))
+    return "\\\n".join(rows)
 
 
 def _cells_name(cells: Sequence[Cell], source: Source, words: Words) -> str:

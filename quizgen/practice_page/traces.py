@@ -1,0 +1,63 @@
+"""A problem's traces as data for templates/practice/trace.js, which only shows them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from quizgen.bank.question import Question
+from quizgen.language import words
+from quizgen.problem.model import Part, Problem
+from quizgen.render.html.prose import inline
+from quizgen.tracing.model import Source, find_parting
+from quizgen.tracing.notation import TEXT
+from quizgen.tracing.numerals import Style, numeral
+from quizgen.tracing.terms import Index
+from quizgen.tracing.tracer import Tracer, can_trace, entries
+from quizgen.tracing.wording import entry_name, stages
+
+MAX_ENTRIES = 100  # a larger answer would make the page too heavy
+
+# Markup that can wrap on a phone, as MathML cannot. It holds only numbers, signs and names.
+_MARKUP = replace(
+    TEXT,
+    signs={**TEXT.signs, "**": "{}<sup>{}</sup>", "exp": "<i>e</i><sup>{}</sup>"},
+    encloses=("**", "exp"),
+    mark=lambda text, cell: f'<u data-cell="{" ".join(map(str, (cell.name, *cell.at)))}">{text}</u>',
+)
+
+
+def problem_traces(question: Question, problem: Problem) -> dict[str, object]:
+    """Return the trace of each entry of each part, and the numbers that they are read from."""
+    tracer = Tracer(question, problem)
+    parts = [x for x in problem.parts if can_trace(x) and np.size(x.answer) <= MAX_ENTRIES]
+    return {
+        "parts": {x.label: [_entry(tracer, x, at) for at in entries(x)] for x in parts},
+        "sources": {name: _source(tracer, x) for name, x in tracer.sources.items() if parts},
+    }
+
+
+def _source(tracer: Tracer, source: Source) -> dict[str, object] | None:
+    values = np.atleast_2d(tracer.working[source.name])
+    if values.dtype.kind == "U":
+        return None
+    rows = [[numeral(float(x), Style(), given=not source.part) for x in row] for row in values]
+    return {
+        "symbol": inline(f"${source.symbol}$") if source.symbol else "",
+        "part": source.part,
+        "rows": [list(map(_MARKUP.write, row)) for row in rows],
+    }
+
+
+def _entry(tracer: Tracer, part: Part, at: Index) -> dict[str, object] | None:
+    trace, english = tracer.trace(part, at), words("en")
+    partings = {
+        wrong.mistake: [parting.line, parting.instead and parting.instead.write(_MARKUP)]
+        for wrong in part.wrong
+        if (parting := find_parting(trace, tracer.trace(part, at, wrong.mistake)))
+    }
+    written = [
+        [inline(caption), [[line.write(_MARKUP), f"{line.value:.4f}"] for line in lines]]
+        for caption, lines in stages(trace, english)
+    ]
+    data = {"title": entry_name(at, english), "stages": written, "partings": partings}
+    return data if trace.is_worked else None
