@@ -120,7 +120,7 @@ def _packed(task: _Task) -> PackedQuestion | None:
     problems = draw_variants(task.question, task.seed, task.count, task.avoid)
     drawn = ((task.question, problem) for problem in problems)
     with naming_the_text(faults_in_problems(drawn), faults_in_teaching({}, task.mistakes)):
-        return pack_question(problems, task.mistakes, task.question.pictures) if problems else None
+        return pack_question(task.question, problems, task.mistakes) if problems else None
 
 
 def _listed(names: Iterable[str | Path]) -> list[str]:

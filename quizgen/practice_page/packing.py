@@ -15,7 +15,9 @@ from quizgen.answers.reading import unit_of
 from quizgen.answers.tokenizer import spellings, typed_names
 from quizgen.bank.notes import Level, Mistake
 from quizgen.bank.pictures import Picture
+from quizgen.bank.question import Question
 from quizgen.language import words
+from quizgen.practice_page.traces import problem_traces
 from quizgen.problem import kinds
 from quizgen.problem.kinds.shapes import Boxes, Letters, Lines, Options
 from quizgen.problem.model import Part, Problem
@@ -57,14 +59,14 @@ def pack(value: object) -> str:
 
 
 def pack_question(
-    problems: Sequence[Problem], mistakes: Mapping[str, Mistake], pictures: Mapping[str, Picture]
+    question: Question, problems: Sequence[Problem], mistakes: Mapping[str, Mistake]
 ) -> PackedQuestion:
-    first = problems[0]
+    first, pictures = problems[0], question.pictures
     explained = {
         id: {"did": SCREEN.inline(each.did), "next": SCREEN.inline(each.next), "topic": each.topic}
         for id, each in mistakes.items()
     }
-    written = [_written(problem, pictures) for problem in problems]
+    written = [_written(p, pictures) | {"traces": problem_traces(question, p)} for p in problems]
     sources = {name: picture.uri for name, picture in pictures.items()}
     warnings = dict.fromkeys(warning for problem in problems for warning in problem.warnings)
     return PackedQuestion(

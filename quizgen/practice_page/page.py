@@ -33,7 +33,7 @@ def practice_page(
         title=title,
         generator=GENERATOR,
         levels=[level for level in LEVELS if any(q.level == level for q in questions)],
-        css=stylesheets(*PROBLEM_STYLES, *_OWN_STYLES),
+        css=stylesheets(*PROBLEM_STYLES, *_OWN_STYLES, "../practice/trace.css"),
         contents=contents,
         questions=questions,
         script=script,

@@ -22,7 +22,7 @@ _MARKUP = replace(
     TEXT,
     signs={**TEXT.signs, "**": "{}<sup>{}</sup>", "exp": "<i>e</i><sup>{}</sup>"},
     encloses=("**", "exp"),
-    mark=lambda text, cell: f'<u data-cell="{" ".join(map(str, (cell.name, *cell.at)))}">{text}</u>',
+    mark=lambda text, cell: f'<u data-cell="{cell.name} {",".join(map(str, cell.at))}">{text}</u>',
 )
 
 

@@ -30,8 +30,8 @@ export function unpack(base64) {
 export async function openProblem(question, variant) {
   const { problems, mistakes, pictures } = await unpack(question.pack.textContent);
   const index = [...question.variants.keys()].indexOf(variant);
-  const { markup, parts } = problems[index];
+  const { markup, parts, traces } = problems[index];
   const source = (_, name) => `<img src="${pictures[name]}"`;
   const filled = markup.replace(/<img src="picture:([\w.]+)"/g, source);
-  return { markup: filled, parts, mistakes: new Map(Object.entries(mistakes)) };
+  return { markup: filled, parts, traces, mistakes: new Map(Object.entries(mistakes)) };
 }

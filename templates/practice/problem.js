@@ -8,6 +8,7 @@ import { afterPress, onPress, setMarkup, slotsOf, vanish } from "./dom.js";
 import { wireEcho } from "./echo.js";
 import { feedback, verdictBox } from "./feedback.js";
 import { judge } from "./judge.js";
+import { wireTraces } from "./trace.js";
 
 /** The attempt's work on each part, begun if need be. */
 export function worksOf(attempt, problem) {
@@ -39,6 +40,7 @@ export function showProblem(element, problem, attempt, mode, onChange) {
     if (mode !== "review") listenToInputs(task);
     if (mode !== "test") listenToOwnMark(task);
     ({ practice: forPractice, test: forTest, review: forReview })[mode](task);
+    wireTraces(task);
   });
 }
 

@@ -107,7 +107,8 @@ function draw(panel) {
     const own = numbers.filter((number) => number.dataset.cell.split(" ")[0] === name);
     for (const number of own) number.dataset.mark = order % MARKS;
     const earlier = traces.parts[traces.sources[name].part];
-    const follow = earlier && ((cell) => stepTo(panel, [...path, { index: partOf(name), at: cell }]));
+    const follow =
+      earlier && ((cell) => stepTo(panel, [...path, { index: partOf(name), at: cell }]));
     panel.sources.append(sourceGrid(traces.sources[name], own, follow));
     if (follow) panel.follow.hidden = false;
   });
@@ -134,7 +135,8 @@ function writeLines(element, trace) {
 function sourceGrid({ symbol, part, rows }, numbers, follow) {
   const view = copy("trace-source");
   setMarkup(view.symbol, symbol ? `${symbol} =` : part && `(${part})`);
-  const place = (number) => [0, 0, ...number.dataset.cell.split(" ").slice(1)].slice(-2).join();
+  const place = (number) =>
+    [0, 0, ...number.dataset.cell.split(" ")[1].split(",").map(Number)].slice(-2).join();
   const used = new Set(numbers.map(place));
   view.grid.classList.toggle("brackets", rows.flat().length > 1);
   view.grid.style.setProperty("--columns", rows[0].length);
