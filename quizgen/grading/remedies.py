@@ -28,6 +28,7 @@ class Weakness:
     problem: Problem
     lost: float = 0
     wrote: dict[str, str] = field(default_factory=dict)
+    working: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -137,4 +138,5 @@ def _lesson(remedy: Remedy, start: int, count: int) -> Lesson:
         number=weakness.number,
         problem=weakness.problem,
         wrote=weakness.wrote,
+        working=weakness.working,
     )

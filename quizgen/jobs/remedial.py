@@ -11,11 +11,13 @@ from quizgen.bank.notes import Mistake, Topic
 from quizgen.errors import QuizgenError, counted
 from quizgen.formula.sampler import key_of
 from quizgen.grading.marks import MarkedPaper
+from quizgen.grading.paper import questions_of
 from quizgen.grading.remedies import Remedy, remedial_version, remedy, weaknesses
 from quizgen.jobs.make import Made
 from quizgen.markbook.current import current_marks
 from quizgen.printing.publish import as_stored, publish, with_engine
 from quizgen.printing.replacing import replacing
+from quizgen.render.page.traces import TraceWriter
 from quizgen.sheet.recipe import Recipe
 from quizgen.sheet.recipe_text import recipe_text
 from quizgen.sheet.run import Run, Sheet, Student, Version
@@ -68,8 +70,13 @@ def remedial(
         )
     bank, seed = RunBank(source, recipe.bank), str(recipe.seed)
     tasks: list[_Task] = []
+    traces = TraceWriter(source.sheet, questions_of(source))
     for paper in marks.papers:
         found = weaknesses(paper)
+        for each in found:
+            parts = {p.label: each.problem.part_name(each.number, p) for p in each.problem.parts}
+            marked = {label: paper.parts[parts[label]] for label in each.wrote}
+            each.working = traces.first_wrong(each.problem, marked)
         remedies = [remedy(w, paper.version, bank, source.sheet.calculator, seed) for w in found]
         tasks.append((paper.student.id, paper.version, remedies, minutes, seed))
 

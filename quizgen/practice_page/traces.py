@@ -59,5 +59,5 @@ def _entry(tracer: Tracer, part: Part, at: Index) -> dict[str, object] | None:
         [inline(caption), [[line.write(_MARKUP), f"{line.value:.4f}"] for line in lines]]
         for caption, lines in stages(trace, english)
     ]
-    data = {"title": entry_name(at, english), "stages": written, "partings": partings}
-    return data if trace.is_worked else None
+    title = entry_name(at, english)
+    return {"title": title, "stages": written, "partings": partings} if trace.is_worked else None

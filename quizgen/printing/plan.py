@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, partial
 from typing import NamedTuple
 
+from quizgen.grading.paper import questions_of
 from quizgen.printing import tasks
 from quizgen.printing.file_names import MARKING_SHEET, PRINT_FILE, in_format, owners, print_file_of
 from quizgen.printing.pdf.chapter import Places
@@ -15,6 +16,7 @@ from quizgen.printing.tasks import Paper, Printed
 from quizgen.render.page import marking
 from quizgen.render.page.handout import handout
 from quizgen.render.page.key import key, solutions
+from quizgen.render.page.traces import TraceWriter
 from quizgen.sheet.run import Run, Sheet, Student, Version
 
 BATCH = 24  # copies that are stamped in one task
@@ -72,18 +74,20 @@ class PrintPlan:
     def _documents(self) -> Iterator[Task]:
         """All that is written whole: keys, solutions, and handouts in any format but PDF."""
         wanted: list[tuple[tasks.Build, Version, Student | None, tuple[str, ...]]] = []
+        questions = questions_of(self._run) if self._sheet.solutions else {}
+        traced = partial(solutions, traces=TraceWriter(self._sheet, questions))
         for label, version in self._versions.items():
             owner = self._owned.get(label)
             unnamed = () if owner else _without_pdf(version.handouts)
             wanted += [(key, version, owner, version.keys), (handout, version, None, unnamed)]
-            wanted += [(solutions, version, owner, version.solutions)]
+            wanted += [(traced, version, owner, version.solutions)]
         wanted += [
             (handout, self._versions[student.version], student, _without_pdf(student.handouts))
             for student in self._students
         ]
         for build, version, who, paths in wanted:
             sheet = self._sheet
-            if build is solutions and sheet.solutions_engine:
+            if build is traced and sheet.solutions_engine:
                 sheet = sheet.model_copy(update={"engine": sheet.solutions_engine})
             if paths:
                 yield Task(partial(tasks.document, build, sheet, version, who, paths))

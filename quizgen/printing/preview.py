@@ -8,6 +8,7 @@ from quizgen.errors import QuizgenError
 from quizgen.render.html import html
 from quizgen.render.page.handout import handout
 from quizgen.render.page.key import key, solutions
+from quizgen.render.page.traces import TraceWriter
 from quizgen.sheet.choose import choose
 from quizgen.sheet.plan import deal, has_own_numbers, plan_of, sheet_of
 from quizgen.sheet.recipe import Recipe
@@ -28,7 +29,10 @@ def preview(recipe: Recipe, bank: Bank, roster: Sequence[Student], paper: int, w
     if what == "handout":
         return html(handout(sheet, version, student))
     owner = student if has_own_numbers(recipe) else None
-    return html((key if what == "key" else solutions)(sheet, version, owner))
+    if what == "key":
+        return html(key(sheet, version, owner))
+    questions = {problem.question: bank.question(problem.question) for problem in version.problems}
+    return html(solutions(sheet, version, owner, TraceWriter(sheet, questions)))
 
 
 def drawn(

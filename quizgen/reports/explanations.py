@@ -11,6 +11,7 @@ from quizgen.problem import kinds
 from quizgen.problem.kinds import shapes
 from quizgen.problem.model import Part, Problem
 from quizgen.render.page.final_answers import answer
+from quizgen.render.page.traces import TraceWriter
 from quizgen.sheet.run import Sheet
 
 MAX_SHOWN = 5000  # characters of an answer
@@ -54,8 +55,8 @@ class QuestionFeedback(NamedTuple):
 
 
 class Explainer:
-    def __init__(self, sheet: Sheet, said: Words, worked: bool) -> None:
-        self.sheet, self.worked = sheet, worked
+    def __init__(self, sheet: Sheet, said: Words, worked: bool, traces: TraceWriter | None) -> None:
+        self.sheet, self.worked, self.traces = sheet, worked, traces
         self.said = said
 
     def so_far(self, score: str) -> str:
@@ -65,6 +66,14 @@ class Explainer:
         names = [problem.part_name(number, part) for part in problem.parts]
         marks = [paper.parts[name] for name in names]
         parts = list(map(self._part, names, problem.parts, marks))
+        labels = [part.label for part in problem.parts]
+        by_label = dict(zip(labels, marks, strict=True))
+        for label, text in (
+            self.traces.first_wrong(problem, by_label) if self.traces else {}
+        ).items():
+            at = labels.index(label)
+            parts[at] = parts[at]._replace(details=[*parts[at].details, Note("", text)])
+            self.traces = self.traces if self.worked else None  # then one on a paper must do
         score = _fraction(sum(m.score or 0 for m in marks), sum(m.out_of for m in marks))
         score = self.so_far(score) if any(mark.score is None for mark in marks) else score
         prompt = problem.prompt if self.worked and any(map(_needs_explaining, marks)) else ""

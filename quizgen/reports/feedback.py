@@ -7,6 +7,7 @@ from quizgen.grading.marks import MarkedPaper
 from quizgen.grading.remedies import weaknesses
 from quizgen.language import Words, amount, points, words
 from quizgen.render.page.blocks import Picture
+from quizgen.render.page.traces import TraceWriter
 from quizgen.reports.explanations import Explainer, QuestionFeedback
 from quizgen.sheet.run import Sheet
 
@@ -46,6 +47,7 @@ def feedback(
     worked: bool = True,
     practice: Practice | None = None,
     pages: Sequence[Picture] = (),
+    traces: TraceWriter | None = None,
 ) -> Feedback:
     """With `worked`, it has the givens and solutions too. `pages` show the student's own paper."""
     said = words(sheet.language)
@@ -54,7 +56,7 @@ def feedback(
         score=amount(paper.score), points=points(paper.out_of, said)
     )
     waiting = ", ".join(paper.waiting)
-    explainer = Explainer(sheet, said, worked)
+    explainer = Explainer(sheet, said, worked, traces)
     return Feedback(
         sheet,
         paper,

@@ -13,11 +13,13 @@ from typing import Any, NamedTuple
 from quizgen.bank.folders import Bank
 from quizgen.errors import Message, QuizgenError
 from quizgen.grading.marks import ClassMarks, Mark, MarkedPaper
+from quizgen.grading.paper import questions_of
 from quizgen.markbook.by_hand import PointsRow, by_hand_csv
 from quizgen.markbook.entering import Entering
 from quizgen.markbook.inputs import BY_HAND, RECORD, File, by_hand_in, record_in
 from quizgen.render import choose_engine, page_pdf
 from quizgen.render.page.blocks import Picture
+from quizgen.render.page.traces import TraceWriter
 from quizgen.render.page.warnings import collected_warnings
 from quizgen.render.text import plain
 from quizgen.reports.class_report import report_html
@@ -29,7 +31,7 @@ from quizgen.reports.topics import topics_csv
 from quizgen.scanning.answers import GAP, INCOMPLETE, REVIEW
 from quizgen.scanning.records import ON_PAPER
 from quizgen.sheet.layout import LAYOUT_FILE
-from quizgen.sheet.run import PdfEngine, Sheet
+from quizgen.sheet.run import PdfEngine
 from quizgen.system.folders import duplicate, staged
 from quizgen.system.safe_names import file_stem
 
@@ -65,7 +67,8 @@ def write_marks(
         grades = grade_files(run, marks) | {TOPICS: topics_csv(run.sheet, marks.papers)}
         for name, data in grades.items():
             (scratch / name).write_bytes(data)
-        pages = _FeedbackFiles(run.sheet, folder, scratch, earlier, record.get("pdfs"))
+        traces = TraceWriter(run.sheet, questions_of(run))
+        pages = _FeedbackFiles(traces, folder, scratch, earlier, record.get("pdfs"))
         scanned = _scanned(views.home, warnings.append)
         warnings += list(pages.write(marks.papers, views.pdf, views.work, scanned))
         files = (BY_HAND, REPORT, *grades, *pages.files, RECORD)
@@ -80,11 +83,11 @@ class _FeedbackFiles:
     """Once there are PDFs they are kept, and each is made again only if its page has changed."""
 
     def __init__(
-        self, sheet: Sheet, folder: Path, scratch: Path, earlier: list[str], printed: object
+        self, traces: TraceWriter, folder: Path, scratch: Path, earlier: list[str], printed: object
     ) -> None:
         self.files: list[str] = []
         self.printed: dict[str, str] = {}  # for each PDF, the digest of the page that it shows
-        self._sheet, self._folder, self._scratch = sheet, folder, scratch
+        self._traces, self._folder, self._scratch = traces, folder, scratch
         self._printed_before = printed if isinstance(printed, dict) else {}
         there = (f"{FEEDBACK}/{path.name}" for path in (folder / FEEDBACK).glob("*.pdf"))
         self._pdfs = set(earlier).intersection(there)
@@ -103,7 +106,7 @@ class _FeedbackFiles:
             )
         practice = _practice(papers)
         due: dict[str, tuple[Feedback, str]] = {}
-        page_for = partial(_page, self._sheet, worked, practice, scanned)
+        page_for = partial(_page, self._traces, worked, practice, scanned)
         unseen = {"progress": None} if pdf else {}  # the bar then follows the PDFs
         pages = work(page_for, papers, jobs=1, executor=None, tidy=bool(scanned), **unseen)
         for paper, (said, page) in zip(papers, pages, strict=True):
@@ -142,12 +145,18 @@ class _FeedbackFiles:
 
 
 def _page(
-    sheet: Sheet, worked: bool, practice: Practice, scanned: Scanned | None, paper: MarkedPaper
+    traces: TraceWriter,
+    worked: bool,
+    practice: Practice,
+    scanned: Scanned | None,
+    paper: MarkedPaper,
 ) -> tuple[Feedback, str]:
     pages = scanned(paper) if scanned else ()
     if scanned:
         paper = replace(paper, parts={name: _as_told(m) for name, m in paper.parts.items()})
-    said = feedback(sheet, paper, worked=worked, practice=practice, pages=pages)
+    said = feedback(
+        traces.sheet, paper, worked=worked, practice=practice, pages=pages, traces=traces
+    )
     return said, feedback_html(said)
 
 

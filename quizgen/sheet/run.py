@@ -33,6 +33,7 @@ class Lesson(Frozen):
     number: int  # of the problem on the earlier paper
     problem: Problem  # as it stood there
     wrote: dict[str, str]  # what the student gave, by the label of each part that lost points
+    working: dict[str, str] = {}  # noqa: RUF012 (Markdown for their first wrong entry, likewise)
 
 
 class Sheet(Frozen):

@@ -63,8 +63,8 @@ def as_markdown(trace: Trace, words: Words, parting: Parting | None = None) -> s
         f"{caption} ".lstrip() + ";\N{EM SPACE}".join(f"${line.tex}$" for line in lines)
         for caption, lines in stages(trace, words)
     ]
-    if trace.at:
-        rows[0] = f"**{entry_name(trace.at, words)}.** {rows[0]}"
+    title = entry_name(trace.at, words) or _("Step by step")
+    rows[0] = f"**{title}.** {rows[0]}"
     if parting:
         right, wrong = trace.lines[parting.line], parting.instead
         text = _("In place of {right}, you probably had {wrong}.")

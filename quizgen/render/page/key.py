@@ -31,6 +31,7 @@ from quizgen.render.page.phrases import bold, captioned, italic, plain_lines, ru
 from quizgen.render.page.prose import prose
 from quizgen.render.page.settings import PageSettings
 from quizgen.render.page.tiles import tiles
+from quizgen.render.page.traces import TraceWriter
 from quizgen.sheet.run import Sheet, Student, Version
 
 _CHECKED = (
@@ -50,10 +51,12 @@ def key(sheet: Sheet, version: Version, owner: Student | None = None) -> Page:
     return _page(sheet, version, owner, masthead, settings, sheet.mistakes)
 
 
-def solutions(sheet: Sheet, version: Version, owner: Student | None = None) -> Page:
+def solutions(
+    sheet: Sheet, version: Version, owner: Student | None = None, traces: TraceWriter | None = None
+) -> Page:
     """The working and the answers. Tolerances, credit, mistakes and sources stay on the key."""
     large_print = sheet.large_print or bool(owner and owner.large_print)
-    settings = PageSettings(sheet.language, large_print, pictures=sheet.pictures)
+    settings = PageSettings(sheet.language, large_print, pictures=sheet.pictures, traces=traces)
     _ = settings.words.gettext
     facts = frame.total(version, settings), _("Check that your paper has the same code.")
     masthead = Masthead(_("{title}: solutions").format(title=sheet.title), facts=facts)
@@ -75,9 +78,9 @@ def solved(
         label = f"{number}{part.label}" if number and number < 100 else f"({part.label})"
         label = label if len(problem.parts) > 1 else ""
         ask = (Group("asked" if part.ask else "small", ask),) if ask else ()
-        parts.append(
-            frame.part_block(label, part.points, ask, tuple(solver.blocks(part)), settings)
-        )
+        example = settings.traces.example(problem, part) if settings.traces else ""
+        blocks = (*solver.blocks(part), *prose(example, settings))
+        parts.append(frame.part_block(label, part.points, ask, blocks, settings))
     after = () if mistakes is None else tuple(_notes(problem, mistakes, settings))
     intro = (Group("small", intro),) if intro else ()
     return Question(number, problem.title, intro, tuple(parts), after)

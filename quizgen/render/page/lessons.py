@@ -32,6 +32,7 @@ def lesson_blocks(
             label = Text(f"({part.label})")
             then += captioned(label, ask) if len(problem.parts) > 1 else ask
             then += _compared(part, lesson, settings)
+            then += prose(lesson.working.get(part.label, ""), settings)
     yield Group("small", captioned(bold(title), tuple(then)))
     if mistake := sheet.mistakes.get(lesson.mistake):
         did = captioned(bold(_("You probably")), prose(mistake.did, settings))

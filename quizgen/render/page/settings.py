@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from quizgen.bank.pictures import Picture
 from quizgen.language import Words, words
 from quizgen.render.page.blocks import Blocks, Page
+from quizgen.render.page.traces import TraceWriter
 from quizgen.sheet.run import Sheet
 
 
@@ -16,6 +17,7 @@ class PageSettings:
     compact: bool = False
     scan: bool = False
     pictures: Mapping[str, Picture] = field(default_factory=dict, compare=False)
+    traces: TraceWriter | None = field(default=None, compare=False)  # for solutions
     repeating: bool = False  # what students have seen on their handout
 
     @property

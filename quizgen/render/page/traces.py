@@ -1,10 +1,11 @@
 """Traces as Markdown, for solutions, feedback and remedial sheets."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 from quizgen.bank.question import Question
+from quizgen.grading.marks import Mark
 from quizgen.language import words
 from quizgen.problem.model import Part, Problem
 from quizgen.sheet.run import Sheet
@@ -25,32 +26,37 @@ class TraceWriter:
 
     def example(self, problem: Problem, part: Part) -> str:
         """Work out one entry, unless the part's solution shows all of those numbers already."""
-        if not (can_trace(part) and problem.question in self.questions):
+        if not can_trace(part):
             return ""
         trace = Tracer(self.questions[problem.question], problem).example(part)
         numbers = _NUMBER.findall(" ".join(line.text for line in trace.lines))
         shown = _NUMBER.findall(f"{part.solution} {part.printed}".replace(r"\,", ""))
         return "" if {*map(float, numbers)} <= {*map(float, shown)} else self._markdown(trace)
 
-    def first_wrong(
-        self, problem: Problem, part: Part, right: Sequence[Sequence[bool]], mistake: str
-    ) -> str:
-        """Work out the first entry that is not `right`, and say where a known mistake differs."""
-        flat = [cell for row in right for cell in row]
-        if all(flat) or part.accept or not (can_trace(part) and problem.question in self.questions):
-            return ""
-        key = problem.question, *problem.exact_given.values(), part.step, flat.index(False), mistake
-        if key not in self._written:
-            tracer = Tracer(self.questions[problem.question], problem)
-            trace = tracer.trace(part, entries(part)[flat.index(False)])
-            known = any(wrong.mistake == mistake for wrong in part.wrong)
-            wrong = tracer.trace(part, trace.at, mistake) if known else trace
-            self._written[key] = self._markdown(trace, wrong)
-        return self._written[key]
+    def first_wrong(self, problem: Problem, marks: Mapping[str, Mark]) -> dict[str, str]:
+        """Work out the first entry with a slip of its own. Marks and result go by part label."""
+        for part in (part for part in problem.parts if part.label in marks):
+            mark = marks[part.label]
+            right = [cell for row in mark.cells or () for cell in row]
+            slipped = mark.verdict in ("wrong", "partial") and not (mark.ruling or mark.follows)
+            if slipped and not all(right) and can_trace(part) and not part.accept:
+                wrong = right.index(False), mark.mistake or ""
+                key = problem.question, *problem.exact_given.values(), part.step, *wrong
+                if key not in self._written:
+                    self._written[key] = self._corrected(problem, part, *wrong)
+                if self._written[key]:
+                    return {part.label: self._written[key]}
+        return {}
+
+    def _corrected(self, problem: Problem, part: Part, entry: int, mistake: str) -> str:
+        tracer, at = Tracer(self.questions[problem.question], problem), entries(part)[entry]
+        known = any(wrong.mistake == mistake for wrong in part.wrong)
+        wrong = tracer.trace(part, at, mistake) if known else None
+        return self._markdown(tracer.trace(part, at), wrong)
 
     def _markdown(self, trace: Trace, wrong: Trace | None = None) -> str:
         if not (trace.sources or len(trace.lines) > 1):
             return ""
         sources = tuple(renamed(source, self.sheet.symbols) for source in trace.sources)
-        parting = wrong and find_parting(trace, wrong)
+        parting = find_parting(trace, wrong or trace)
         return as_markdown(replace(trace, sources=sources), words(self.sheet.language), parting)
