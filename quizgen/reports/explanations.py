@@ -68,9 +68,8 @@ class Explainer:
         parts = list(map(self._part, names, problem.parts, marks))
         labels = [part.label for part in problem.parts]
         by_label = dict(zip(labels, marks, strict=True))
-        for label, text in (
-            self.traces.first_wrong(problem, by_label) if self.traces else {}
-        ).items():
+        traced = self.traces.first_wrong(problem, by_label) if self.traces else {}
+        for label, text in traced.items():
             at = labels.index(label)
             parts[at] = parts[at]._replace(details=[*parts[at].details, Note("", text)])
             self.traces = self.traces if self.worked else None  # then one on a paper must do

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
 from quizgen.tracing.model import Action, Line
 from quizgen.tracing.numerals import Style, numeral, rounded, typed
@@ -20,17 +21,13 @@ def write_lines(
     reach the key, all is written again with more decimals. `order` lists the steps.
     """
     terms, answer = _terms_with_lines(root, order), typed(key)
-    first = max(4, (places or 0) + 1)
-    for count in range(first, first + 7):
-        for fractions in (places is None, places is not None):
-            *lines, last = _lines(terms, Style(count, fractions), givens)
-            reached = last.left.value
-            if is_close(reached, answer.value):
-                short = numeral(answer.value, Style(15))
-                return *lines, replace(last, result=answer if places is None else short)
-            decimals = max(2, len(key.partition(".")[2])) if places is None else places
-            if rounded(reached, decimals).value == rounded(answer.value, decimals).value:
-                return *lines, replace(last, result=answer)
+    decimals, short = 4 if places is None else places, numeral(answer.value, Style(15))
+    wanted, first = rounded(answer.value, decimals).value, max(4, (places or 0) + 1)
+    for count, fractions in product(range(first, first + 7), (places is None, places is not None)):
+        *lines, last = _lines(terms, Style(count, fractions), givens)
+        if rounded(last.left.value, decimals).value == wanted:
+            ends = places and is_close(last.left.value, answer.value) and short.value == wanted
+            return *lines, replace(last, result=short if ends else answer)  # 1, and not 1.00
     return (Line(answer, answer, root.value, "stated", ""),)
 
 

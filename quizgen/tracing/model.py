@@ -48,7 +48,9 @@ class Line:
         return len({TEXT.write(side).replace(" ", "") for side in (self.left, self.result)}) == 1
 
     def relation(self, notation: Notation) -> str:
-        return notation.signs["=" if is_close(self.left.value, self.result.value) else "≈"]
+        left, result = self.left.value, self.result.value
+        vanishes = self.left.operation == "exp" and left > result == 0
+        return notation.signs["=" if is_close(left, result) and not vanishes else "≈"]
 
     def write(self, notation: Notation) -> str:
         left, result = notation.write(self.left), notation.write(self.result)

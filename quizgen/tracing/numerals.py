@@ -22,7 +22,8 @@ def rounded(value: float, places: int) -> Term:
     if not math.isfinite(value):
         return Term(value, digits=str(value))
     unit = Decimal(1).scaleb(-places)
-    decimal = _ROUNDING.plus(_ROUNDING.quantize(Decimal(f"{value:.15g}"), unit))
+    meant = Decimal(f"{value:.15g}" if value % 1 else repr(value))  # without the float's error
+    decimal = _ROUNDING.plus(_ROUNDING.quantize(meant, unit))
     return Term(float(decimal), digits=f"{decimal:f}")
 
 

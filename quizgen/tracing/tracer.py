@@ -77,7 +77,7 @@ class Tracer:
 
     def example(self, part: Part) -> Trace:
         """Work out an entry that shows the method: not 0 or 1, and off the diagonal."""
-        values = np.array(part.answer, dtype=float)
+        values = np.array(part.answer, dtype=float).round(part.decimals or 9)
 
         def interest(at: Index) -> tuple[bool, bool]:
             return abs(values[at]) not in (0, 1, np.inf), len(set(at)) == len(at)
@@ -97,8 +97,7 @@ class Tracer:
             what = f'"{label[:20]}" is not a part that asks for numbers. {those}.'
             raise QuizgenError(what, code="no-such-part")
         indices = entries(parts[label])
-        padded = (",".join(str(i + 1) for i in (0, 0, *at)[-2:]) for at in indices)
-        known = dict(zip(padded, indices, strict=True))
+        known = {",".join(str(i + 1) for i in (0, 0, *at)[-2:]): at for at in indices}
         if len(indices[0]) < 2:  # a vector may be thought of as a row or as a column
             known |= {f"{n}{end}": at for n, at in enumerate(indices, 1) for end in ("", ",1")}
         if colon and place not in known:

@@ -9,6 +9,8 @@ from quizgen.language import Words
 from quizgen.tracing.model import Line, Parting, Source, Trace
 from quizgen.tracing.terms import Cell, Index, Term
 
+SHORT_CAPTION = 25  # characters; a longer one gets a row to itself
+
 
 class Stage(NamedTuple):
     """Lines that do the same thing, such as the exponentials of one row."""
@@ -59,11 +61,13 @@ def stages(trace: Trace, words: Words) -> Iterator[Stage]:
 def as_markdown(trace: Trace, words: Words, parting: Parting | None = None) -> str:
     """Return the trace as one paragraph with a row for each stage, and one for the `parting`."""
     _ = words.gettext
-    rows = [
-        f"{caption} ".lstrip() + ";\N{EM SPACE}".join(f"${line.tex}$" for line in lines)
-        for caption, lines in stages(trace, words)
-    ]
     title = entry_name(trace.at, words) or _("Step by step")
+    rows = []
+    for caption, lines in stages(trace, words):
+        maths = ";\N{EM SPACE}".join(f"${line.tex}$" for line in lines)
+        rows += (
+            [caption, maths] if len(caption) > SHORT_CAPTION else [f"{caption} {maths}".lstrip()]
+        )
     rows[0] = f"**{title}.** {rows[0]}"
     if parting:
         right, wrong = trace.lines[parting.line], parting.instead

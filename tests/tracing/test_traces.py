@@ -6,7 +6,9 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+from quizgen.bank.files import parse_question
 from quizgen.bank.folders import Bank
+from quizgen.bank.source import Source
 from quizgen.cli import main
 from quizgen.language import words
 from quizgen.problem.draw import DrawKey, draw
@@ -142,6 +144,8 @@ def test_a_mistake_parts_from_the_right_way_at_its_line(head, mistake, line, ins
         ("prod(x) - cumsum(x)[1]", ["3 + (−4) = −1", "3·(−4) = −12", "−12 − (−1) = −11"]),
         ("([[x, 2 * x]] @ [[[1], [5]]])[0, 1, 0]", ["2·3·1 + 2·(−4)·5 = −34"]),
         ("softmax(1000 + x)[0]", None),
+        ("exp(10 * x[1])", ["e^(10·(−4)) ≈ 0.00"]),
+        ("1234567890123457 + x[0]", ["1234567890123457 + 3 = 1234567890123460"]),
         ("entropy([0.5, 0.5, 0])", ["−(0.5·ln 0.5 + 0.5·ln 0.5) ≈ 0.69"]),
         ("round(x[0] / 7, 1) * 2", ["0.4·2 = 0.8"]),  # what cannot be traced is stated
         ("sum(arange(4000)) + 1", ["7998000 + 1 = 7998001"]),
@@ -182,3 +186,12 @@ def test_show_explains_an_entry(capsys):
 def test_show_refuses_an_entry_that_is_not_there(capsys, address, message):
     assert main([*SHOW, "--explain", address]) == 2
     assert message in capsys.readouterr().err
+
+
+def test_a_long_chain_of_steps_is_cut_short():
+    steps = "\n".join(f'x{n + 1} = "{"(" * 8}x{n}{" + 1)" * 8}"' for n in range(99))
+    text = f'title = "Long"\nprompt = "Add."\n[given]\nx0 = 0\n[steps]\n{steps}\n'
+    question = parse_question("own/long", Source("long.toml", text + '[[parts]]\nanswer = "x99"'))
+    trace = Tracer(question, draw(question, DrawKey("1"))).explain("a")
+    assert 1 < len(trace.lines) <= 20
+    assert trace.lines[-1].text == "784" + " + 1" * 8 + " = 792"

@@ -25,13 +25,14 @@ class TraceWriter:
         self._written: dict[tuple[object, ...], str] = {}  # a class repeats its mistakes
 
     def example(self, problem: Problem, part: Part) -> str:
-        """Work out one entry, unless the part's solution shows all of those numbers already."""
+        """Work out one entry, unless it is the only one and the solution has all its numbers."""
         if not can_trace(part):
             return ""
         trace = Tracer(self.questions[problem.question], problem).example(part)
         numbers = _NUMBER.findall(" ".join(line.text for line in trace.lines))
         shown = _NUMBER.findall(f"{part.solution} {part.printed}".replace(r"\,", ""))
-        return "" if {*map(float, numbers)} <= {*map(float, shown)} else self._markdown(trace)
+        is_new = trace.at or not {*map(float, numbers)} <= {*map(float, shown)}
+        return self._markdown(trace) if is_new else ""
 
     def first_wrong(self, problem: Problem, marks: Mapping[str, Mark]) -> dict[str, str]:
         """Work out the first entry with a slip of its own. Marks and result go by part label."""
