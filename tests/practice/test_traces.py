@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.practice.student import PHONE, student_at
+from quizgen.jobs.practice import practice
+from tests.practice.student import BANK, PHONE, student_at
 
 OFFER = "Work it out step by step"
 
@@ -66,3 +67,18 @@ def test_a_student_steps_back_to_an_earlier_part_once_they_have_tried_it(student
     assert "2·3 = 6" in working(student, 1)
     student.press("Back", 1)
     assert "2 + 4 + 6 + 8 = 20" in working(student, 1)
+
+
+def test_a_test_shows_no_working_until_it_is_finished(browser, tmp_path):
+    made = practice(questions=["drill/double"], bank=[BANK], seed="s", out=tmp_path / "p.html")
+    with student_at(browser, made.path, **PHONE) as student:
+        student.follow("Test me")
+        student.follow("Start a new test")
+        student.fill(2, 4, 6, 8)
+        student.fill(7, index=1)
+        tap(student, 1)
+        assert student.page.locator(".trace").count() == 0
+        student.follow("Finish the test")
+        student.visit("test", 1)
+        tap(student, 1)
+        assert "2·2 = 4" in working(student)

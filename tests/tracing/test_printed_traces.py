@@ -16,10 +16,13 @@ solutions = true
 formats = ["html"]
 symbols = { Q = "U" }
 
-[[questions]]
+[[sections]]
+title = "By hand"
+
+[[sections.questions]]
 id = "attention/one-head"
-given.Q = [[2, -1, -2, 1], [-2, -1, 0, 1], [-2, 1, 0, 0]]
-given.K = [[-2, 2, 2, -1], [0, 1, 0, 1], [0, 0, -1, 2]]
+set.Q = [[2, -1, -2, 1], [-2, -1, 0, 1], [-2, 1, 0, 0]]
+set.K = [[-2, 2, 2, -1], [0, 1, 0, 1], [0, 0, -1, 2]]
 """
 UNSCALED = "-11 0 4; 1 0 2; 6 1 0"
 
