@@ -7,7 +7,7 @@ import numpy as np
 from quizgen.bank.question import Question
 from quizgen.language import words
 from quizgen.problem.model import Part, Problem
-from quizgen.render.html.prose import inline
+from quizgen.render.html.target import HtmlTarget
 from quizgen.tracing.model import Source, find_parting
 from quizgen.tracing.notation import TEXT
 from quizgen.tracing.numerals import Style, numeral
@@ -16,6 +16,7 @@ from quizgen.tracing.tracer import Tracer, can_trace, entries
 from quizgen.tracing.wording import entry_name, stages
 
 MAX_ENTRIES = 100  # a larger answer would make the page too heavy
+_SCREEN = HtmlTarget(on_paper=False)
 
 # Markup that can wrap on a phone, as MathML cannot. It holds only numbers, signs and names.
 _MARKUP = replace(
@@ -42,7 +43,7 @@ def _source(tracer: Tracer, source: Source) -> dict[str, object] | None:
         return None
     rows = [[numeral(float(x), Style(), given=not source.part) for x in row] for row in values]
     return {
-        "symbol": inline(f"${source.symbol}$") if source.symbol else "",
+        "symbol": _SCREEN.inline(f"${source.symbol}$") if source.symbol else "",
         "part": source.part,
         "rows": [list(map(_MARKUP.write, row)) for row in rows],
     }
@@ -56,7 +57,7 @@ def _entry(tracer: Tracer, part: Part, at: Index) -> dict[str, object] | None:
         if (parting := find_parting(trace, tracer.trace(part, at, wrong.mistake)))
     }
     written = [
-        [inline(caption), [[line.write(_MARKUP), f"{line.value:.4f}"] for line in lines]]
+        [_SCREEN.inline(caption), [[line.write(_MARKUP), f"{line.value:.4f}"] for line in lines]]
         for caption, lines in stages(trace, english)
     ]
     title = entry_name(at, english)
