@@ -7,6 +7,7 @@ from quizgen.errors import QuizgenError
 
 if TYPE_CHECKING:
     from quizgen.jobs.check import Checked, check
+    from quizgen.jobs.code import code
     from quizgen.jobs.export import Exported, export_run
     from quizgen.jobs.heads import Heads, heads
     from quizgen.jobs.history import History, history
@@ -31,6 +32,7 @@ __all__ = [
     "Regraded",
     "Scanned",
     "check",
+    "code",
     "export_run",
     "heads",
     "history",

@@ -25,6 +25,7 @@ COMMANDS = {
     "reprint": "rebuild a run's files from its run.json",
     "key": "find the key for the code printed on a paper",
     "practice": "write a page on which students test themselves",
+    "code": "write a notebook of exercises in code",
     "makeup": "add a make-up paper to a run",
     "scan": "read scanned papers into the mark book",
     "mark": "mark a class's answers",

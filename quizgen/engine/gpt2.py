@@ -1,5 +1,6 @@
-"""GPT-2's forward pass, as far as its attention weights."""
+"""GPT-2's forward pass."""
 
+import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -9,32 +10,55 @@ from quizgen.engine.inputs import Array
 from quizgen.engine.layers import layer_norm
 
 Parameters = Callable[[str], Array]  # by their names in the checkpoint, such as "h.0.ln_1.bias"
+Attend = Callable[[int, Array, Array, Array], Array]  # a layer and its Q, K, V, to the joined heads
+Normalise = Callable[[Array, Array, Array], Array]  # x, gain and shift
+
+
+def embed(tokens: Sequence[int], parameter: Parameters, start: int = 0) -> Array:
+    """Each token's vector plus that of its position. The first token stands at `start`."""
+    positions = parameter("wpe.weight")[start : start + len(tokens)]
+    return np.asarray(parameter("wte.weight")[list(tokens)] + positions)
+
+
+def run_blocks(
+    x: Array, parameter: Parameters, *, layers: int, attend: Attend, normalise: Normalise
+) -> Array:
+    """The tokens `x` after all the blocks and the final norm."""
+
+    def linear(x: Array, name: str) -> Array:
+        return x @ parameter(f"{name}.weight") + parameter(f"{name}.bias")
+
+    def norm(x: Array, name: str) -> Array:
+        return normalise(x, parameter(f"{name}.weight"), parameter(f"{name}.bias"))
+
+    for layer in range(layers):
+        block = f"h.{layer}"
+        q, k, v = np.hsplit(linear(norm(x, f"{block}.ln_1"), f"{block}.attn.c_attn"), 3)
+        x = x + linear(attend(layer, q, k, v), f"{block}.attn.c_proj")
+        hidden = _gelu(linear(norm(x, f"{block}.ln_2"), f"{block}.mlp.c_fc"))
+        x = x + linear(hidden, f"{block}.mlp.c_proj")
+    return norm(x, "ln_f")
 
 
 def attention_maps(
     tokens: Sequence[int], parameter: Parameters, *, layers: int, heads: int, eps: float
 ) -> Array:
     """The weights of every head, with the axes layer, head, query and key."""
+    maps = []
 
-    def linear(x: Array, name: str) -> Array:
-        return x @ parameter(f"{name}.weight") + parameter(f"{name}.bias")
-
-    def norm(x: Array, name: str) -> Array:
-        return layer_norm(x, parameter(f"{name}.weight"), parameter(f"{name}.bias"), eps=eps)
-
-    n, maps = len(tokens), []
-    x = (parameter("wte.weight")[list(tokens)] + parameter("wpe.weight")[:n]).astype(np.float64)
-    for block in (f"h.{layer}" for layer in range(layers)):
-        joined = linear(norm(x, f"{block}.ln_1"), f"{block}.attn.c_attn")  # (n, 3 · d_model)
-        q, k, v = joined.reshape(n, 3, heads, -1).transpose(1, 2, 0, 3)  # each (heads, n, d_k)
-        each = attention(q, k, v, causal=True)
-        x = x + linear(each.output.swapaxes(0, 1).reshape(n, -1), f"{block}.attn.c_proj")
-        hidden = _gelu(linear(norm(x, f"{block}.ln_2"), f"{block}.mlp.c_fc"))
-        x = x + linear(hidden, f"{block}.mlp.c_proj")
+    def attend(_layer: int, q: Array, k: Array, v: Array) -> Array:
+        each = attention(*(np.stack(np.hsplit(x, heads)) for x in (q, k, v)), causal=True)
         maps.append(each.weights)
+        return np.hstack(list(each.output))
+
+    def normalise(x: Array, gain: Array, shift: Array) -> Array:
+        return layer_norm(x, gain, shift, eps=eps)
+
+    x = embed(tokens, parameter).astype(np.float64)
+    run_blocks(x, parameter, layers=layers, attend=attend, normalise=normalise)
     return np.array(maps)
 
 
 def _gelu(x: Array) -> Array:
     """The approximation by tanh, with which GPT-2 was trained."""
-    return np.asarray(x / 2 * (1 + np.tanh(np.sqrt(2 / np.pi) * (x + 0.044715 * x**3))))
+    return np.asarray(x / 2 * (1 + np.tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x**3))))

@@ -1,23 +1,28 @@
 """Finding a GPT-2 checkpoint, and running a sentence through it."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from pydantic import BaseModel, Field, ValidationError
 
-from quizgen.engine.gpt2 import attention_maps
+from quizgen.engine.gpt2 import Parameters, attention_maps
 from quizgen.engine.inputs import Array
 from quizgen.errors import QuizgenError, counted
+
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
 
 GPT2 = "openai-community/gpt2"
 MIN_TOKENS, MAX_TOKENS = 5, 32
 MAX_CHARACTERS = 1000
 
 
-class _Config(BaseModel):
+class Config(BaseModel):
     """What config.json must say for our forward pass to be the model's."""
 
     model_type: Literal["gpt2"]
@@ -41,21 +46,7 @@ def run_model(sentence: str, model: str) -> Maps:
     """`model` is a folder, or a name on the Hugging Face hub."""
     if len(sentence) > MAX_CHARACTERS:
         raise _too_long(f"{len(sentence):,} characters")
-    try:
-        import huggingface_hub  # noqa: F401
-        from safetensors import SafetensorError, safe_open
-        from tokenizers import Tokenizer
-    except ImportError as error:
-        raise QuizgenError(
-            f'"quizgen heads" needs the library {error.name}. In quizgen\'s folder, run: '
-            'pip install ".[heads]"'
-        ) from None
-    config = _config(_file(model, "config.json"))
-    words = _file(model, "tokenizer.json")
-    try:
-        tokenizer = Tokenizer.from_file(str(words))
-    except Exception as error:  # the library has no error class of its own
-        raise QuizgenError(f"{words} is not a tokenizer: {error}") from None
+    config, tokenizer = load_tokenizer(model)
     ids = tokenizer.encode(sentence, add_special_tokens=False).ids
     if len(ids) > MAX_TOKENS:
         raise _too_long(f"{len(ids)} tokens")
@@ -64,22 +55,51 @@ def run_model(sentence: str, model: str) -> Maps:
             f"The sentence has {counted(len(ids), 'token')}, too few to show a pattern. "
             f"Give one of at least {MIN_TOKENS} words."
         )
+    with open_weights(model) as parameter:
+        weights = attention_maps(
+            ids,
+            parameter,
+            layers=config.n_layer,
+            heads=config.n_head,
+            eps=config.layer_norm_epsilon,
+        )
+    tokens = tuple(tokenizer.decode([id], skip_special_tokens=False) for id in ids)
+    name = Path(model).resolve().name if _is_folder(model) else model
+    return Maps(name, tokens, tuple(ids), weights)
+
+
+def load_tokenizer(model: str) -> tuple[Config, "Tokenizer"]:
+    """The model's settings and its tokenizer, which are quick to download."""
+    try:
+        import huggingface_hub  # noqa: F401
+        import safetensors  # noqa: F401
+        from tokenizers import Tokenizer
+    except ImportError as error:
+        raise QuizgenError(
+            f"GPT-2 needs the library {error.name}. In quizgen's folder, run: "
+            'pip install ".[heads]"'
+        ) from None
+    config = _config(_file(model, "config.json"))
+    words = _file(model, "tokenizer.json")
+    try:
+        tokenizer = Tokenizer.from_file(str(words))
+    except Exception as error:  # the library has no error class of its own
+        raise QuizgenError(f"{words} is not a tokenizer: {error}") from None
+    return config, tokenizer
+
+
+@contextmanager
+def open_weights(model: str) -> Iterator[Parameters]:
+    """The model's parameters. If their shapes fail in the block, the file is called damaged."""
+    from safetensors import SafetensorError, safe_open
+
     path = _file(model, "model.safetensors")
     try:
         with safe_open(path, "numpy") as file:
             prefix = "" if "wte.weight" in set(file.keys()) else "transformer."
-            weights = attention_maps(
-                ids,
-                lambda name: np.asarray(file.get_tensor(prefix + name)),
-                layers=config.n_layer,
-                heads=config.n_head,
-                eps=config.layer_norm_epsilon,
-            )
+            yield lambda name: np.asarray(file.get_tensor(prefix + name))
     except (SafetensorError, OSError, ValueError, IndexError, TypeError) as error:
         raise QuizgenError(f"{path} is damaged, or is not this GPT-2's weights: {error}") from None
-    tokens = tuple(tokenizer.decode([id], skip_special_tokens=False) for id in ids)
-    name = Path(model).resolve().name if _is_folder(model) else model
-    return Maps(name, tokens, tuple(ids), weights)
 
 
 def _too_long(size: str) -> QuizgenError:
@@ -112,9 +132,9 @@ def _file(model: str, name: str) -> Path:
         ) from None
 
 
-def _config(path: Path) -> _Config:
+def _config(path: Path) -> Config:
     try:
-        return _Config.model_validate_json(path.read_bytes())
+        return Config.model_validate_json(path.read_bytes())
     except OSError as error:
         raise QuizgenError(f"{path} cannot be read: {error.strerror}.") from None
     except ValidationError as invalid:

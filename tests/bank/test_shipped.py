@@ -9,6 +9,7 @@ from quizgen.bank.listing import listing_of
 from quizgen.jobs.check import check
 from quizgen.problem.draw import DrawKey, draw
 from quizgen.render.text import plain
+from tests.exercises.mistakes import NAMED_BY_CHECKS
 
 TOPICS = [
     *("softmax", "scaling", "masks", "position", "attention"),
@@ -82,6 +83,7 @@ def test_no_two_questions_share_a_title(bank):
 
 def test_every_mistake_is_used_and_names_its_topic(bank):
     used = {name for question in bank.questions() for name in question.mistake_ids}
+    used |= NAMED_BY_CHECKS
     assert len(bank.mistakes) >= 30
     assert set(bank.mistakes) - used == set()
     for name, mistake in bank.mistakes.items():
