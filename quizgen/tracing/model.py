@@ -90,4 +90,7 @@ def find_parting(right: Trace, wrong: Trace) -> Parting | None:
 
     skipped, added = missing(right.lines, wrong.lines), missing(wrong.lines, right.lines)
     line = right.lines.index(skipped[0]) if skipped else len(right.lines) - 1
+    step = right.lines[line].step
+    if all(later.step != step for later in right.lines[line + 1 :]):  # then compare its results
+        added = [x for x in added if x.step == step][-1:] or added
     return Parting(line, added[0] if added else None)

@@ -195,3 +195,13 @@ def test_a_long_chain_of_steps_is_cut_short():
     trace = Tracer(question, draw(question, DrawKey("1"))).explain("a")
     assert 1 < len(trace.lines) <= 20
     assert trace.lines[-1].text == "784" + " + 1" * 8 + " = 792"
+
+
+def test_a_mistake_that_takes_two_lines_is_shown_by_its_result():
+    text = 'title = "Mean"\nprompt = "$x = {{ x }}$"\n[given]\nx = [1, 2, 9]\n[steps]\n'
+    text += 'y = "mean(x)"\n[mistakes]\nhalved = { y = "sum(x) / 2" }\n[[parts]]\nanswer = "y"'
+    question = parse_question("own/mean", Source("mean.toml", text))
+    problem = draw(question, DrawKey("1"))
+    tracer, [part] = Tracer(question, problem), problem.parts
+    parting = find_parting(tracer.trace(part), tracer.trace(part, (), "halved"))
+    assert parting.instead.text == "12 / 2 = 6"
