@@ -27,7 +27,7 @@ class Rework:
         readings: Mapping[int, Reading],
         further: Mapping[int, list[str]] = {},
     ):
-        self.question = question
+        self.question = question.without_parts(problem.left_out)
         self.problem = problem
         self.readings = readings  # by the part's index; blank and unreadable ones are left out
         self.shares: dict[int, float] = {}  # what the parts that are marked so far have earned

@@ -1,8 +1,9 @@
 """A question, field by field as its file has it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import chain
+from string import ascii_lowercase
 from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, Field, PlainValidator, ValidationInfo, model_validator
@@ -166,6 +167,7 @@ class QuestionFile(Frozen):
     calculator: bool = True
     source: Line = ""
     apart: Annotated[tuple[Line, ...], Field(max_length=100)] = ()  # see `gives_away`
+    needs: Annotated[tuple[Line, ...], Field(max_length=20)] = ()  # other topics that it uses
     asks: Tags = ()
     reveals: Tags = ()
     on_purpose: tuple[Weakness, ...] = ()
@@ -236,6 +238,12 @@ class Question(QuestionFile):
         names = (link.name(self.topic) for link in self.picture_links)
         own = {name: pictures[name] for name in names if name in pictures}
         return self.model_copy(update={"pictures": own})
+
+    def without_parts(self, labels: Collection[str]) -> "Question":
+        """The question less the parts with these letters."""
+        lettered = zip(ascii_lowercase, self.parts, strict=False)
+        parts = tuple(part for label, part in lettered if label not in labels)
+        return self.model_copy(update={"parts": parts}) if labels else self
 
     @property
     def points(self) -> float:

@@ -39,7 +39,9 @@ def run(args: Namespace) -> int:
             jobs=args.jobs,
             progress=progress,
         )
-    if args.exclude:
+    for note in made.notes:
+        say(note)
+    if args.exclude or made.notes:
         _report_exclusions(made)
     questions = counted(len(made.variants), "question")
     problems = counted(sum(made.variants.values()), "problem")

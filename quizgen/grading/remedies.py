@@ -12,7 +12,7 @@ from quizgen.grading.marks import MarkedPaper
 from quizgen.problem.draw import DrawKey, draw
 from quizgen.problem.model import Problem
 from quizgen.sheet.run import Lesson, Version
-from quizgen.sheet.seen import Seen, seen_in
+from quizgen.sheet.seen import Seen, SeenByQuestion, seen_in
 from quizgen.sheet.versions import code_of
 
 PROBLEMS_A_LESSON = 2  # at most
@@ -85,9 +85,17 @@ def remedy(weakness: Weakness, paper: Version, bank: Bank, calculator: bool, see
 
 
 def remedial_version(
-    student: str, sat: Version, remedies: Sequence[Remedy], minutes: float, seed: str
+    student: str,
+    sat: Version,
+    remedies: Sequence[Remedy],
+    minutes: float,
+    seed: str,
+    secret: SeenByQuestion,
 ) -> Version:
-    """A problem for each weakness while there is time, and at least one; then a second for each."""
+    """A problem for each weakness while there is time, and at least one; then a second for each.
+
+    No problem has an answer that is `secret`.
+    """
     seen = seen_in([sat], {problem.question for problem in sat.problems})
     repeats: Counter[str] = Counter()
     chosen: list[list[Problem]] = [[] for _ in remedies]
@@ -101,7 +109,8 @@ def remedial_version(
                 key = DrawKey(seed, f"remedial {student} {roll}", repeats[question.id])
                 problem = draw(question, key, avoid=earlier.variants)
                 shows = mistake not in question.mistake_ids or telling_parts(problem, mistake)
-                if shows and not (question.chances and earlier.has_numbers_of(problem)):
+                known = question.chances and earlier.has_numbers_of(problem)
+                if shows and not known and not secret.get(question.id, Seen()).tells(problem):
                     yield problem
 
     for turn in range(PROBLEMS_A_LESSON):

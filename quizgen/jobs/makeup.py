@@ -1,7 +1,7 @@
 """A make-up paper: one more version of a run, for the students who are named."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from dataclasses import replace
 from itertools import count
@@ -68,7 +68,8 @@ def makeup(
         f"Version {version.label} ({version.code}) is the make-up paper, for "
         f"{counted(len(moved), 'student')}: {', '.join(sorted(moved))}."
     )
-    return Made(folder, grown, (note,), tuple(dict.fromkeys([*version.warnings(), *warnings])))
+    notes = (note, *_shared_answers(stored, version))
+    return Made(folder, grown, notes, tuple(dict.fromkeys([*version.warnings(), *warnings])))
 
 
 def _new_version(run: Run, folder: Path, moved: set[str]) -> Version:
@@ -82,9 +83,20 @@ def _new_version(run: Run, folder: Path, moved: set[str]) -> Version:
     plan = replace(
         plan_of(recipe, RunBank(run)),
         points=tuple(tuple(part.points for part in p.parts) for p in run.versions[0].problems),
-        seen=seen_in(earlier, run.questions),
+        seen=seen_in(earlier, run.questions, by_part=True),
     )
     return added_version(plan, label).model_copy(update={"makeup": True})
+
+
+def _shared_answers(run: Run, makeup: Version) -> Iterator[str]:
+    """A concept question, or a part that does not depend on the numbers, has only one answer."""
+    seen = seen_in(run.versions[:FEW_VERSIONS], run.questions, by_part=True)
+    numbers = [str(n) for n, p in enumerate(makeup.problems, 1) if seen[p.question].tells(p)]
+    if numbers:
+        yield (
+            f"It shares answers with the class's papers, in question {', '.join(numbers)}. Hand "
+            "out the solutions and the feedback only after it has been sat."
+        )
 
 
 def _recode_responses(stored: Run, folder: Path, moved: set[str], code: str) -> list[str]:

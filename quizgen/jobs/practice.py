@@ -1,6 +1,6 @@
 """Writing the page on which students test themselves."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,16 +12,18 @@ from quizgen.errors import QuizgenError, cannot_write, not_ours
 from quizgen.practice_page.packing import PackedQuestion, pack_question
 from quizgen.practice_page.page import is_practice_page, practice_page
 from quizgen.printing.proofread import faults_in_problems, faults_in_teaching, naming_the_text
+from quizgen.printing.unsat import answers_of, kept_out_notes, unsat_exams, whole_run
 from quizgen.problem.draw import DrawKey, draw, new_seed
 from quizgen.problem.model import Problem
 from quizgen.problem.search import variant_of
-from quizgen.sheet.store import read_run
+from quizgen.sheet.seen import Seen
 from quizgen.system.folders import OUTPUT, write_file
 from quizgen.system.pool import Progress, run_all
 
 TITLE = "Attention, by hand"
 VARIANTS = 10
 MAX_VARIANTS = 100
+DRAWS_A_VARIANT = 3  # at most, since a draw that shares an answer with an exam is passed over
 VERSION = "practice"  # no run has a version of this name, so no run shares these draws
 
 
@@ -35,6 +37,7 @@ class Practice:
     left_out: tuple[str, ...]  # the questions of which the excluded runs leave nothing
     avoided: dict[str, int]  # for the other questions of those runs, how many variants they use
     warnings: tuple[str, ...]
+    notes: tuple[str, ...] = ()  # what was kept out unasked
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class _Task:
     question: Question
     seed: str
     count: int
-    avoid: frozenset[str]
+    avoid: Seen
     mistakes: dict[str, Mistake]
 
 
@@ -64,8 +67,8 @@ def practice(
     """Write one HTML file, `out` or output/practice.html, with `variants` draws of each question.
 
     It holds `topics` and `questions`, or else the whole bank, less whatever the runs in `exclude`
-    ask. The work is shared between `jobs` processes (None: one for each core), or handed to
-    `executor`.
+    and the unsat exams beside it ask. The work is shared between `jobs` processes (None: one for
+    each core), or handed to `executor`.
     """
     path = Path(out) if out is not None else OUTPUT / "practice.html"
     _check_destination(path, force)
@@ -74,9 +77,10 @@ def practice(
     seed = new_seed() if seed in (None, "") else str(seed)
     whole = Bank(_listed(bank))
     chosen = _chosen(whole, _listed(topics), _listed(questions))
-    asked = _asked_by(_listed(exclude))
+    exams = unsat_exams(path.parent)
+    asked = answers_of([*exams, *map(whole_run, _listed(exclude))])
     tasks = [
-        _Task(q, seed, variants, frozenset(asked.get(q.id, ())), _mistakes_of(q, whole))
+        _Task(q, seed, variants, asked.get(q.id, Seen()), _mistakes_of(q, whole))
         for q in chosen
         if q.chances or q.id not in asked
     ]
@@ -84,8 +88,8 @@ def practice(
     packed = [question for question in results if question]
     if not packed:
         raise QuizgenError(
-            "The excluded runs ask all of these questions, so nothing is left to practise. "
-            "Choose more topics or questions."
+            "The excluded runs, or unmarked exams in this folder, ask all of these questions, so "
+            "nothing is left to practise. Choose more topics or questions."
         )
     with naming_the_text(faults_in_teaching(whole.topics, {})):
         page = practice_page(title.strip() or TITLE, packed, whole.topics)
@@ -96,23 +100,27 @@ def practice(
         seed=seed,
         variants=counts,
         left_out=tuple(question.id for question in chosen if question.id not in counts),
-        avoided={id: len(asked[id]) for id in counts if id in asked},
+        avoided={id: len(asked[id].variants) for id in counts if id in asked},
         warnings=tuple(warning for question in packed for warning in question.warnings),
+        notes=tuple(kept_out_notes(exams, (question.id for question in chosen), "answers")),
     )
 
 
 def draw_variants(
-    question: Question, seed: str, count: int, avoid: Iterable[str] = ()
+    question: Question, seed: str, count: int, avoid: Seen | None = None
 ) -> list[Problem]:
     """`count` different problems, or as many as the question has outside `avoid`."""
-    used = set(avoid)
-    problems = []
-    for repeat in range(count if question.chances else 1):
+    used = set(avoid.variants if avoid else ())
+    problems: list[Problem] = []
+    for repeat in range(count * DRAWS_A_VARIANT if question.chances else 1):
         problem = draw(question, DrawKey(seed, VERSION, repeat), avoid=used)
         if (variant := variant_of(problem.given)) in used:  # the search found no other
             break
         used.add(variant)
-        problems.append(problem)
+        if not (avoid and avoid.tells(problem)):
+            problems.append(problem)
+        if len(problems) == count:
+            break
     return problems
 
 
@@ -135,16 +143,6 @@ def _chosen(bank: Bank, topics: list[str], ids: list[str]) -> list[Question]:
     named = [*(bank.questions(topics) if topics else ()), *map(bank.question, ids)]
     order = list(bank.topics)
     return sorted({q.id: q for q in named}.values(), key=lambda q: order.index(q.topic))
-
-
-def _asked_by(runs: list[str]) -> Mapping[str, set[str]]:
-    """The variants of each question that any version of these runs uses."""
-    asked: dict[str, set[str]] = {}
-    for run in map(read_run, runs):
-        for version in run.versions:
-            for problem in version.problems:
-                asked.setdefault(problem.question, set()).add(variant_of(problem.given))
-    return asked
 
 
 def _mistakes_of(question: Question, bank: Bank) -> dict[str, Mistake]:

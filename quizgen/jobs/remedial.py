@@ -17,11 +17,14 @@ from quizgen.jobs.make import Made
 from quizgen.markbook.current import current_marks
 from quizgen.printing.publish import as_stored, publish, with_engine
 from quizgen.printing.replacing import replacing
+from quizgen.printing.unsat import answers_of, kept_out_notes, unsat_exams
+from quizgen.problem.model import Problem
 from quizgen.render.page.traces import TraceWriter
 from quizgen.sheet.recipe import Recipe
 from quizgen.sheet.recipe_text import recipe_text
 from quizgen.sheet.run import Run, Sheet, Student, Version
 from quizgen.sheet.run_bank import RunBank, recipe_of
+from quizgen.sheet.seen import SeenByQuestion
 from quizgen.sheet.store import RUN_FILE, read_run, run_folder
 from quizgen.sheet.symbols import renamed
 from quizgen.system.folders import reserved_folder
@@ -29,9 +32,10 @@ from quizgen.system.pool import Progress, run_all, stretch, workers
 
 MINUTES = 20
 _DRAWING = 0.3  # about its share of the time
+_NOBODY = "Nobody has lost points that a fresh problem could test."
 
 _Teaching = TypeVar("_Teaching", Topic, Mistake)
-_Task = tuple[str, Version, list[Remedy], float, str]
+_Task = tuple[str, Version, list[Remedy], float, str, SeenByQuestion]
 
 
 def remedial(
@@ -69,16 +73,19 @@ def remedial(
             f"{home} has no marks yet.", code="no-marks", hint='Run "quizgen mark" on it first.'
         )
     bank, seed = RunBank(source, recipe.bank), str(recipe.seed)
+    exams = unsat_exams(home)
+    secret = answers_of(exams)
     tasks: list[_Task] = []
     traces = TraceWriter(source.sheet, questions_of(source))
     for paper in marks.papers:
-        found = weaknesses(paper)
+        # A lesson shows the old problem's answers, which an unsat paper may share.
+        found = [w for w in weaknesses(paper) if not _is_secret(w.problem, secret)]
         for each in found:
             parts = {p.label: each.problem.part_name(each.number, p) for p in each.problem.parts}
             marked = {label: paper.parts[parts[label]] for label in each.wrote}
             each.working = traces.first_wrong(each.problem, marked)
         remedies = [remedy(w, paper.version, bank, source.sheet.calculator, seed) for w in found]
-        tasks.append((paper.student.id, paper.version, remedies, minutes, seed))
+        tasks.append((paper.student.id, paper.version, remedies, minutes, seed, secret))
 
     beside = reserved_folder(recipe.title, home.resolve().parent)
     with (
@@ -90,7 +97,7 @@ def remedial(
         drawn = list(run_all(_version, tasks, jobs=1, executor=pool, progress=bar))
         versions = [_renamed(version, source.sheet) for version in drawn if version.problems]
         if not versions:
-            raise QuizgenError("Nobody has lost points that a fresh problem could test.")
+            raise QuizgenError(" ".join([_NOBODY, *kept_out_notes(exams, secret, "answers")]))
         sheet = with_engine(_sheet(source.sheet, recipe, versions, bank), True)
         asked = {problem.question for version in versions for problem in version.problems}
         new = Run(
@@ -105,6 +112,7 @@ def remedial(
         new, warnings = publish(new, scratch, pool, stretch(progress, _DRAWING, 1))
 
     notes = [f"Sheets for {len(versions)} of {counted(len(marks.papers), 'student')}."]
+    notes += kept_out_notes(exams, secret, "answers")
     if marks.waiting:
         warnings.append(
             f"Left out, as they still wait for you: {counted(marks.waiting, 'answer')}."
@@ -112,6 +120,10 @@ def remedial(
     if stuck := [t[0] for t, v in zip(tasks, drawn, strict=True) if t[2] and not v.problems]:
         warnings.append(f"The bank has no fresh problem on what these lost: {', '.join(stuck)}.")
     return Made(folder, new, tuple(notes), tuple(dict.fromkeys(warnings)))
+
+
+def _is_secret(problem: Problem, secret: SeenByQuestion) -> bool:
+    return problem.question in secret and secret[problem.question].repeats(problem)
 
 
 def _version(task: _Task) -> Version:

@@ -133,6 +133,7 @@ class Problem(Frozen):
     given: dict[str, Data]  # the visible givens
     exact_given: dict[str, str]  # every given, hidden ones too, as a formula without chance
     parts: tuple[Part, ...]
+    left_out: tuple[str, ...] = ()  # the letters, in its question, of parts that the recipe omits
     figures: dict[str, Figure] = {}  # noqa: RUF012 (pydantic copies defaults)
     warnings: tuple[str, ...] = ()  # for the teacher
 

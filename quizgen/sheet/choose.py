@@ -1,24 +1,27 @@
 """Which questions go on a sheet, and in what order."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, chain, zip_longest
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import accumulate, chain, filterfalse, zip_longest
 
 from quizgen.bank.folders import Bank
 from quizgen.bank.notes import LEVELS, Level
 from quizgen.bank.question import Question
 from quizgen.errors import QuizgenError, counted
 from quizgen.formula.sampler import key_of
+from quizgen.sheet.parts import as_picked
 from quizgen.sheet.recipe import MAX_QUESTIONS, Pick, Recipe, RecipeSection
 from quizgen.sheet.resit import with_other_concepts
-from quizgen.sheet.seen import earlier_runs, times_asked
+from quizgen.sheet.seen import earlier_runs, excluded_questions, times_asked
 
 DEFAULT_MINUTES = 45
+FULL = 0.8  # questions that take this share of the time allowed are enough
 
 
 def choose(recipe: Recipe, bank: Bank) -> Recipe:
-    """`recipe`, which has a seed, with each question named by its id and in its final place."""
+    """Return `recipe`, which has a seed, with each question named by id and in its final place."""
     recipe = with_other_concepts(recipe, bank)
-    groups = [recipe.questions, *(section.questions for section in recipe.sections)]
+    groups = _groups(recipe)
     _check_count(
         max(recipe.count or 0, sum(p.count for group in groups for p in group)), recipe, bank
     )
@@ -39,10 +42,68 @@ def choose(recipe: Recipe, bank: Bank) -> Recipe:
         )
         for section, picks in zip(recipe.sections, chosen[1:], strict=True)
     )
-    settled = {"topics": (), "count": None, "level": None, "order": "listed"}
+    settled = {"topics": (), "count": None, "level": (), "order": "listed"}
     return recipe.model_copy(
         update={"questions": tuple(chosen[0]), "sections": sections, **settled}
     )
+
+
+def fitted(recipe: Recipe, minutes: float, bank: Bank) -> Recipe:
+    """Return a recipe that lists its questions by id, with fewer or more to fill `minutes`.
+
+    Questions go from the end of whichever section has kept most of its time. New ones come from
+    the same topics.
+    """
+    groups = [list(recipe.questions), *(list(section.questions) for section in recipe.sections)]
+
+    def time(picks: Iterable[Pick]) -> float:
+        return sum(as_picked(pick, bank.question(pick.id)).minutes for pick in picks)
+
+    def share_kept(index: int) -> float:
+        return time(groups[index][:-1]) / whole[index] if groups[index] else -1
+
+    whole = [time(group) for group in groups]
+    while time(chain(*groups)) > minutes:
+        groups[max(range(len(groups)), key=share_kept)].pop()
+    for group, picks in zip(groups, _groups(recipe), strict=True):
+        for pick in picks[len(group) :]:  # a short one may fit after all
+            group += [pick] if time([*chain(*groups), pick]) <= minutes else []
+    if not any(groups):
+        raise QuizgenError(f"No question fits in {counted(minutes, 'minute')}. Allow more time.")
+    kept = zip(recipe.sections, groups[1:], strict=True)
+    sections = [dict(section) | {"questions": picks} for section, picks in kept if picks]
+    short = recipe.changed(questions=groups[0], sections=sections, minutes=minutes)
+    if sum(whole) >= FULL * minutes:
+        return short
+    topics = tuple({bank.question(pick.id).topic: 0 for pick in short.picks})
+    more = choose(short.model_copy(update={"topics": topics}), bank).picks[len(short.picks) :]
+    if more and sections:
+        return short.changed(sections=[*sections, {"title": "More questions", "questions": more}])
+    return short.model_copy(update={"questions": (*short.questions, *more)})
+
+
+def with_repeats_replaced(recipe: Recipe, bank: Bank) -> Recipe:
+    """Return the recipe with each question of an excluded run swapped, if its topic has another."""
+    asked = times_asked(earlier_runs(recipe))
+    excluded = excluded_questions(recipe)
+    taken = [Pick(id=pick.id) for pick in recipe.picks]
+
+    def swapped(pick: Pick) -> Pick:
+        old = bank.question(pick.id)
+        for levels in ((old.level,), ()) if pick.id in excluded else ():
+            picks = (*taken, Pick(topic=old.topic, level=levels))
+            wish = recipe.model_copy(update={"questions": picks, "sections": (), "resit": None})
+            with suppress(QuizgenError):
+                if (new := choose(wish, bank).picks[-1]).id not in asked:
+                    taken.append(new)
+                    return Pick(id=new.id, points=pick.points, room=pick.room)
+        return pick
+
+    return recipe.with_picks(swapped)
+
+
+def _groups(recipe: Recipe) -> list[tuple[Pick, ...]]:
+    return [recipe.questions, *(section.questions for section in recipe.sections)]
 
 
 def _check_count(count: int, recipe: Recipe, bank: Bank) -> None:
@@ -54,7 +115,7 @@ def _check_count(count: int, recipe: Recipe, bank: Bank) -> None:
 
 
 def _named(pick: Pick, recipe: Recipe, bank: Bank) -> Question:
-    question = bank.question(pick.id)
+    question = as_picked(pick, bank.question(pick.id))
     if question.calculator and not recipe.calculator:
         raise QuizgenError(
             f"{question.id} needs a calculator, and this sheet allows none. "
@@ -70,14 +131,12 @@ def _expand(pick: Pick, recipe: Recipe, bank: Bank, taken: list[Question]) -> li
     else:
         level = pick.level or recipe.level
         suitable = _shuffled(bank.find_topic(pick.topic), level, recipe, bank, taken)
-        pool = [question for group in _best_first(suitable, taken, recipe) for question in group]
+        pool = [*chain(*_best_first(_basics_first(suitable, level), taken, recipe))]
         if len(pool) < pick.count:
             raise _too_few(pick.count, len(pool), [pick.topic], level, recipe)
         taken += pool[: pick.count]
         ids = [question.id for question in pool[: pick.count]]
-    named = [
-        pick.model_copy(update={"id": id, "topic": "", "count": 1, "level": None}) for id in ids
-    ]
+    named = [pick.model_copy(update={"id": id, "topic": "", "count": 1, "level": ()}) for id in ids]
     return _easy_first(named, bank)
 
 
@@ -91,8 +150,13 @@ def _fill(recipe: Recipe, bank: Bank, taken: list[Question]) -> list[Question]:
     if taken and not recipe.topics and recipe.count is None:
         return []
     groups = _best_first(_in_turn(recipe, bank, taken), taken, recipe)
-    pool = [*chain(*groups)]
     wanted = None if recipe.count is None else recipe.count - len(taken)
+    if wanted is None:
+        groups.pop()  # only a count is reason enough to take those
+        if recipe.topics and not recipe.level:  # and spare minutes are no reason for hard ones
+            hard = [question for question in groups[0] if question.level == "advanced"]
+            groups[:1] = [question for question in groups[0] if question.level != "advanced"], hard
+    pool = [*chain(*groups)]
     if len(pool) < (int(not taken) if wanted is None else wanted):
         raise _too_few(
             recipe.count or 1, len(pool) + len(taken), recipe.topics, recipe.level, recipe
@@ -123,13 +187,29 @@ def _fill(recipe: Recipe, bank: Bank, taken: list[Question]) -> list[Question]:
 def _best_first(
     pool: Iterable[Question], taken: list[Question], recipe: Recipe
 ) -> list[list[Question]]:
-    """The pool in groups. Questions of earlier runs come last, and last of all those that have no
-    numbers to change."""
-    asked, pool = times_asked(earlier_runs(recipe)), list(pool)
+    """Return the pool in groups, with the questions of earlier runs after the others.
+
+    The last group is unsuitable: its questions need a topic that the class has not met, or would
+    repeat an exam or a quiz word for word.
+    """
+    runs, pool = earlier_runs(recipe), list(pool)
+    asked, examined = times_asked(runs), times_asked(r for r in runs if r.sheet.kind != "worksheet")
+    met = {question.topic for question in (*pool, *taken)}.union(*(r.sheet.topics for r in runs))
+
+    def suits(question: Question) -> bool:
+        in_reach = not recipe.topics or met.issuperset(question.needs)
+        return in_reach and bool(question.chances or question.id not in examined)
+
+    unsuitable, pool = [*filterfalse(suits, pool)], [*filter(suits, pool)]
     clear, telling = _kept_apart([q for q in pool if q.id not in asked], taken)
     again = sorted((q for q in pool if q.id in asked), key=lambda question: asked[question.id])
     varied = _kept_apart([q for q in again if q.chances], [*taken, *clear, *telling])
-    return [clear, telling, *varied, [question for question in again if not question.chances]]
+    return [clear, telling, *varied, [q for q in again if not q.chances], unsuitable]
+
+
+def _basics_first(pool: list[Question], levels: Sequence[Level]) -> list[Question]:
+    """Levels that the teacher asks for are mixed. Otherwise the easy questions lead."""
+    return pool if levels else sorted(pool, key=lambda question: LEVELS.index(question.level))
 
 
 def _kept_apart(
@@ -144,8 +224,8 @@ def _kept_apart(
     return clear, telling
 
 
-def _in_turn(recipe: Recipe, bank: Bank, taken: list[Question]) -> Iterator[Question]:
-    """The candidates: each topic's essentials, then one from each topic, round and round."""
+def _in_turn(recipe: Recipe, bank: Bank, taken: list[Question]) -> list[Question]:
+    """Return the candidates: each topic's essentials, then one from each topic, round and round."""
     topics = list(dict.fromkeys(map(bank.find_topic, recipe.topics))) or list(bank.topics)
     if not (recipe.topics or recipe.level or recipe.count or recipe.minutes):
         topics = [topic for topic in topics if bank.topics[topic].essentials] or topics
@@ -153,19 +233,19 @@ def _in_turn(recipe: Recipe, bank: Bank, taken: list[Question]) -> Iterator[Ques
     asked = times_asked(earlier_runs(recipe))
     for topic in topics:
         pool = _shuffled(topic, recipe.level, recipe, bank, taken)
+        pool = _basics_first(pool, recipe.level) if recipe.topics else pool
         essential = [f"{topic}/{name}" for name in bank.topics[topic].essentials]
         first = [question for id in essential for question in pool if question.id == id]
         first = [question for question in first if question.id not in asked]
         rest = [question for question in pool if all(question is not one for one in first)]
         firsts.append(first or rest[:1])
         others.append(rest if first else rest[1:])
-    for pools in (firsts, others):
-        for questions in zip_longest(*pools):
-            yield from filter(None, questions)
+    leading, later = ([*filter(None, chain(*zip_longest(*each)))] for each in (firsts, others))
+    return leading + (_basics_first(later, recipe.level) if recipe.topics else later)
 
 
 def _shuffled(
-    topic: str, level: Level | None, recipe: Recipe, bank: Bank, taken: list[Question]
+    topic: str, levels: Sequence[Level], recipe: Recipe, bank: Bank, taken: list[Question]
 ) -> list[Question]:
     """A topic's questions that suit the recipe and are not yet on the sheet."""
     used, asked = {question.id for question in taken}, times_asked(earlier_runs(recipe))
@@ -173,7 +253,7 @@ def _shuffled(
         question
         for question in bank.questions([topic])
         if question.id not in used
-        and level in (None, question.level)
+        and question.level in (levels or LEVELS)
         and (recipe.calculator or not question.calculator)
     ]
     return sorted(suitable, key=lambda q: (asked[q.id], key_of(str(recipe.seed), "choose", q.id)))
@@ -188,11 +268,11 @@ def _easy_first(picks: list[Pick], bank: Bank) -> list[Pick]:
 
 
 def _too_few(
-    wanted: int, found: int, topics: Sequence[str], level: Level | None, recipe: Recipe
+    wanted: int, found: int, topics: Sequence[str], levels: Sequence[Level], recipe: Recipe
 ) -> QuizgenError:
     limits = [
         f" in {', '.join(topics)}" if topics else " in the bank",
-        f" at level {level}" if level else "",
+        f" at level {' or '.join(levels)}" if levels else "",
         "" if recipe.calculator else " without a calculator",
     ]
     if not found:

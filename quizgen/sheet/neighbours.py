@@ -1,12 +1,13 @@
 """The other runs in a run's folder."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from quizgen.errors import QuizgenError
+from quizgen.errors import Message, QuizgenError
 from quizgen.sheet.layout import PageCode, has_blank_for, read_layouts
-from quizgen.sheet.store import RUN_FILE, read_run, run_folder
+from quizgen.sheet.run import Run
+from quizgen.sheet.store import REPLACED, RUN_FILE, read_run, read_seed_and_kind, run_folder
 from quizgen.system.folders import OUTPUT
 
 
@@ -29,6 +30,24 @@ def run_with_page(folder: Path, code: PageCode) -> Path | None:
                 if any(PageCode.of(run, copy, code.page) == code for copy in papers):
                     return other
     return None
+
+
+def is_or_was(other: Path, folder: Path) -> bool:
+    """Whether `other`, a resolved path, holds the run in `folder` or one that was there before."""
+    return other == folder.resolve() or str(other).startswith(f"{folder.resolve()}{REPLACED}")
+
+
+def shared_seed_warnings(run: Run, folder: Path, excluded: Iterable[Path]) -> Iterator[Message]:
+    """Yield a warning for each run with the same seed, unless its problems were `excluded`."""
+    known = {path.resolve() for path in excluded}
+    for other in runs_in(folder.resolve().parent):
+        is_new = other not in known and not is_or_was(other, folder)
+        if is_new and read_seed_and_kind(other)[0] == run.seed:
+            yield Message(
+                f'"{other.name}" has the same seed, so a question that is in both can have the '
+                "same answers. If one class gets both, choose another seed.",
+                code="shared-seed",
+            )
 
 
 def _runs_in(place: Path) -> Iterator[Path]:

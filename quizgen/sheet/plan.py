@@ -4,14 +4,23 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
+from quizgen.assets import QUESTION_BANK
 from quizgen.bank.folders import Bank
+from quizgen.bank.notes import Topic
 from quizgen.bank.pictures import read_picture
 from quizgen.errors import QuizgenError, did_you_mean
 from quizgen.language import words
+from quizgen.sheet.parts import as_picked
 from quizgen.sheet.points import points_of
 from quizgen.sheet.recipe import Recipe
 from quizgen.sheet.run import Format, Section, Sheet, Student
-from quizgen.sheet.seen import earlier_runs, excluded_questions, seen_by_class, times_asked
+from quizgen.sheet.seen import (
+    earlier_run,
+    earlier_runs,
+    excluded_questions,
+    seen_by_class,
+    times_asked,
+)
 from quizgen.sheet.symbols import renamed
 from quizgen.sheet.versions import Plan, letter
 
@@ -39,7 +48,6 @@ def plan_of(recipe: Recipe, bank: Bank) -> Plan:
 def sheet_of(recipe: Recipe, plan: Plan, bank: Bank) -> Sheet:
     asked = {question.topic for _, question in plan.picks}
     topics = {name: topic for name, topic in bank.topics.items() if name in asked}
-    subject = next(iter(topics.values())).title if len(topics) == 1 else "Attention"
     sections, start = [], len(recipe.questions)
     for section in recipe.sections:
         if section.title or section.instructions:
@@ -54,7 +62,7 @@ def sheet_of(recipe: Recipe, plan: Plan, bank: Bank) -> Sheet:
         picture = read_picture(recipe.logo)
         pictures[logo := f"logo{picture.suffix}"] = picture
     sheet = Sheet(
-        title=recipe.title or f"{subject} {recipe.kind}",
+        title=recipe.title or _title(topics, recipe.kind),
         course=recipe.course,
         instructions=recipe.instructions,
         kind=recipe.kind,
@@ -69,6 +77,7 @@ def sheet_of(recipe: Recipe, plan: Plan, bank: Bank) -> Sheet:
         cover=recipe.cover,
         allowed=recipe.allowed,
         logo=logo,
+        date=recipe.date,
         due=recipe.due,
         show_level=recipe.show_level,
         formula_sheet=recipe.formula_sheet,
@@ -83,6 +92,13 @@ def sheet_of(recipe: Recipe, plan: Plan, bank: Bank) -> Sheet:
         pictures=pictures,
     )
     return renamed(sheet, recipe.symbols)
+
+
+def _title(topics: dict[str, Topic], kind: str) -> str:
+    if len(topics) == 1:
+        return f"{next(iter(topics.values())).title} {kind}"
+    shipped = all((QUESTION_BANK / name).is_dir() for name in topics)
+    return f"Attention {kind}" if shipped else kind.capitalize()
 
 
 def _formats(recipe: Recipe) -> tuple[Format, ...]:
@@ -108,12 +124,14 @@ def has_own_numbers(recipe: Recipe) -> bool:
 
 
 def deal(recipe: Recipe, roster: Sequence[Student]) -> tuple[tuple[Student, ...], tuple[str, ...]]:
-    """The students with their versions, and the versions of the spares."""
+    """Return the students with their versions, and the versions of the spares."""
     if len(roster) > MAX_STUDENTS:
         raise QuizgenError(
             f"The roster has {len(roster):,} students; the limit is {MAX_STUDENTS:,}."
         )
-    large = find_students(recipe.large_print_for, roster)
+    # Not everyone who had large print at the first sitting takes the resit.
+    first_class = earlier_run(recipe.resit).students if recipe.resit else ()
+    large = find_students(recipe.large_print_for, [*first_class, *roster])
     if has_own_numbers(recipe):
         ids = {student.id for student in roster}
         spares = (f"spare {n + 1}" for n in range(recipe.spares))
@@ -128,7 +146,7 @@ def deal(recipe: Recipe, roster: Sequence[Student]) -> tuple[tuple[Student, ...]
 
 
 def find_students(ids: Sequence[str], roster: Sequence[Student]) -> set[str]:
-    """The roster's spelling of each of `ids`."""
+    """Return the roster's spelling of each of `ids`."""
     known = {student.id.casefold(): student.id for student in roster}
     for id in ids:
         if id.casefold() not in known:
@@ -138,9 +156,9 @@ def find_students(ids: Sequence[str], roster: Sequence[Student]) -> set[str]:
 
 
 def cautions(recipe: Recipe, plan: Plan) -> list[str]:
-    """What the teacher may not have meant."""
+    """Return warnings of what the teacher may not have meant."""
     said = []
-    minutes = sum(question.minutes for _, question in plan.picks)
+    minutes = sum(as_picked(*each).minutes for each in plan.picks)
     if recipe.minutes and not 0.7 * recipe.minutes <= minutes <= 1.1 * recipe.minutes:
         said.append(
             f"The sheet allows {recipe.minutes:g} minutes; its questions take about {minutes:g}."

@@ -7,6 +7,7 @@ from string import ascii_lowercase
 from quizgen.bank.question import Question
 from quizgen.errors import QuizgenError, counted
 from quizgen.problem.points import shared
+from quizgen.sheet.parts import as_picked
 from quizgen.sheet.recipe import Pick
 
 Points = tuple[tuple[float, ...], ...]  # for each question, its parts' points
@@ -14,7 +15,7 @@ Points = tuple[tuple[float, ...], ...]  # for each question, its parts' points
 
 def points_of(picks: Sequence[tuple[Pick, Question]], total: float | None) -> Points:
     """The parts keep their proportions, and add up to `total` if there is one."""
-    own = [[part.points for part in question.parts] for _, question in picks]
+    own = [[part.points for part in as_picked(*each).parts] for each in picks]
     points = [
         weights if pick.points is None else shared(pick.points, weights)
         for (pick, _), weights in zip(picks, own, strict=True)
@@ -27,8 +28,8 @@ def points_of(picks: Sequence[tuple[Pick, Question]], total: float | None) -> Po
 
 def changed_points(picks: Sequence[tuple[Pick, Question]], points: Points) -> Iterator[str]:
     """A sentence for each question whose points are not its own."""
-    for number, ((_, question), shares) in enumerate(zip(picks, points, strict=True), 1):
-        if shares != tuple(part.points for part in question.parts):
+    for number, (each, shares) in enumerate(zip(picks, points, strict=True), 1):
+        if shares != tuple(part.points for part in as_picked(*each).parts):
             parts = " + ".join(
                 f"({x}) {s:g}" for x, s in zip(ascii_lowercase, shares, strict=False)
             )

@@ -1,8 +1,8 @@
 """A recipe: what a teacher asks for. It is stored as sheet.toml."""
 
+import datetime as dt
 import os
 from collections.abc import Callable
-from datetime import date, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -42,13 +42,15 @@ def _nameable(path: Path) -> Path:
 
 def _as_date(value: Any) -> Any:
     """TOML reads 2027-01-15 without quotes as a date."""
-    if isinstance(value, datetime):
+    if isinstance(value, dt.datetime):
         return f"{value:%Y-%m-%d %H:%M}"
-    return value.isoformat() if isinstance(value, date) else value
+    return value.isoformat() if isinstance(value, dt.date) else value
 
 
 Text = Annotated[str, BeforeValidator(_as_text)]
 FileName = Annotated[Path, AfterValidator(_nameable)]
+Levels = Annotated[tuple[Annotated[Level, _LOWER], ...], _LISTED]
+DateText = Annotated[Title, BeforeValidator(_as_date)]
 Symbol = Annotated[str, Field(min_length=1, max_length=100)]
 
 
@@ -58,11 +60,12 @@ class Pick(Frozen):
     id: str = ""
     topic: str = ""
     count: Count = 1
-    level: Annotated[Level | None, _LOWER] = None
+    level: Levels = ()
     points: Amount | None = None  # for the whole question; its parts share them in proportion
     room: Room | None = None
     reroll: Annotated[int, Field(ge=0, le=200)] = 0
     set: dict[str, Text] = Field(default_factory=dict)  # the teacher's own numbers
+    leave_out: Annotated[tuple[Annotated[str, _LOWER], ...], _LISTED] = ()  # parts, by letter
 
     @model_validator(mode="before")
     @classmethod
@@ -73,8 +76,9 @@ class Pick(Frozen):
     def _names_one_thing(self) -> Self:
         if bool(self.id) == bool(self.topic):
             raise ValueError('a question needs either an "id" or a "topic".')
-        if self.topic and self.set:
-            raise ValueError('"set" needs a question with an "id", and not a "topic".')
+        if self.topic and (self.set or self.leave_out):
+            key = "set" if self.set else "leave_out"
+            raise ValueError(f'"{key}" needs a question with an "id", and not a "topic".')
         if self.id and self.level:
             raise ValueError('"level" goes with a "topic", and not with an "id".')
         return self
@@ -98,7 +102,8 @@ class Recipe(Frozen):
     language: Annotated[str, _LOWER, Field(min_length=1, max_length=20)] = "en"
     cover: bool = False
     allowed: Title = ""
-    due: Annotated[Title, BeforeValidator(_as_date)] = ""
+    date: DateText = ""
+    due: DateText = ""
     logo: FileName | None = None
     show_level: bool = True
     formula_sheet: bool | Annotated[str, Field(max_length=20_000)] = False
@@ -109,7 +114,7 @@ class Recipe(Frozen):
     topics: Annotated[tuple[str, ...], _LISTED] = ()
     count: Count | None = None
     minutes: Amount | None = None
-    level: Annotated[Level | None, _LOWER] = None
+    level: Levels = ()
     calculator: bool = True
     multiple_choice: bool = False
     order: Annotated[Literal["listed", "easy-first", "by-topic"], _LOWER] = "listed"

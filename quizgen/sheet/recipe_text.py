@@ -27,7 +27,7 @@ _MORE = (
     'More to set up here:  notes = "full" (or "recap", "none")   minutes = 50   versions = 4',
     '  roster = "class.csv"   spares = 2   large_print_for = ["00417"]   multiple_choice = true',
     "Under a question:  points = 5   room = 2   reroll = 1 (new numbers for it alone)",
-    '  set = { Q = "[[1, 0], [0, 1]]" } (your own numbers)',
+    '  set = { Q = "[[1, 0], [0, 1]]" } (your own numbers)   leave_out = ["b"] (parts)',
     'In place of its id:  topic = "masks" and count = 3',
     'For headings, write [[sections]] with title = "…", then [[sections.questions]] under it.',
 )

@@ -7,13 +7,14 @@ from quizgen.bank.notes import LEVELS
 from quizgen.bank.question import Question
 from quizgen.errors import QuizgenError
 from quizgen.formula.sampler import key_of
+from quizgen.sheet.parts import as_picked
 from quizgen.sheet.recipe import Pick, Recipe
 from quizgen.sheet.run_bank import recipe_of
 from quizgen.sheet.seen import earlier_run, earlier_runs, times_asked
 from quizgen.sheet.store import run_folder
 
 # A resit has other candidates, other numbers and another date.
-_NOT_INHERITED = ("seed", "distinct_versions", "roster", "large_print_for", "exclude", "due")
+_NOT_INHERITED = ("seed", "distinct_versions", "roster", "exclude", "date", "due")
 
 
 def resit_recipe(folder: Path) -> Recipe:
@@ -28,6 +29,7 @@ def resit_recipe(folder: Path) -> Recipe:
     old = recipe_of(run, run_folder(folder))
     fields = {name: value for name, value in old if name not in _NOT_INHERITED}
     fields |= {"title": f"{run.sheet.title[:190]} (resit)", "resit": folder}
+    fields["large_print_for"] = [student.id for student in run.students if student.large_print]
     return Recipe().changed(**fields).with_picks(lambda p: p.model_copy(update={"set": {}}))
 
 
@@ -63,6 +65,6 @@ def with_other_concepts(recipe: Recipe, bank: Bank) -> Recipe:
         if not others:
             return pick
         taken.append(new := min(others, key=unlikeness))
-        return pick.model_copy(update={"id": new.id, "points": pick.points or old.points})
+        return Pick(id=new.id, points=pick.points or as_picked(pick, old).points, room=pick.room)
 
     return recipe.with_picks(swapped)

@@ -54,6 +54,7 @@ class Sheet(Frozen):
     calculator: bool = True  # whether one is allowed
     cover: bool = False
     allowed: str = ""  # plain text: what students may bring
+    date: str = ""  # plain text: when it is sat
     due: str = ""  # plain text
     logo: str = ""  # the name of one of `pictures`
     show_level: bool = True  # and the prerequisites

@@ -5,6 +5,7 @@ from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
+from typing import ClassVar
 
 from quizgen.problem.model import Problem
 from quizgen.problem.search import variant_of
@@ -19,15 +20,31 @@ FEW_VERSIONS = 26  # with more, avoiding them all would use up a question's vari
 class Seen:
     """The problems of one question so far."""
 
+    ANY_ANSWER: ClassVar = "any"  # among `traits`, it stands for answers that are not known
+
     variants: set[str] = field(default_factory=set)
     traits: set[Hashable] = field(default_factory=set)
 
-    def add(self, problem: Problem) -> None:
+    def add(self, problem: Problem, *, by_part: bool = False) -> None:
         self.variants.add(variant_of(problem.given))
         self.traits |= {_answers(problem), _in_any_order(problem)}
+        if by_part:
+            self.traits |= _part_answers(problem)
+
+    def parts_in_common(self, problem: Problem) -> int:
+        """How many of its parts have the answer of a problem that was added `by_part`."""
+        return len(self.traits & _part_answers(problem))
+
+    def tells(self, problem: Problem) -> bool:
+        """Whether its solution would show an answer to a problem that was added `by_part`."""
+        return self.ANY_ANSWER in self.traits or self.parts_in_common(problem) > 0
 
     def has_answers_of(self, problem: Problem) -> bool:
         return bool(answers := _answers(problem)) and answers in self.traits
+
+    def repeats(self, problem: Problem) -> bool:
+        """Whether it has the givens, or all the answers, of one of these problems."""
+        return variant_of(problem.given) in self.variants or self.has_answers_of(problem)
 
     def has_numbers_of(self, problem: Problem) -> bool:
         """In any order."""
@@ -37,12 +54,15 @@ class Seen:
 SeenByQuestion = dict[str, Seen]
 
 
-def seen_in(versions: Iterable[Version], ids: Collection[str]) -> SeenByQuestion:
+def seen_in(
+    versions: Iterable[Version], ids: Collection[str], *, by_part: bool = False
+) -> SeenByQuestion:
+    """Return the versions' problems of the questions `ids`."""
     found: SeenByQuestion = {}
     for version in versions:
         for problem in version.problems:
             if problem.question in ids:
-                found.setdefault(problem.question, Seen()).add(problem)
+                found.setdefault(problem.question, Seen()).add(problem, by_part=by_part)
     return found
 
 
@@ -79,6 +99,7 @@ def earlier_runs(recipe: Recipe) -> list[Run]:
 
 
 def earlier_run(folder: Path) -> Run:
+    """Return the run in `folder`. It is read again only when it has changed."""
     path = (run_folder(folder) / RUN_FILE).resolve()
     return _read(path, path.stat().st_mtime_ns, path.stat().st_ino)
 
@@ -95,6 +116,19 @@ def _read(path: Path, _changed: int, _file: int) -> Run:
 
 def _answers(problem: Problem) -> tuple[str, ...]:
     return tuple(part.printed for part in problem.parts if part.step)
+
+
+def _part_answers(problem: Problem) -> set[Hashable]:
+    """Each part's answer, in a form that no shuffling of options or lettering of parts changes."""
+    found: set[Hashable] = set()
+    for part in problem.parts:
+        texts = {option.letter: option.text for option in part.options}
+        answer = [texts.get(word, word) for word in part.printed.split()]
+        answer = sorted(answer) if part.kind == "choice" else answer
+        if part.kind == "match":
+            answer = sorted(map(str, zip(part.prompts, answer, strict=False)))
+        found.add((part.step or part.ask, tuple(answer)))
+    return found
 
 
 def _in_any_order(problem: Problem) -> str:

@@ -2,11 +2,13 @@
 
 import json
 import os
+from codecs import BOM_UTF8
 from contextlib import suppress
 from glob import escape
 from pathlib import Path
 
 from pydantic import ValidationError
+from pydantic_core import from_json
 
 from quizgen.errors import QuizgenError
 from quizgen.sheet.run import Run
@@ -16,6 +18,7 @@ RUN_FILE = "run.json"
 REPRINT_OF = "reprint-of.txt"  # in a reprint: the path to its run, and that run's first code
 REPLACED = "-replaced"  # ends the name of the folder to which a replaced run is moved
 MAX_BYTES = 1_000_000_000
+_HEAD = 65_536  # bytes; the title and the instructions stand before the kind
 
 
 def run_folder(run: Path | str) -> Path:
@@ -57,7 +60,7 @@ def read_run(run: Path | str) -> Run:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise QuizgenError(f"{path} is larger than the limit of {MAX_BYTES:,} bytes.")
-        stored = Run.model_validate_json(path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
+        stored = Run.model_validate_json(path.read_bytes().removeprefix(BOM_UTF8))
     except OSError as error:
         raise QuizgenError(f"{path} cannot be read: {error.strerror}.") from None
     except ValidationError as invalid:
@@ -72,6 +75,14 @@ def read_run(run: Path | str) -> Run:
     if loose := _loose_end(stored):
         raise _damaged(path, loose)
     return stored
+
+
+def read_seed_and_kind(folder: Path) -> tuple[str, str]:
+    """Return a run's seed and kind from the start of its file, or "" for each. This is quick."""
+    with suppress(OSError, ValueError, KeyError, TypeError), (folder / RUN_FILE).open("rb") as file:
+        head = from_json(file.read(_HEAD).removeprefix(BOM_UTF8), allow_partial=True)
+        return head["seed"], head["sheet"]["kind"]
+    return "", ""
 
 
 def write_run(run: Run, folder: Path) -> None:

@@ -11,6 +11,7 @@ from quizgen.problem.draw import DrawKey, draw
 from quizgen.problem.model import Problem
 from quizgen.problem.points import with_points
 from quizgen.problem.search import variant_of
+from quizgen.sheet.parts import as_picked, without_parts
 from quizgen.sheet.points import Points
 from quizgen.sheet.recipe import Pick
 from quizgen.sheet.run import Version
@@ -79,7 +80,8 @@ def _version(plan: Plan, label: str, keyed: str, seen: SeenByQuestion) -> Versio
             from quizgen.problem.multiple_choice import as_multiple_choice  # it imports SymPy
 
             problem = as_multiple_choice(question, problem, key, plan.mistakes)
-        problem = renamed(problem, plan.symbols)
+        problem = renamed(without_parts(problem, pick.leave_out), plan.symbols)
+        problem = problem.model_copy(update={"minutes": as_picked(pick, question).minutes})
         problems.append(_adjusted(problem, points, plan.room if pick.room is None else pick.room))
     return Version(label=label, code=code_of(plan.seed, keyed, problems), problems=tuple(problems))
 
@@ -93,9 +95,9 @@ def _unlike(
     ones in another order either.
     """
 
-    def likeness(problem: Problem) -> tuple[bool, bool]:
+    def likeness(problem: Problem) -> tuple[bool, bool, int]:
         rearranged = (distinct or known) and earlier.has_numbers_of(problem)
-        return rearranged, earlier.has_answers_of(problem)
+        return rearranged, earlier.has_answers_of(problem), earlier.parts_in_common(problem)
 
     avoid = set(earlier.variants)
     kept = other = draw(question, key, own=pick.set, avoid=avoid)

@@ -7,6 +7,7 @@ one, and the next job in that folder clears up.
 import errno
 import json
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Collection, Iterator
@@ -14,11 +15,11 @@ from contextlib import ExitStack, contextmanager, suppress
 from datetime import date
 from itertools import count
 from pathlib import Path
+from unicodedata import normalize
 
 from quizgen.errors import QuizgenError, cannot_write
 from quizgen.system import edits
 from quizgen.system.interrupts import uninterrupted
-from quizgen.system.safe_names import file_stem
 
 OUTPUT = Path("output")
 
@@ -244,7 +245,8 @@ def _made(folder: Path) -> Iterator[None]:
 
 
 def _dated(name: str, parent: Path) -> Path:
-    return parent / f"{date.today()}-{file_stem(name).partition('_')[0].lower() or 'run'}"
+    words = re.sub(r"[\W_]+", "-", normalize("NFC", name).lower())[:40].strip("-")
+    return parent / f"{date.today()}-{words or 'run'}"
 
 
 def _numbered(path: Path) -> Iterator[Path]:

@@ -17,6 +17,7 @@ from quizgen.errors import QuizgenError, cannot_write
 from quizgen.formula.sampler import key_of
 from quizgen.jobs.make import settle
 from quizgen.printing.publish import RECIPE
+from quizgen.printing.unsat import keeping_out, unsat_exams
 from quizgen.problem.draw import new_seed
 from quizgen.sheet.recipe import Recipe, read_recipe
 from quizgen.sheet.recipe_text import recipe_text
@@ -66,7 +67,7 @@ class Draft:
 def revised(recipe: Recipe, **changes: Any) -> Recipe:
     """`recipe` with these fields changed and no others. None gives a field its default."""
     fields = dict(recipe) | changes
-    for name in ("title", "course", "allowed", "due"):
+    for name in ("title", "course", "allowed", "date", "due"):
         if isinstance(fields[name], str) and not fields[name].strip():
             fields[name] = None
     if names_a_file(fields["formula_sheet"]):
@@ -122,6 +123,11 @@ class Drafts:
         chosen, _ = settle(revised(recipe, bank=self._banks))
         return revised(chosen, bank=None, roster=None)
 
+    def keeping_exams_out(self, recipe: Recipe) -> Recipe:
+        """Return the recipe with each unsat exam ticked under "Earlier runs"."""
+        runs = self.folder.parent
+        return keeping_out(recipe, (e for e in unsat_exams(runs) if e.folder.parent == runs))
+
     def whole(self, draft: Draft) -> Recipe:
         """The recipe for `quizgen make`, which looks for the roster beside it."""
         roster = draft.class_list.file.name if draft.class_list else None
@@ -134,7 +140,7 @@ class Drafts:
         return path
 
     def _fresh(self, note: str = "") -> Draft:
-        return Draft(self.settled(Recipe()), note=note)
+        return Draft(self.settled(self.keeping_exams_out(Recipe())), note=note)
 
     def _saved(self) -> Draft:
         try:

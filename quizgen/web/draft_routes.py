@@ -36,7 +36,7 @@ routes = Blueprint("draft", __name__)
 PICKING = {"topics", "minutes", "count", "level", "calculator"}
 
 
-class Excluding(Frozen):
+class ExcludeForm(Frozen):
     runs: tuple[str, ...]
 
 
@@ -149,7 +149,7 @@ def remove_logo() -> Json:
 
 @routes.post("/draft/exclude")
 def exclude() -> Json:
-    return _revise(exclude=[state().runs.place(name) for name in posted(Excluding).runs])
+    return _revise(exclude=[state().runs.place(name) for name in posted(ExcludeForm).runs])
 
 
 @routes.post("/draft/swap-repeats")
@@ -157,41 +157,46 @@ def swap_repeats() -> Json:
     return _change(lambda draft: edits.without_repeats(draft, state().catalogue.bank))
 
 
+@routes.post("/draft/fit")
+def fit() -> Json:
+    return _change(lambda draft: edits.fitted_to_minutes(draft, state().catalogue.bank))
+
+
 @routes.post("/draft/start/empty")
 def start_empty() -> Json:
-    return _change(lambda draft: new_draft.of_our_own(draft, Recipe(), empty=True))
+    return _change(lambda draft: new_draft.from_recipe(draft, Recipe(), empty=True))
 
 
 @routes.post("/draft/start/balanced")
 def start_balanced() -> Json:
-    return _change(lambda draft: new_draft.of_our_own(draft, Recipe()))
+    return _change(lambda draft: new_draft.from_recipe(draft, Recipe()))
 
 
 @routes.post("/draft/start/picked")
 def start_picked() -> Json:
     asked = Recipe().changed(**{name: value for name, value in _body().items() if name in PICKING})
-    return _change(lambda draft: new_draft.of_our_own(draft, asked))
+    return _change(lambda draft: new_draft.from_recipe(draft, asked))
 
 
 @routes.post("/draft/start/shipped/<name>")
 def start_shipped(name: str) -> Json:
     recipe = _shipped(name) if name in shipped_recipes() else abort(404)
-    return _change(lambda draft: new_draft.of_our_own(draft, recipe))
+    return _change(lambda draft: new_draft.from_recipe(draft, recipe))
 
 
 @routes.post("/draft/start/upload")
 def start_uploaded() -> Json:
-    return _change(lambda draft: new_draft.of_an_upload(draft, uploaded()))
+    return _change(lambda draft: new_draft.from_upload(draft, uploaded()))
 
 
 @routes.post("/draft/start/run/<name>")
 def start_from_run(name: str) -> Json:
-    return _change(lambda _: new_draft.of_a_run(name))
+    return _change(lambda _: new_draft.from_run(name))
 
 
 @routes.post("/draft/start/resit/<name>")
 def start_resit(name: str) -> Json:
-    return _change(lambda _: new_draft.of_a_resit(name))
+    return _change(lambda _: new_draft.for_resit(name))
 
 
 @routes.post("/draft/make")

@@ -1,6 +1,7 @@
 """A draft as the page's script is told it."""
 
 from collections.abc import Mapping, Sequence
+from string import ascii_lowercase
 from typing import Any
 
 from quizgen.bank.folders import Bank
@@ -8,6 +9,7 @@ from quizgen.errors import QuizgenError, counted, some_of
 from quizgen.printing.preview import papers
 from quizgen.render.html.target import HtmlTarget
 from quizgen.sheet.choose import choose
+from quizgen.sheet.parts import as_picked
 from quizgen.sheet.plan import cautions, deal, plan_of, sheet_of
 from quizgen.sheet.recipe import Pick, Recipe
 from quizgen.sheet.roster import Roster
@@ -68,8 +70,8 @@ def _as_make_sees_it(
     check_prose(recipe)
     sheet = sheet_of(recipe, plan, bank)
     asked = (row for row in rows if row["id"])
-    for row, (_, question), shares in zip(asked, plan.picks, plan.points, strict=False):
-        if shares != tuple(part.points for part in question.parts):
+    for row, picked, shares in zip(asked, plan.picks, plan.points, strict=False):
+        if shares != tuple(part.points for part in as_picked(*picked).parts):
             parts = " + ".join(f"{share:g}" for share in shares)
             total = counted(round(sum(shares), 2), "point")
             said = f"{parts} = {total}" if shares[1:] else total
@@ -89,7 +91,7 @@ def _row(index: int, rows: list[Row], bank: Bank, used: Used) -> dict[str, Any]:
         title = pick.title or "A section without a title"
         return {"id": "", "title": title, "heading": pick.title, "instructions": pick.instructions}
     try:
-        question = bank.question(pick.id)
+        question = as_picked(pick, whole := bank.question(pick.id))
     except QuizgenError:
         return {"id": pick.id, "title": pick.id, "facts": ["cannot be read from the bank"]}
     copies = list(copies_of(pick.id, rows))
@@ -97,6 +99,7 @@ def _row(index: int, rows: list[Row], bank: Bank, used: Used) -> dict[str, Any]:
         bank.topics[question.topic].title,
         f"{question.minutes:g} min",
         "your own numbers" if pick.set else "",
+        f"without part {', '.join(pick.leave_out)}" if pick.leave_out else "",
         "" if pick.room is None else f"room × {pick.room:g}",
         f"copy {copies.index(index) + 1} of {len(copies)}" if len(copies) > 1 else "",
     ]
@@ -109,6 +112,7 @@ def _row(index: int, rows: list[Row], bank: Bank, used: Used) -> dict[str, Any]:
         "points": pick.points or question.points,
         "canReroll": bool(set(question.chances) - pick.set.keys()),
         "room": pick.room,
+        "parts": {x: x not in pick.leave_out for x in ascii_lowercase[: len(whole.parts)]},
         "set": {name: pick.set.get(name, "") for name in (*question.visible, *pick.set)},
     }
 

@@ -7,9 +7,11 @@ from quizgen.bank.folders import Bank
 from quizgen.bank.notes import Frozen
 from quizgen.bank.question import Room
 from quizgen.errors import QuizgenError, counted
+from quizgen.sheet.choose import fitted, with_repeats_replaced
+from quizgen.sheet.parts import as_picked
 from quizgen.sheet.recipe import MAX_QUESTIONS, Paragraphs, Pick, Recipe, RecipeSection, Title
-from quizgen.sheet.repeats import with_repeats_replaced
 from quizgen.sheet.resit import with_other_concepts
+from quizgen.sheet.seen import excluded_questions
 from quizgen.web.draft import Draft, revised
 
 Row = Pick | RecipeSection  # a section stands for its heading
@@ -24,10 +26,11 @@ class Edit(Frozen):
     seen: list[str]  # the id in each row as the page showed it; "" for a heading
     row: int
     to: int = 0
-    points: int | float | None = None
+    points: int | float | str | None = None  # text, where what was typed is no number
     # For "options": the question's, and those of the section that starts at it, if any.
     room: Room | None = None
     set: dict[str, str] = {}  # noqa: RUF012 (pydantic copies defaults)
+    leave_out: tuple[str, ...] = ()
     heading: Title = ""
     instructions: Paragraphs = ""
 
@@ -56,9 +59,33 @@ def added(draft: Draft, id: str, bank: Bank) -> Draft:
 
 
 def without_repeats(draft: Draft, bank: Bank) -> Draft:
-    fresh, stuck = with_repeats_replaced(draft.recipe, bank)
-    note = f"Kept, since nothing new is left in the topic: {counted(stuck, 'question')}."
-    return replace(draft, recipe=fresh, note=note if stuck else "")
+    fresh, excluded = with_repeats_replaced(draft.recipe, bank), excluded_questions(draft.recipe)
+    notes = [
+        f"“{bank.question(new.id).title}” takes the place of “{bank.question(old.id).title}”."
+        for old, new in zip(draft.recipe.picks, fresh.picks, strict=True)
+        if old != new
+    ]
+    if stuck := sum(pick.id in excluded for pick in fresh.picks):
+        notes.append(f"Kept, since nothing new is left in the topic: {counted(stuck, 'question')}.")
+    return replace(draft, recipe=fresh, note=" ".join([*notes, _sizes(draft.recipe, fresh, bank)]))
+
+
+def fitted_to_minutes(draft: Draft, bank: Bank) -> Draft:
+    if not draft.recipe.minutes:
+        raise QuizgenError("First say how many minutes are allowed.")
+    fresh = fitted(draft.recipe, draft.recipe.minutes, bank)
+    return replace(draft, recipe=fresh, note=_sizes(draft.recipe, fresh, bank))
+
+
+def _sizes(before: Recipe, after: Recipe, bank: Bank) -> str:
+    def size(recipe: Recipe) -> str:
+        picks = [(pick, as_picked(pick, bank.question(pick.id))) for pick in recipe.picks]
+        points = recipe.points or sum(pick.points or question.points for pick, question in picks)
+        minutes = round(sum(question.minutes for _, question in picks))
+        return f"{counted(points, 'point')} for about {counted(minutes, 'minute')}"
+
+    was, now = size(before), size(after)
+    return f"The sheet still has {now}." if was == now else f"The sheet had {was}, and has {now}."
 
 
 def edited(draft: Draft, edit: Edit) -> Draft:
@@ -77,16 +104,16 @@ def edited(draft: Draft, edit: Edit) -> Draft:
         rows[edit.row] = pick.model_copy(update={"reroll": (pick.reroll + 1) % ROLLS})
     elif edit.action == "options":
         _set_options(rows, pick, edit)
-    elif edit.points is None or 0 < edit.points <= 1000:
+    elif edit.points is None or (not isinstance(edit.points, str) and 0 < edit.points <= 1000):
         rows[edit.row] = pick.model_copy(update={"points": edit.points})
     else:
-        raise QuizgenError("Give more than 0 points, and at most 1000.")
+        raise QuizgenError("Type the points as a number: more than 0 points, and at most 1000.")
     return _with_rows(draft, rows, note)
 
 
 def _set_options(rows: list[Row], pick: Pick, edit: Edit) -> None:
     own = {name: text.strip() for name, text in edit.set.items() if text.strip()}
-    pick = pick.model_copy(update={"room": edit.room, "set": own})
+    pick = pick.model_copy(update={"room": edit.room, "set": own, "leave_out": edit.leave_out})
     title, instructions = edit.heading.strip(), edit.instructions.strip()
     heading = RecipeSection(title=title, instructions=instructions, questions=(pick,))
     start = edit.row - isinstance(rows[edit.row - 1], RecipeSection) if edit.row else 0

@@ -72,7 +72,7 @@ def make_practice(name: str) -> Json:
         )
         problems = counted(sum(made.variants.values()), "problem")
         note = f"The page has {problems}, from {counted(len(made.variants), 'question')}."
-        return Outcome(name, "practice", [note], made.warnings)
+        return Outcome(name, "practice", [note, *made.notes], made.warnings)
 
     return here.jobs.start("Making the practice page", work)
 

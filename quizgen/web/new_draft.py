@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from quizgen.bank.source import Source, read_text
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, some_of
 from quizgen.printing.preview import drawn
 from quizgen.printing.publish import RECIPE, ROSTER
+from quizgen.sheet.plan import find_students, plan_of, sheet_of
 from quizgen.sheet.recipe import Recipe, parse_recipe
 from quizgen.sheet.resit import resit_recipe
 from quizgen.tables.table import read_bytes
@@ -19,11 +20,11 @@ from quizgen.web.messages import by_title, naming_questions
 from quizgen.web.state import state
 from quizgen.web.uploads import Upload
 
-OF_THE_CLASS = ("versions", "spares", "paper", "large_print", "large_print_for")
-OF_THE_COURSE = (*OF_THE_CLASS, "course", "logo", "language", "symbols", "exclude")
+CLASS_KEYS = ("versions", "spares", "paper", "large_print", "large_print_for")
+COURSE_KEYS = (*CLASS_KEYS, "course", "logo", "language", "symbols", "exclude")
 
 
-class _Sealed(Source):
+class _UploadedSource(Source):
     """A recipe whose formula sheet is taken as text, even if it is the name of a file."""
 
     def data(self) -> dict[str, Any]:
@@ -33,16 +34,19 @@ class _Sealed(Source):
         return data
 
 
-def of_our_own(draft: Draft, recipe: Recipe, *, empty: bool = False) -> Draft:
-    """A shipped recipe, or one from the page's form. What belongs to the course stays."""
-    recipe = revised(recipe, **_set_in(draft.recipe, OF_THE_COURSE))
-    return replace(draft, recipe=recipe if empty else state().drafts.settled(recipe))
+def from_recipe(draft: Draft, recipe: Recipe, *, empty: bool = False) -> Draft:
+    """Return a draft of a shipped recipe or the page's form. The course's settings stay."""
+    drafts, before = state().drafts, revised(recipe, **_set_in(draft.recipe, COURSE_KEYS))
+    recipe = drafts.keeping_exams_out(before)
+    names = [folder.name for folder in recipe.exclude if folder not in before.exclude]
+    note = f"Not marked yet, so ticked under Earlier runs: {some_of(names)}." if names else ""
+    return replace(draft, recipe=recipe if empty else drafts.settled(recipe), note=note)
 
 
-def of_an_upload(draft: Draft, file: Upload) -> Draft:
-    """What the file does not say about the class stays as it is."""
+def from_upload(draft: Draft, file: Upload) -> Draft:
+    """Return a draft of an uploaded recipe. Class settings that it does not name stay."""
     with file.on_disk() as path:
-        source = _Sealed(file.name, read_text(path))
+        source = _UploadedSource(file.name, read_text(path))
     recipe = parse_recipe(source, Path())
     if recipe == Recipe():
         raise QuizgenError(f"{file.name} is empty. Choose a recipe, such as a run's {RECIPE}.")
@@ -50,19 +54,25 @@ def of_an_upload(draft: Draft, file: Upload) -> Draft:
     if recipe.roster:
         notes.append(f"This recipe is for {recipe.roster.name}. Upload that as the roster.")
     else:
-        unsaid = [name for name in OF_THE_CLASS if name not in source.data()]
+        unsaid = [name for name in CLASS_KEYS if name not in source.data()]
         recipe = recipe.changed(**_set_in(draft.recipe, unsaid))
-    if recipe.logo:
+    logo = _known_logo(recipe) or draft.recipe.logo if recipe.logo else None
+    if recipe.logo and not logo:
         notes.append(f"Upload {recipe.logo.name} as the logo, under Heading and cover.")
-    return replace(draft, recipe=_adopted(recipe, None, notes), note=" ".join(notes))
+    adopted, bank = _adopted(recipe, logo, notes), state().catalogue.bank
+    with naming_questions(bank):  # each of these refuses values that `make` would
+        sheet_of(adopted, plan_of(adopted, bank), bank)
+    if not recipe.roster or (draft.class_list and draft.class_list.file.name == recipe.roster.name):
+        find_students(recipe.large_print_for, draft.students)
+    return replace(draft, recipe=adopted, note=" ".join(notes))
 
 
-def of_a_run(name: str) -> Draft:
-    """The run comes back whole: with its own class, or with none."""
+def from_run(name: str) -> Draft:
+    """Return a draft of a run's recipe, with that run's roster or with none."""
     runs = state().runs
     if runs.read(name).mixed:
         raise QuizgenError("Remedial sheets come from students' marks, so they cannot be edited.")
-    recipe = parse_recipe(_Sealed(RECIPE, read_text(runs.file(name, RECIPE))), Path())
+    recipe = parse_recipe(_UploadedSource(RECIPE, read_text(runs.file(name, RECIPE))), Path())
     class_list = None
     if recipe.roster:
         class_list = ClassList.read(Upload(ROSTER, read_bytes(runs.file(name, ROSTER))))
@@ -70,7 +80,7 @@ def of_a_run(name: str) -> Draft:
     return Draft(_adopted(recipe, _logo_of(name), notes), class_list, " ".join(notes))
 
 
-def of_a_resit(name: str) -> Draft:
+def for_resit(name: str) -> Draft:
     notes = [f"This is a resit of {name}. Upload a roster of the students who sit it."]
     recipe = _adopted(resit_recipe(state().runs.place(name)), _logo_of(name), notes)
     return Draft(recipe, note=" ".join(notes))
@@ -83,13 +93,23 @@ def _set_in(recipe: Recipe, names: Sequence[str]) -> dict[str, object]:
     }
 
 
+def _known_logo(recipe: Recipe) -> Path | None:
+    """The logo of an earlier draft or of a run, if the recipe came from one of those."""
+    here = state()
+    for path in here.drafts.folder.glob("logos/*"):
+        if recipe.logo and path.name == recipe.logo.name:
+            return path
+    runs = (run for run in here.runs.newest_first() if run.seed == recipe.seed)
+    return next(filter(None, (_logo_of(run.name) for run in runs)), None)
+
+
 def _logo_of(name: str) -> Path | None:
     sheet = state().runs.read(name).sheet
     return state().drafts.keep_logo(sheet.pictures[sheet.logo]) if sheet.logo else None
 
 
 def _adopted(recipe: Recipe, logo: Path | None, notes: list[str]) -> Recipe:
-    """With the page's own paths, once it is sure to print. `notes` are told what was left out."""
+    """Return the recipe, checked and with the page's own paths. `notes` get what was left out."""
     here = state()
     known = {run.name: here.runs.place(run.name) for run in here.runs.newest_first() if run.code}
     for path in filter(None, (*recipe.exclude, recipe.resit)):
@@ -122,9 +142,9 @@ def _adopted(recipe: Recipe, logo: Path | None, notes: list[str]) -> Recipe:
 
 
 def check_own_numbers(recipe: Recipe) -> None:
-    """Raise QuizgenError unless the questions that have the teacher's numbers can be drawn."""
+    """Raise QuizgenError unless each question with own numbers or fewer parts can be drawn."""
     bank = state().catalogue.bank
-    for pick in (pick for pick in recipe.picks if pick.set):
+    for pick in (pick for pick in recipe.picks if pick.set or pick.leave_out):
         try:
             with SOLVING:
                 drawn(Recipe(seed=recipe.seed, questions=(pick,)), bank, (), 0)

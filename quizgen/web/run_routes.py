@@ -2,6 +2,7 @@
 
 from io import BytesIO
 from pathlib import Path
+from unicodedata import normalize
 
 from flask import Blueprint, Response, abort, request, send_file
 
@@ -79,7 +80,7 @@ def archive(name: str, which: str) -> Response:
     runs = state().runs
     inside = ZIPS[which] if which in ZIPS else abort(404)
     _note_taken(name, inside)
-    home, top = runs.place(name), f"{file_stem(name)}-{which}"
+    home, top = runs.place(name), f"{_in_ascii(name)}-{which}"
     files = {
         f"{top}/{(home / path).relative_to(home / inside).as_posix()}": home / path
         for path in runs.files(name, inside)
@@ -104,6 +105,11 @@ def _note_taken(name: str, inside: str) -> None:
     """Once the handouts have been fetched, the run is past printing."""
     if inside.partition("/")[0] == "handouts" and "view" not in request.args:
         state().outcomes.keep(Outcome(name, TAKEN))
+
+
+def _in_ascii(name: str) -> str:
+    """A safe name for a zip, in which "übung" becomes "ubung"."""
+    return file_stem(normalize("NFKD", name).encode("ascii", "ignore").decode())
 
 
 def _download(source: Path | BytesIO, name: str) -> Response:

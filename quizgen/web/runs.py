@@ -24,6 +24,8 @@ class Summary:
     facts: tuple[str, ...]
     code: str = ""  # of its first version
     questions: tuple[str, ...] = ()
+    seed: str = ""
+    mixed: bool = False  # whether it holds remedial sheets
 
 
 class Runs:
@@ -114,4 +116,5 @@ def _summary(path: Path, stamp: int) -> Summary:
         counted(len(run.students), "student") if run.students else "",
     ]
     about = tuple(filter(None, facts))
-    return Summary(name, made, run.sheet.title, about, run.versions[0].code, tuple(run.questions))
+    code, questions = run.versions[0].code, tuple(run.questions)
+    return Summary(name, made, run.sheet.title, about, code, questions, run.seed, run.mixed)

@@ -12,7 +12,7 @@ from quizgen.web.draft import ClassList, Draft, revised
 SETTINGS = {
     *("title", "course", "instructions", "kind", "notes", "minutes", "calculator", "seed"),
     *("multiple_choice", "versions", "spares", "formats", "paper", "engine"),
-    *("large_print", "large_print_for", "cover", "allowed", "due", "show_level"),
+    *("large_print", "large_print_for", "cover", "allowed", "date", "due", "show_level"),
     *("formula_sheet", "symbols", "language", "compact", "room", "points", "solutions", "scan"),
 }
 

@@ -1,4 +1,4 @@
-// The dialog for one question: the section that starts at it, its room and its own numbers.
+// The dialog for one question: the section that starts at it, its room, parts and own numbers.
 
 import { byId, copy, numberIn } from "./dom.js";
 import { draft, update } from "./draft.js";
@@ -7,6 +7,7 @@ import { get, post } from "./server.js";
 const dialog = byId("options");
 const form = dialog.querySelector("form");
 const givens = form.querySelector("fieldset .fields");
+const parts = form.querySelector("#parts div");
 const fault = form.querySelector("[role=alert]");
 const { heading, instructions, room } = form.elements;
 let place;
@@ -26,6 +27,14 @@ export function showOptions(row, number) {
   });
   givens.replaceChildren(...boxes);
   givens.parentElement.hidden = !boxes.length;
+  const ticks = Object.entries(question.parts ?? {}).map(([letter, asked]) => {
+    const tick = copy("part");
+    Object.assign(tick.control, { value: letter, checked: asked });
+    tick.append(`(${letter})`);
+    return tick;
+  });
+  parts.replaceChildren(...ticks);
+  parts.parentElement.hidden = ticks.length < 2;
   fault.hidden = true;
   dialog.showModal();
   // The numbers that are drawn now show what each box takes. The preview tells of any fault.
@@ -48,6 +57,7 @@ form.addEventListener("submit", async (event) => {
       instructions: instructions.value,
       room: numberIn(room.value),
       set: Object.fromEntries(own),
+      leave_out: [...parts.querySelectorAll("input:not(:checked)")].map((box) => box.value),
     });
     dialog.close();
     update(saved);

@@ -1,6 +1,6 @@
 // The controls that are named for a field of the recipe.
 
-import { announce, byId, changes, numberIn } from "./dom.js";
+import { announce, byId, changes, isRepeat, numberIn } from "./dom.js";
 import { tickList, update, watch } from "./draft.js";
 import { post } from "./server.js";
 
@@ -10,7 +10,7 @@ const named = Object.fromEntries(controls.map((control) => [control.name, contro
 const versionsChanged = changes();
 const formulas = byId("formulas");
 const formulasChanged = changes();
-const WORDS = ["title", "course", "instructions", "due", "allowed"];
+const WORDS = ["title", "course", "instructions", "date", "due", "allowed"];
 const UNTIL_LEFT = 0; // in place of a timer, for a control that is saved when it is left
 const unsaved = new Map(); // each control that the teacher has typed in, and its timer
 
@@ -62,6 +62,8 @@ watch(({ settings, usual, roster, title, hasLogo }) => {
   byId("spares").hidden = !(roster || settings.spares || settings.kind !== "worksheet");
   byId("allowed").hidden = !(settings.cover || settings.allowed);
   byId("remove-logo").hidden = !hasLogo;
+  byId("fit").hidden = !settings.minutes;
+  byId("fit").textContent = `Fit the questions to ${settings.minutes} minutes`;
   const sheet = settings.formula_sheet;
   if (formulasChanged(sheet)) formulas.value = sheet === true ? "gathered" : sheet ? "own" : "";
   showOwnFormulas();
@@ -81,6 +83,7 @@ tickList(
   ({ settings, usual }) => (settings.formats.length ? settings.formats : (usual.formats ?? [])),
   (formats) => post("draft/settings", { formats }),
 );
+byId("fit").addEventListener("click", (event) => isRepeat(event) || update(post("draft/fit")));
 byId("remove-logo").addEventListener("click", () => update(post("draft/logo/remove")));
 
 for (const control of controls) {

@@ -50,7 +50,7 @@ byId("picking").addEventListener("submit", (event) => {
     topics: form.getAll("topics"),
     minutes: numberIn(form.get("minutes")),
     count: numberIn(form.get("count")),
-    level: form.get("level") || null,
+    level: form.getAll("level"),
     calculator: !form.has("by_hand"),
   };
   update(post("draft/start/picked", asked));

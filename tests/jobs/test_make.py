@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 
+import numpy as np
 import pikepdf
 import pypdfium2
 import pytest
@@ -12,6 +13,7 @@ import quizgen
 from quizgen import QuizgenError
 from quizgen.printing.publish import publish
 from quizgen.problem.model import cells
+from tests.own_questions import WEIGHTS
 
 HEAD = "attention/one-head"
 SEED = "seed-that-must-not-leak"
@@ -160,3 +162,55 @@ def test_an_edited_recipe_makes_what_it_says(tmp_path):
 def test_a_misspelt_setting_is_named(tmp_path):
     with pytest.raises(QuizgenError, match='Did you mean "topics"'):
         quizgen.make(topic="masks", out=tmp_path)
+
+
+def test_parts_can_be_left_out_and_the_rest_are_marked_with_follow_through(tmp_path):
+    (whole,) = quick(tmp_path / "whole", seed="1").run.versions[0].problems
+    made = quick(tmp_path / "run", seed="1", questions=[{"id": HEAD, "leave_out": "a"}])
+    (problem,) = made.run.versions[0].problems
+    assert [(p.label, p.printed) for p in problem.parts] == [
+        ("a", whole.parts[1].printed),
+        ("b", whole.parts[2].printed),
+    ]
+    assert problem.points == whole.points - whole.parts[0].points
+    assert problem.minutes < whole.minutes
+    weights = np.array([[0.5, 0.3, 0.2], [0.1, 0.6, 0.3], [0.2, 0.1, 0.7]])
+    typed = [
+        "; ".join(" ".join(f"{x:.2f}" for x in row) for row in matrix)
+        for matrix in (weights, weights @ problem.given["V"])
+    ]
+    (tmp_path / "typed.csv").write_text(f"id,1a,1b\n1,{','.join(typed)}\n")
+    (student,) = quizgen.mark(made.folder, tmp_path / "typed.csv").marks.as_data()["students"]
+    assert student["parts"]["1b"]["verdict"] == "follow-through"
+    again = quizgen.make(made.folder / "sheet.toml", out=tmp_path / "again")
+    assert again.run.versions == made.run.versions
+
+
+@pytest.mark.parametrize(
+    ("id", "parts", "says"),
+    [
+        (HEAD, ["z"], 'no part "z"'),
+        (HEAD, ["a", "b", "c"], "All parts"),
+        ("position/causal-order", ["a"], r"refers to part \(a\)"),
+    ],
+)
+def test_parts_that_cannot_be_left_out_are_refused(tmp_path, id, parts, says):
+    with pytest.raises(QuizgenError, match=says):
+        quick(tmp_path / "run", questions=[{"id": id, "leave_out": parts}])
+
+
+def test_minutes_shorten_a_shipped_exam_and_its_date_is_on_the_cover(tmp_path):
+    settings = {"formats": ["html"], "solutions": False, "out": tmp_path / "run"}
+    made = quizgen.make("midterm", minutes=20, date="2027-05-03", **settings)
+    assert 16 <= sum(problem.minutes for problem in made.run.versions[0].problems) <= 20
+    page = made.handouts[0].read_text("utf-8")
+    assert "May 3, 2027" in page
+    assert "Due May" not in page
+
+
+def test_a_sheet_on_other_subjects_is_not_called_attention(tmp_path):
+    for topic in ("lstm", "cnn"):
+        (tmp_path / topic).mkdir()
+        (tmp_path / topic / "one.toml").write_text(WEIGHTS)
+    made = quick(tmp_path / "run", bank=tmp_path, questions=["lstm/one", "cnn/one"], kind="exam")
+    assert made.run.sheet.title == "Exam"

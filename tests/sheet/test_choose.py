@@ -5,7 +5,7 @@ import pytest
 from quizgen.bank.folders import Bank
 from quizgen.bank.notes import LEVELS
 from quizgen.errors import QuizgenError
-from quizgen.sheet.choose import choose
+from quizgen.sheet.choose import choose, fitted
 from quizgen.sheet.plan import cautions, plan_of
 from quizgen.sheet.recipe import Recipe, read_recipe
 from tests.own_questions import WEIGHTS
@@ -127,3 +127,29 @@ def test_a_question_without_numbers_that_is_on_the_sheet_twice_is_warned_of():
     assert cautions(recipe, plan_of(recipe, BANK)) == [
         "scaling/why-scale is on the sheet 2 times, word for word."
     ]
+
+
+def test_several_levels_are_mixed():
+    levels = {q.level for q in chosen(topics=["softmax"], level=["intro", "core"], count=10)}
+    assert levels == {"intro", "core"}
+
+
+def test_named_topics_start_with_their_basics_and_need_no_other_topic():
+    picked = [chosen(seed=seed, topics=["softmax", "attention"], minutes=50) for seed in SEEDS]
+    assert not any(q.level == "advanced" or q.needs for sheet in picked for q in sheet)
+    assert sum("attention/projections" in {q.id for q in sheet} for sheet in picked) > 15
+    for topics, asked in ((["position"], False), (["position", "masks"], True)):
+        ids = {question.id for question in chosen(topics=topics, minutes=900)}
+        assert ("position/causal-order" in ids) == asked
+
+
+def test_the_shipped_questions_need_topics_that_exist():
+    assert {topic for question in BANK.questions() for topic in question.needs} <= set(BANK.topics)
+
+
+@pytest.mark.parametrize("allowed", [30, 60, 120, 240])
+def test_a_shipped_exam_is_fitted_to_other_minutes(allowed):
+    final = choose(read_recipe("final").changed(seed="1"), BANK)
+    recipe = fitted(final, allowed, BANK)
+    assert 0.9 * allowed <= minutes(BANK.question(pick.id) for pick in recipe.picks) <= allowed
+    assert allowed < 60 or len(recipe.sections) >= len(final.sections)

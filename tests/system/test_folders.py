@@ -175,3 +175,8 @@ def test_a_disk_without_locks_is_named_as_the_cause(earlier, monkeypatch):
     with pytest.raises(QuizgenError, match="cannot lock files"):
         write(earlier, "same")
     assert contents(earlier) == before
+
+
+def test_a_folder_keeps_the_letters_of_its_title(tmp_path):
+    with reserved_folder("Klausur Übung: 1/2", tmp_path) as folder:
+        assert folder.name.endswith("-klausur-übung-1-2")

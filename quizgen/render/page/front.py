@@ -102,7 +102,8 @@ def _masthead(sheet: Sheet, version: Version, settings: PageSettings) -> Masthea
         frame.total(version, settings),
         time if sheet.minutes else _("about {time}").format(time=time),
         _calculator(sheet, version, settings),
-        *[_("Due {date}").format(date=_due(sheet))] * bool(sheet.due),
+        *([_date(sheet.date, sheet)] if sheet.date else []),
+        *([_("Due {date}").format(date=_date(sheet.due, sheet))] if sheet.due else []),
     )
     small = _level(sheet, version, settings) if sheet.show_level else ()
     label = frame.lettered(version, settings)
@@ -110,17 +111,17 @@ def _masthead(sheet: Sheet, version: Version, settings: PageSettings) -> Masthea
     return Masthead(sheet.title, sheet.course, label, version.code, facts, small, logo)
 
 
-def _due(sheet: Sheet) -> str:
+def _date(text: str, sheet: Sheet) -> str:
     """A date such as 2027-01-15 is written out in the paper's language. Other text stays."""
-    if not (found := re.fullmatch(r"(\d{4}-\d\d-\d\d)(?: (\d\d:\d\d))?", sheet.due)):
-        return sheet.due
+    if not (found := re.fullmatch(r"(\d{4}-\d\d-\d\d)(?: (\d\d:\d\d))?", text)):
+        return text
     from babel import UnknownLocaleError
     from babel.dates import format_date
 
     try:
         day = format_date(date.fromisoformat(found[1]), "long", sheet.language)
     except (ValueError, UnknownLocaleError):
-        return sheet.due
+        return text
     return ", ".join(filter(None, [day, found[2]]))
 
 

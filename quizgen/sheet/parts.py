@@ -1,0 +1,56 @@
+"""Leaving parts of a question off a sheet. The parts that stay are lettered afresh."""
+
+import re
+from string import ascii_lowercase
+
+from quizgen.bank.question import Question
+from quizgen.errors import QuizgenError
+from quizgen.problem.model import Part, Problem
+from quizgen.sheet.recipe import Pick
+
+# Maths, which is passed over, or a reference to a part, such as "(b)".
+_REFERENCE = re.compile(r"\$\$.*?\$\$|\$.*?\$|(?<![\w)])\(([a-l])\)", re.DOTALL)
+
+
+def as_picked(pick: Pick, question: Question) -> Question:
+    """Return the question with only the parts that stay, and their share of its minutes."""
+    if not pick.leave_out:
+        return question
+    letters = ascii_lowercase[: len(question.parts)]
+    if unknown := sorted(set(pick.leave_out).difference(letters)):
+        raise QuizgenError(
+            f'{question.id} has no part "{unknown[0]}" to leave out. It has {", ".join(letters)}.'
+        )
+    kept = question.without_parts(pick.leave_out)
+    if not kept.parts:
+        raise QuizgenError(f"All parts of {question.id} are left out. Remove the question instead.")
+    minutes = max(1, round(question.minutes * kept.points / question.points))
+    return kept.model_copy(update={"minutes": minutes})
+
+
+def without_parts(problem: Problem, labels: tuple[str, ...]) -> Problem:
+    """Return the problem less those parts. A part that refers to one of them is refused."""
+    if not labels:
+        return problem
+    kept = [part for part in problem.parts if part.label not in labels]
+    new_labels = dict(zip((part.label for part in kept), ascii_lowercase, strict=False))
+
+    def relettered(text: str, part: Part) -> str:
+        def reference(found: re.Match[str]) -> str:
+            if found[1] in labels:
+                raise QuizgenError(
+                    f"Part ({part.label}) of {problem.question} refers to part ({found[1]}). "
+                    "Leave out both, or neither."
+                )
+            return f"({new_labels[found[1]]})" if found[1] in new_labels else found[0]
+
+        return _REFERENCE.sub(reference, text)
+
+    def moved(part: Part) -> Part:
+        texts = {n: relettered(getattr(part, n), part) for n in ("ask", "hint", "solution")}
+        columns = tuple(relettered(text, part) for text in part.column_labels)
+        return part.model_copy(
+            update={"label": new_labels[part.label], "column_labels": columns, **texts}
+        )
+
+    return problem.model_copy(update={"parts": tuple(map(moved, kept)), "left_out": labels})
