@@ -137,7 +137,8 @@ def test_several_levels_are_mixed():
 def test_named_topics_start_with_their_basics_and_need_no_other_topic():
     picked = [chosen(seed=seed, topics=["softmax", "attention"], minutes=50) for seed in SEEDS]
     assert not any(q.level == "advanced" or q.needs for sheet in picked for q in sheet)
-    assert sum("attention/projections" in {q.id for q in sheet} for sheet in picked) > 15
+    either = {"attention/projections", "attention/what-is-learned"}  # each gives the other away
+    assert all(len(either & {question.id for question in sheet}) == 1 for sheet in picked)
     for topics, asked in ((["position"], False), (["position", "masks"], True)):
         ids = {question.id for question in chosen(topics=topics, minutes=900)}
         assert ("position/causal-order" in ids) == asked
