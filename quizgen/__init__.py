@@ -7,7 +7,7 @@ from quizgen.errors import QuizgenError
 
 if TYPE_CHECKING:
     from quizgen.jobs.check import Checked, check
-    from quizgen.jobs.code import code
+    from quizgen.jobs.code import Exercises, code
     from quizgen.jobs.export import Exported, export_run
     from quizgen.jobs.heads import Heads, heads
     from quizgen.jobs.history import History, history
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Checked",
+    "Exercises",
     "Exported",
     "Heads",
     "History",
@@ -49,6 +50,7 @@ __all__ = [
 _MODULES = {
     "Checked": "check",
     "export_run": "export",
+    "Exercises": "code",
     "Exported": "export",
     "Heads": "heads",
     "History": "history",

@@ -30,8 +30,8 @@ SIZE = re.compile(
 def is_possible(reading: Reading, part: Part, question: Question) -> bool:
     """Whether no entry is below 0 for a size, or outside 0 to 1 for a weight or probability."""
     if reading.expression:
-        values = [float(np.sign(value)) for value in reading.expression.values if value]
-        values = [max(values, default=0)]  # a formula may be meant for only some of the points
+        # A formula may be meant for only some of the points, so only its best sign counts.
+        values = [1.0 if any(x is not None and x >= 0 for x in reading.expression.values) else -1.0]
     else:
         values = [number.near for row in reading.cells for number in row]
     values = [value for value in values if value != math.inf]  # which stands for an empty box
@@ -55,5 +55,4 @@ def _keys_with_other_numbers(id: str, text: str, step: str) -> Floats:
     for draw in range(DRAWS):
         with if_workable():
             entries += Working(question.formulas, FLOATS, str(draw))[step].astype(float).flat
-    found = np.array(entries)
-    return found[~np.isnan(found)]
+    return np.array([entry for entry in entries if not math.isnan(entry)])

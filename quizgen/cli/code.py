@@ -14,7 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    path = code(args.out, force=args.force)
+    path = code(args.out, force=args.force).path
     how = "Edit it, and run it with Python" if path.suffix == ".py" else "Open it in Jupyter"
     say(f"Wrote {path}. {how}.")
     return 0

@@ -1,6 +1,7 @@
 """Writing the exercises in code for a student to fill in."""
 
 import os
+from dataclasses import dataclass
 from pathlib import Path
 
 from quizgen.errors import QuizgenError
@@ -11,8 +12,16 @@ DEFAULT_OUT = Path("attention-exercises.ipynb")
 _WRITERS = {".ipynb": write_notebook, ".py": write_script}
 
 
-def code(out: str | Path = DEFAULT_OUT, *, force: bool = False) -> Path:
-    """Write the exercises as a notebook or a Python file, by the suffix of `out`, and return it.
+@dataclass(frozen=True)
+class Exercises:
+    """What `code` wrote."""
+
+    path: Path
+    warnings: tuple[str, ...] = ()
+
+
+def code(out: str | Path = DEFAULT_OUT, *, force: bool = False) -> Exercises:
+    """Write the exercises as a notebook or a Python file, by the suffix of `out`.
 
     A file that is there may hold a student's work, so only `force` replaces it.
     """
@@ -26,4 +35,4 @@ def code(out: str | Path = DEFAULT_OUT, *, force: bool = False) -> Path:
             hint="Choose another name with --out, or replace it with --force.",
         )
     write_file(path, write().encode())
-    return path
+    return Exercises(path)

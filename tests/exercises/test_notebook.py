@@ -48,7 +48,7 @@ def run_in_jupyter(notebook):
 
 
 def test_the_notebook_fails_with_its_stubs(student):
-    notebook = nbformat.read(quizgen.code(), 4)
+    notebook = nbformat.read(quizgen.code().path, 4)
     nbformat.validate(notebook)
     results, last = run_in_jupyter(notebook)
     assert results == [f"{name}: not passed" for name in all_exercises()]
@@ -56,7 +56,7 @@ def test_the_notebook_fails_with_its_stubs(student):
 
 
 def test_the_notebook_passes_with_its_solutions_and_says_that_the_model_is_missing(student):
-    notebook = nbformat.read(quizgen.code(), 4)
+    notebook = nbformat.read(quizgen.code().path, 4)
     for cell in notebook.cells:
         if stub := re.match(r"def (\w+)", cell.source):
             solution = exercises.solution(stub[1])
@@ -89,7 +89,7 @@ def test_work_is_replaced_only_with_force(student, capsys):
 
 
 def test_the_sample_is_what_quizgen_writes_today(tmp_path):
-    fresh = quizgen.code(tmp_path / SAMPLE.name).read_text("utf-8")
+    fresh = quizgen.code(tmp_path / SAMPLE.name).path.read_text("utf-8")
     assert fresh == SAMPLE.read_text("utf-8"), f"Run quizgen code --force --out {SAMPLE}"
 
 
