@@ -187,7 +187,6 @@ def timed_scan(args: argparse.Namespace) -> None:
     (run / BOOK).unlink(missing_ok=True)
     shutil.rmtree(run / SCANS, ignore_errors=True)
     words = ["scan", run, args.folder / "files", "--jobs", args.jobs]
-    words += ["--model", args.model] if args.model else []
     start = time.perf_counter()
     child = subprocess.Popen([sys.executable, "-m", "quizgen", *map(str, words)])
     _, status, used = os.wait4(child.pid, 0)
@@ -247,7 +246,6 @@ def main() -> None:
     parser.add_argument("--students", type=int, default=150)
     parser.add_argument("--paper", choices=["midterm", "decimals"], default="midterm")
     parser.add_argument("--tuning", action="store_true", help="use the writers that were tuned on")
-    parser.add_argument("--model", type=Path)
     parser.add_argument("--jobs", type=int, default=2)
     args = parser.parse_args()
     if not (args.folder / "truth.json").exists():

@@ -1,9 +1,10 @@
-"""Numbers in invented hands, for our own network to learn from.
+"""Numbers and letters, in invented hands and in traced ones, for the network to learn from.
 
 Lengths are in the units of `digit_styles`, in which a digit is 9 high and y runs down.
 """
 
 import math
+from collections.abc import Mapping, Sequence
 from functools import cache
 from random import Random
 
@@ -11,31 +12,43 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from quizgen.scanning.model import Image
-from scripts.digit_styles import STYLES
+from scripts.digit_styles import LETTER_STYLES, STYLES
 from scripts.simulated_pen import Strokes, extent
 
 Points = NDArray[np.float64]
+Image = NDArray[np.uint8]
+Traced = Mapping[str, Sequence[Strokes]]
 
 _KINDS = {"whole": 46, "decimal": 28, "fraction": 17, "sum": 1.5, "∞": 3.5, "?": 4}  # per cent
 
 
-def example(seed: int) -> tuple[Image, str, str]:
-    """Some ink, its text, and its form."""
-    hand = Hand(seed)
+def example(seed: int, traced: Traced) -> tuple[Image, str | None, str | None, str]:
+    """Return some ink, its text as a number and as a letter, and its form. None is unknown."""
+    hand = Hand(seed, traced)
     chance = hand.chance
-    text, form = _text(chance), "line"
-    if chance.random() < 0.1:
-        strokes, text, form = hand.stacked(), "", "stacked"
+    text, letter, form = _text(chance), "", "line"
+    if chance.random() < 0.11:
+        letter = chance.choices(list(LETTER_STYLES), (3, 3, 3, 3, 3, 3, 2, 2, 1, 1, 3))[0]
+        strokes = hand.letter(letter)
+    elif chance.random() < 0.08:
+        strokes, form = hand.stacked(), "stacked"
     elif chance.random() < 0.015:
         strokes, text = hand.power(base := _digits(chance, 2)), base + "?"
     elif chance.random() < 0.01:
         strokes, text = hand.mixed_number(), "?"
     else:
         strokes = hand.line(text)
-    if chance.random() < 0.1:
-        strokes, text, form = strokes + hand.crossing_out(strokes, form), "", "crossed out"
-    return hand.inked(strokes, small=form == "stacked"), text.replace(",", "."), form
+    if chance.random() < 0.09:
+        strokes, form = strokes + hand.crossing_out(strokes, form), "crossed out"
+    elif form == "line" and chance.random() < 0.05:
+        strokes, form = hand.overwritten(letter, text), "crossed out"
+    ink = hand.inked(strokes, small=form == "stacked")
+    if form != "line":
+        return ink, None, None, form
+    if letter:
+        return ink, "?" if letter in "EFH" else None, letter, form
+    like_a_letter = text in ("0", "1", "6", "8", "9", "?")
+    return ink, text.replace(",", "."), None if like_a_letter else "?", form
 
 
 def _digits(chance: Random, most: int) -> str:
@@ -63,8 +76,9 @@ def _text(chance: Random) -> str:
 
 
 class Hand:
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, traced: Traced) -> None:
         self.chance = chance = Random(seed)
+        self.traced = traced if chance.random() < 0.55 else {}
         self.normal = np.random.default_rng(seed).normal
         self.slant = chance.gauss(-0.08, 0.17)
         self.width = chance.lognormvariate(-0.05, 0.22)
@@ -94,6 +108,33 @@ class Hand:
             x += size[0] + gap
         turn = chance.gauss(0, 0.045)
         return [stroke @ np.array([[1, turn], [self.slant - turn, 1]]) for stroke in strokes]
+
+    def letter(self, letter: str) -> Strokes:
+        strokes = self._distorted(*self._styled(self.chance.choice(LETTER_STYLES[letter])), letter)
+        return [stroke @ np.array([[1.1, 0], [self.slant, 1]]) for stroke in strokes]
+
+    def overwritten(self, letter: str, text: str) -> Strokes:
+        """A letter over another, or a number with a new digit over one of its own."""
+        chance = self.chance
+        if letter:
+            before, after = [], []
+            old, new = map(self.letter, chance.sample("ABCDEF", 2))
+        else:
+            old, new = map(self.line, chance.sample("0123456789", 2))
+            cut = chance.randint(0, 2)
+            before = self.line(text[:cut]) if cut else []
+            after = self.line(_digits(chance, 2)) if chance.random() < 0.35 else []
+        shift = np.mean(np.vstack(old), 0) - np.mean(np.vstack(new), 0) + self.normal(0, 0.5, 2)
+        again = [
+            self.normal(0, 0.3, 2) for _ in range(chance.randint(1, 3))
+        ]  # to make it stand out
+        both = old + [stroke + shift + by for by in again for stroke in new]
+        strokes, x = [], 0.0
+        for piece in filter(None, (before, both, after)):
+            corner, size = extent(piece)
+            strokes += [stroke - (corner[0] - x, 0) for stroke in piece]
+            x += size[0] + self.gap
+        return strokes
 
     def stacked(self) -> Strokes:
         chance = self.chance
@@ -169,21 +210,33 @@ class Hand:
         soft = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         noise = np.asarray(self.normal(0, chance.uniform(0, 1), soft.shape))
         grain = cv2.GaussianBlur(noise, (0, 0), 1)
-        ink = cv2.GaussianBlur(soft, (0, 0), chance.uniform(0.4, 1.1)) * np.exp(0.7 * grain)
+        ink = cv2.GaussianBlur(soft, (0, 0), chance.uniform(0.4, 1.3)) * np.exp(0.7 * grain)
+        if chance.random() < 0.4:  # the pen presses harder here and there
+            pressure = np.asarray(self.normal(0, 0.28, (height // 24 + 2, width // 24 + 2)))
+            ink *= np.exp(cv2.resize(pressure, ink.shape[::-1]))
         ink *= 255 / np.percentile(ink[soft > 0], 85)
         if chance.random() < 0.3:
             ink = cv2.GaussianBlur(255.0 * (ink > chance.uniform(70, 140)), (0, 0), 0.6)
-        return np.asarray(np.clip(ink * chance.uniform(0.95, 1.4), 0, 255), np.uint8)
+        return np.asarray(np.clip(ink * chance.uniform(0.95, 1.5), 0, 255), np.uint8)
 
     def _glyph(self, symbol: str) -> Strokes:
-        chance, normal = self.chance, self.normal
+        chance = self.chance
+        if symbol in self.traced and (symbol != "?" or chance.random() < 0.2):
+            return self._distorted(chance.choice(self.traced[symbol]), 0.6 * self.unsteady, symbol)
         style = "00 09" if symbol == "1" and self.plain_ones else chance.choice(STYLES[symbol])
+        return self._distorted(*self._styled(style), symbol)
+
+    def _styled(self, style: str) -> tuple[Strokes, float]:
+        """Return the curves of a style, and how unsteadily they are written."""
         unsteady = self.unsteady * (0.4 if len(style) < 9 else 1)  # a straight stroke stays so
-        shake = normal(0, 0.33 * unsteady, (10, 10, 2))
+        shake = self.normal(0, 0.33 * unsteady, (10, 10, 2))
+        curves = [_smooth(each + shake[each[:, 0], each[:, 1]]) for each in self._strokes(style)]
+        return [self._with_loose_ends(curve, unsteady) for curve in curves], unsteady
+
+    def _distorted(self, curves: Strokes, unsteady: float, symbol: str) -> Strokes:
+        chance, normal = self.chance, self.normal
         waves, phases = normal(0, 0.3, (2, 4)), normal(0, 9, 4)
         swings = normal(0, 0.42 * unsteady, (4, 2))
-        curves = [_smooth(each + shake[each[:, 0], each[:, 1]]) for each in self._strokes(style)]
-        curves = [self._with_loose_ends(curve, unsteady) for curve in curves]
         sizes = {"/": (0.3, 0.27), "0": (-0.08, 0.16), "∞": (0.25, 0.2), "-": (0, 0.3)}
         size = chance.lognormvariate(*sizes.get(symbol, (0, 0.13)))
         width = self.width * chance.lognormvariate(0, 0.15)

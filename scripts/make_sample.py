@@ -8,7 +8,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from importlib.resources import files
 from pathlib import Path
 
 import pypdfium2
@@ -105,7 +104,7 @@ def main() -> None:
         made = quizgen.make(SAMPLE / "sample.toml", out=Path(name, "week1"))
         run, scans = made.folder, Path(name, "scans")
         written = fill_in(run, scans)
-        quizgen.scan(run, scans, model=str(files("rapidocr") / "models"))
+        quizgen.scan(run, scans)
         photograph(run)
         review(run, written)
         (feedback,) = quizgen.mark(run, pdf=True).folder.glob("feedback/*.pdf")

@@ -1,32 +1,36 @@
-"""Train quizgen/scanning/hand_reader.onnx, on invented writing alone.
+"""Train the network that reads handwriting, going on from the one that ships.
 
-    python -m scripts.train_reader [--steps 30000]
+    python -m scripts.train_reader PICTURES [--steps 60000] [--afresh]
 
-Run this with a Python that has torch, onnx and quizgen's `scan` extra. The tests do not need it.
+PICTURES holds real digits; docs/maintaining.md describes it. Run this with a Python that has torch,
+onnx, scikit-image and quizgen's `scan` extra. The tests do not need it.
 """
 
 import argparse
-import random
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import count, islice
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
+from random import Random
 from typing import Any
 
-import cv2
 import numpy as np
+import onnx  # type: ignore[import-not-found]
 import torch  # type: ignore[import-not-found]
 
-from quizgen.scanning.hand_reader import FORMS, HEIGHT, NETWORK, SYMBOLS, TALL
+from quizgen.scanning.network import FORMS, HEIGHT, LETTERS, NETWORK, SYMBOLS, TALL
 from quizgen.scanning.strokes import as_line
-from scripts.invented_writing import example
+from scripts.invented_writing import Image, Traced, example
+from scripts.traced_writing import trace_glyphs
 
 nn = torch.nn
 BATCH = 32
+_UNKNOWN = -100  # a label that the loss passes over
+Example = tuple[Image, str | None, str | None, str]
 
 
 class Network(torch.nn.Module):  # type: ignore[misc]
-    """Gives the log chances of each symbol on each slice of four pixels, and of each form."""
+    """Gives the log chances of each symbol on each slice of 4 pixels, of each form and letter."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -39,81 +43,124 @@ class Network(torch.nn.Module):  # type: ignore[misc]
             nn.MaxPool2d((2, 1)),
             *_layer(64, 96),
         )
+        self.details = nn.Sequential(*_layer(96, 96), nn.Conv2d(96, 96, 3, padding=1))
         self.slices = nn.Sequential(nn.Linear(96 * HEIGHT // 8, 128), nn.ReLU())
         self.context = nn.LSTM(128, 64, batch_first=True, bidirectional=True)
         self.symbol, self.form = nn.Linear(128, len(SYMBOLS)), nn.Linear(128, len(FORMS))
+        self.letter = nn.Sequential(nn.Linear(128, 64), nn.ReLU(), nn.Linear(64, len(LETTERS)))
 
-    def forward(self, lines: Any) -> tuple[Any, Any]:
-        slices = self.slices(self.shapes(lines).permute(0, 3, 2, 1).flatten(2))
+    def forward(self, lines: Any) -> tuple[Any, ...]:
+        shapes = self.shapes(lines)
+        slices = self.slices((shapes + self.details(shapes)).permute(0, 3, 2, 1).flatten(2))
         slices = slices + self.context(slices)[0]
-        return self.symbol(slices).log_softmax(2), self.form(slices.amax(1)).log_softmax(1)
+        scores = self.symbol(slices), self.form(slices.amax(1)), self.letter(slices.amax(1))
+        return tuple(score.float().log_softmax(-1) for score in scores)
 
 
 def _layer(given: int, made: int, side: int = 3, stride: int = 1) -> tuple[Any, ...]:
-    convolution = nn.Conv2d(given, made, side, stride, side // 2, bias=False)
-    return convolution, nn.BatchNorm2d(made), nn.ReLU()
+    return nn.Conv2d(given, made, side, stride, side // 2), nn.ReLU()
 
 
-class Batches(torch.utils.data.IterableDataset):  # type: ignore[misc]
-    """Lines of about one width go together. No example comes twice."""
+def draw_examples(count: int, traced: Traced) -> Iterator[Example]:
+    for seed in range(count):
+        ink, text, letter, form = example(seed, traced)
+        yield as_line(ink, HEIGHT, TALL, Random(-seed).lognormvariate(0, 0.1)), text, letter, form
 
-    def __iter__(self) -> Iterator[tuple[Any, ...]]:
-        cv2.setNumThreads(1)
-        chance, waiting = random.Random(0), defaultdict(list)
-        for seed in count():
-            ink, text, form = example(seed)
-            line = as_line(ink, HEIGHT, TALL, chance.lognormvariate(0, 0.1))
-            width = 16 * -(-line.shape[1] // 16)
-            line = np.pad(line, ((0, 0), ((width - line.shape[1]) // 2,) * 2))
-            waiting[width].append((line, text, FORMS.index(form)))
+
+def batches(examples: Sequence[Example]) -> Iterator[list[Example]]:
+    """Yield examples for ever. Lines of about one width go together."""
+    chance, waiting = Random(0), defaultdict(list)
+    while True:
+        for each in chance.sample(examples, len(examples)):
+            waiting[width := -(-each[0].shape[1] // 16)].append(each)
             if len(waiting[width]) == BATCH:
-                lines, texts, forms = zip(*waiting.pop(width), strict=True)
-                symbols = [SYMBOLS.index(symbol) for symbol in "".join(texts)]
-                numbers = np.array(lines)[:, None], symbols, list(map(len, texts)), forms
-                yield tuple(map(torch.tensor, numbers))
+                yield waiting.pop(width)
 
 
-def train(steps: int) -> Any:
-    torch.manual_seed(0)
-    torch.set_num_threads(1)  # another process draws the examples
-    network = Network().to(memory_format=torch.channels_last)
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
-    rates = torch.optim.lr_scheduler.OneCycleLR(optimiser, 2e-3, steps, pct_start=0.05)
-    batches = torch.utils.data.DataLoader(Batches(), None, num_workers=1, prefetch_factor=32)
-    losses = []
-    for step, (lines, symbols, lengths, forms) in enumerate(islice(batches, steps), 1):
-        slices, form = network(lines / 255)
-        widths = torch.full_like(lengths, slices.shape[1])
-        of_text = nn.functional.ctc_loss(
-            slices.transpose(0, 1), symbols, widths, lengths, reduction="none", zero_infinity=True
-        )
-        loss = (of_text * (forms == 0)).mean() + nn.functional.nll_loss(form, forms)
+def jitter(lines: Sequence[Image]) -> Any:
+    """Return the lines as one tensor, each a little moved, slanted and lightened."""
+    width = max(line.shape[1] for line in lines)
+    padded = [np.pad(line, ((0, 0), ((width - line.shape[1]) // 2,) * 2)) for line in lines]
+    pixels = torch.tensor(np.array(padded))[:, None] / 255
+    spread = torch.tensor([[2 / width, 0.08 * HEIGHT / width, 3 / width], [0.03, 0.04, 0.02]])
+    moves = torch.eye(2, 3) + spread * torch.randn(len(lines), 2, 3)
+    grid = nn.functional.affine_grid(moves, pixels.shape, align_corners=False)
+    moved = nn.functional.grid_sample(pixels, grid, align_corners=False)
+    return (moved * (1.1 + 0.15 * torch.randn(len(lines), 1, 1, 1))).clamp(0, 1)
+
+
+def loss_of(network: Network, batch: list[Example]) -> Any:
+    lines, texts, letters, forms = zip(*batch, strict=True)
+    pixels = jitter(lines)
+    with torch.autocast("cpu", torch.bfloat16):
+        slices, form, letter = network(pixels)
+    symbols = torch.tensor([SYMBOLS.index(symbol) for text in texts for symbol in text or ""])
+    lengths = torch.tensor([len(text or "") for text in texts])
+    widths = torch.full_like(lengths, slices.shape[1])
+    of_text = nn.functional.ctc_loss(
+        slices.transpose(0, 1), symbols, widths, lengths, reduction="none", zero_infinity=True
+    )
+    known = torch.tensor([LETTERS.index(each) if each else _UNKNOWN for each in letters])
+    of_letter = nn.functional.nll_loss(letter, known, reduction="none")
+    of_form = nn.functional.nll_loss(form, torch.tensor(list(map(FORMS.index, forms))))
+    return (of_text * (lengths > 0) + of_letter).mean() + of_form
+
+
+def train(network: Network, examples: Sequence[Example], steps: int) -> Iterator[float]:
+    """Change the network's weights, and yield the mean loss of each thousand steps."""
+    network.to(memory_format=torch.channels_last)
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.02, fused=True)
+    rates = torch.optim.lr_scheduler.OneCycleLR(optimiser, 8e-4, steps, pct_start=0.03)
+    total = 0.0
+    for step, batch in enumerate(islice(batches(examples), steps), 1):
+        loss = loss_of(network, batch)
         optimiser.zero_grad()
         loss.backward()
         nn.utils.clip_grad_norm_(network.parameters(), 3)
         optimiser.step()
         rates.step()
-        losses.append(loss.item())
-        if step % 500 == 0:
-            print(f"Step {step}: loss {np.mean(losses[-500:]):.3f}", flush=True)
-    return network.eval()
+        total += loss.item()
+        if step % 1000 == 0:
+            yield total / 1000
+            total = 0.0
+
+
+def load(network: Network, file: Path) -> None:
+    stored = onnx.load(file).graph.initializer
+    weights = {each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in stored}
+    network.load_state_dict(weights)
+
+
+def save(network: Network, file: Path) -> None:
+    torch.onnx.export(
+        network,
+        (torch.zeros(1, 1, HEIGHT, 64),),
+        file,
+        input_names=["line"],
+        output_names=["slices", "form", "letter"],
+        dynamic_axes={"line": {3: "width"}, "slices": {1: "slices"}},
+        opset_version=17,
+        do_constant_folding=False,  # the weights keep their names, for `load`
+        dynamo=False,  # the newer exporter writes the paths of source files into the network
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=(__doc__ or "").partition("\n")[0])
-    parser.add_argument("--steps", type=int, default=30000)
+    parser.add_argument("pictures", type=Path)
+    parser.add_argument("--steps", type=int, default=60_000)
+    parser.add_argument("--examples", type=int, default=600_000)
+    parser.add_argument("--afresh", action="store_true", help="start from random weights")
     parser.add_argument("--out", type=Path, default=NETWORK)
     args = parser.parse_args()
-    torch.onnx.export(
-        train(args.steps),
-        (torch.zeros(1, 1, HEIGHT, 64),),
-        args.out,
-        input_names=["line"],
-        output_names=["slices", "form"],
-        dynamic_axes={"line": {3: "width"}, "slices": {1: "slices"}},
-        opset_version=17,
-        dynamo=False,  # the newer exporter writes the paths of source files into the network
-    )
+    torch.manual_seed(0)
+    network = Network()
+    if not args.afresh:
+        load(network, NETWORK)
+    examples = list(draw_examples(args.examples, trace_glyphs(args.pictures)))
+    for loss in train(network, examples, args.steps):
+        print(f"Loss: {loss:.3f}", flush=True)
+    save(network, args.out)
 
 
 if __name__ == "__main__":

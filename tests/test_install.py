@@ -50,7 +50,7 @@ def test_make_works_in_an_empty_folder(source, tmp_path):
     there = {"cwd": empty, "env": {**os.environ, "PYTHONPATH": str(site)}}
     found = run(sys.executable, "-c", "from quizgen.assets import *; print(TEMPLATES)", **there)
     assert Path(found.strip()).is_relative_to(site)
-    network = "quizgen/scanning/hand_reader.onnx"
+    network = "quizgen/scanning/network.onnx"
     assert (site / network).read_bytes() == (ROOT / network).read_bytes()
     run(sys.executable, site / "bin" / "quizgen", "make", **there)
     assert {path.name for path in empty.glob("output/*/*/*")} == {

@@ -24,14 +24,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     options.add_run(parser)
     add("files", nargs="+", type=Path, metavar="FILE", help="PDF, TIFF, JPEG or PNG; or a folder")
-    add("--model", type=Path, metavar="DIR", help="the recogniser (default: download it once)")
     options.add_jobs(parser)
     add("--json", action="store_true", help="print every page and reading as JSON")
 
 
 def run(args: Namespace) -> int:
     with progress_bar() as progress:
-        scanned = scan(args.run, args.files, model=args.model, jobs=args.jobs, progress=progress)
+        scanned = scan(args.run, args.files, jobs=args.jobs, progress=progress)
     if args.json:
         print_json(scanned.as_data())
     else:

@@ -23,9 +23,8 @@ from quizgen.system.pool import Progress, run_all, workers
 if TYPE_CHECKING:
     from quizgen.scanning.files import ScanFile
 
-LIBRARIES = "cv2", "zxingcpp", "onnxruntime", "huggingface_hub", "pypdfium2", "yaml", "PIL"
+LIBRARIES = "cv2", "zxingcpp", "onnxruntime", "pypdfium2", "PIL"
 PAGES_PER_WORKER = 6  # fewer do not repay its start
-WITHOUT_MODEL = "Pages were sorted and crosses read, but written answers wait for you to type them."
 
 
 @dataclass(frozen=True)
@@ -85,16 +84,14 @@ def scan(
     run: str | Path,
     files: str | Path | Sequence[str | Path],
     *,
-    model: str | Path | None = None,
     jobs: int | None = 1,
     progress: Progress | None = None,
 ) -> Scanned:
     """Read scanned papers of the run in the folder `run` into its mark book.
 
     `files` are PDF, TIFF, JPEG or PNG files, or folders of them. One that cannot be used is listed
-    in `refused`, and the others are read. `model` is a folder that holds the recogniser, which is
-    otherwise downloaded once. Pages that were read before are passed over, so a job that was
-    stopped goes on where it left off.
+    in `refused`, and the others are read. Pages that were read before are passed over, so a job
+    that was stopped goes on where it left off.
     """
     require_scanning()
     from quizgen.scanning.pages import page_id, read_again, read_new
@@ -107,7 +104,6 @@ def scan(
         raise QuizgenError(said or "There are no files to scan.")
     with writing(folder):  # find out now if it cannot be written
         pass
-    network, warnings = _model(model)
     with reading(folder) as book:
         known = read_pages(book)
 
@@ -116,15 +112,15 @@ def scan(
     unread = [
         page
         for id, page in known.items()
-        if network and id not in new and any(entry.doubt == "no-model" for entry in page.entries)
+        if id not in new and any(entry.doubt == "no-model" for entry in page.entries)
     ]
     total = len(new) + len(unread)
     try:
         with workers(jobs, None, -(-total // PAGES_PER_WORKER)) as pool:
             each = partial(run_all, jobs=1, executor=pool)
             results = chain(
-                each(partial(read_new, folder, network), list(new.values())),
-                each(partial(read_again, folder, network), unread),
+                each(partial(read_new, folder), list(new.values())),
+                each(partial(read_again, folder), unread),
             )
             for done, (page, jpeg) in enumerate(results, 1):
                 pictures.keep(folder, page, jpeg)
@@ -135,7 +131,7 @@ def scan(
                     progress(done, total)
     finally:
         pile = scans.enter()
-    warnings += _unwritten(pile)
+    warnings = _unwritten(pile)
     return Scanned(scans.printed, pile, len(new.keys() - known.keys()), refused, warnings)
 
 
@@ -145,20 +141,6 @@ def require_scanning() -> None:
             'Scanning needs more libraries. Start it with "scripts/run scan", which installs them, '
             "or run \"pip install '.[scan]'\" in quizgen's folder."
         )
-
-
-def _model(folder: str | Path | None) -> tuple[Path | None, tuple[str, ...]]:
-    """A model that the user names must work. One that cannot be downloaded is done without."""
-    from quizgen.scanning.model import find_model, recogniser
-
-    try:
-        network = find_model(folder)
-        recogniser(network)
-    except QuizgenError as error:
-        if folder is not None:
-            raise
-        return None, (f"{error} {WITHOUT_MODEL}",)
-    return network, ()
 
 
 def _unwritten(pile: Pile) -> tuple[str, ...]:

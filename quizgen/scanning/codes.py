@@ -8,7 +8,7 @@ import numpy as np
 import zxingcpp
 from numpy.typing import NDArray
 
-from quizgen.scanning.model import Image
+from quizgen.scanning.pictures import Image
 from quizgen.sheet.layout import PageCode
 
 _QR = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)

@@ -11,7 +11,7 @@ from quizgen.problem.model import Part, cells
 from quizgen.scanning.answers import GAP, is_readable, typed
 from quizgen.scanning.ink import InkedPage
 from quizgen.scanning.judge import CROSSED_OUT, judge
-from quizgen.scanning.model import Image, Recogniser
+from quizgen.scanning.pictures import Image
 from quizgen.scanning.printed import Printed, hull
 from quizgen.scanning.recognition import read_letter, read_number
 from quizgen.scanning.records import ON_PAPER, Doubt, Entry
@@ -19,7 +19,7 @@ from quizgen.sheet.layout import MM, Box, Rect
 
 
 def read_entries(
-    printed: Printed, layout: str, page: int, picture: Image, blank: Image, model: Recogniser | None
+    printed: Printed, layout: str, page: int, picture: Image, blank: Image
 ) -> Iterator[Entry]:
     by_part = printed.boxes(layout, page)
     inked = InkedPage(picture, blank, [box.rect for boxes in by_part.values() for box in boxes])
@@ -37,7 +37,7 @@ def read_entries(
                     yield _in_words(inked, part, boxes, working)
                 case shapes.Boxes() | shapes.Letters():
                     likely = expected(printed.questions[problem.question], problem, index, earlier)
-                    entries = [_entry(inked, part, box, likely, model) for box in boxes]
+                    entries = [_entry(inked, part, box, likely) for box in boxes]
                     earlier[index] = typed(part, entries)
                     yield from _with_strays(inked, entries, working)
                 case other:
@@ -55,20 +55,16 @@ def unseen_entries(printed: Printed, layout: str, page: int) -> Iterator[Entry]:
             yield from (_at(box, "", "hidden") for box in boxes)
 
 
-def _entry(
-    inked: InkedPage, part: Part, box: Box, likely: list[str], model: Recogniser | None
-) -> Entry:
+def _entry(inked: InkedPage, part: Part, box: Box, likely: list[str]) -> Entry:
     written, row, column = inked.entry(box.rect), box.row or 0, box.column or 0
     if written.ink is None:
         return _at(box, "", written.doubt)
     grids = [cells(answer) for answer in likely]
     hoped = [grid[row][column] for grid in grids if row < len(grid) and column < len(grid[row])]
-    if model is None:
-        return _at(box, GAP, written.doubt or "no-model", list(dict.fromkeys(hoped)))
     if letters := "".join(option.letter for option in part.options):
-        chances, crossed_out = read_letter(model, written.ink, letters)
+        chances, crossed_out = read_letter(written.ink, letters)
     else:
-        chances, crossed_out = read_number(model, written.ink)
+        chances, crossed_out = read_number(written.ink)
     guesses, sure = judge(chances, hoped, part.tolerance_at(row, column))
     usable = [text for text in guesses if is_readable(text, part, row, column)]
     doubt = written.doubt or (None if sure and usable[:1] == guesses[:1] else "unclear")

@@ -14,7 +14,7 @@ from PIL import Image as Pillow
 from PIL import ImageOps, UnidentifiedImageError
 
 from quizgen.errors import QuizgenError
-from quizgen.scanning.model import Image
+from quizgen.scanning.pictures import Image
 
 MAX_BYTES = 4_000_000_000
 MAX_PAGES = 20_000

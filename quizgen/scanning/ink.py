@@ -9,8 +9,7 @@ import cv2
 import numpy as np
 
 from quizgen.scanning import strokes
-from quizgen.scanning.model import Image
-from quizgen.scanning.pictures import SCALE
+from quizgen.scanning.pictures import SCALE, Image
 from quizgen.scanning.records import Doubt
 from quizgen.scanning.straighten import PIXELS_PER_MM as MM
 from quizgen.scanning.straighten import darkness

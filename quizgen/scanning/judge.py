@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import zip_longest
 
-from quizgen.scanning.model import Chances
+from quizgen.scanning.network import Chances
 
 # The least chance at which a reading is accepted, if it is ...
 AS_KEY = 0.55  # the key

@@ -12,8 +12,7 @@ from quizgen.scanning.codes import find_codes
 from quizgen.scanning.entries import read_entries, unseen_entries
 from quizgen.scanning.files import ScanFile, page_of, pdf_page
 from quizgen.scanning.ink import is_empty
-from quizgen.scanning.model import Image, recogniser
-from quizgen.scanning.pictures import SCALE, SCANS, as_jpeg, cut, load
+from quizgen.scanning.pictures import SCALE, SCANS, Image, as_jpeg, cut, load
 from quizgen.scanning.printed import Printed, printed_in
 from quizgen.scanning.records import ScannedPage
 from quizgen.scanning.straighten import straightened
@@ -36,7 +35,7 @@ def page_id(file: ScanFile, number: int) -> str:
     return f"{file.digest[:16]}-{number}"
 
 
-def read_new(folder: Path, model: Path | None, task: tuple[ScanFile, int]) -> Read:
+def read_new(folder: Path, task: tuple[ScanFile, int]) -> Read:
     cv2.setNumThreads(1)  # pages are spread over processes
     printed, (file, number) = printed_in(folder), task
     page = ScannedPage(id=page_id(file, number), file=file.path.name, number=number, kind="unknown")
@@ -58,7 +57,7 @@ def read_new(folder: Path, model: Path | None, task: tuple[ScanFile, int]) -> Re
     if len(fits) == 1:
         straight, copy, at = fits[0]
         page = page.model_copy(update={"student": copy.student, "spare": copy.spare})
-        return _read(printed, page, copy.layout, at, straight, model)
+        return _read(printed, page, copy.layout, at, straight)
     if fits:
         kind, note = "unknown", "It shows more than one page."
     elif not codes and is_empty(picture):
@@ -67,33 +66,28 @@ def read_new(folder: Path, model: Path | None, task: tuple[ScanFile, int]) -> Re
     return Read(page.model_copy(update=kept), as_jpeg(picture))
 
 
-def read_again(folder: Path, model: Path | None, page: ScannedPage) -> Read:
-    """A page that is already straightened, now with a model."""
+def read_again(folder: Path, page: ScannedPage) -> Read:
+    """Read the boxes of a page that is already straightened."""
     printed = printed_in(folder)
-    return Read(_read(printed, page, page.layout, page.page, load(folder, page), model).page)
+    return Read(_read(printed, page, page.layout, page.page, load(folder, page)).page)
 
 
-def read_as(
-    printed: Printed, page: ScannedPage, layouts: list[str], at: int, model: Path | None
-) -> Read:
+def read_as(printed: Printed, page: ScannedPage, layouts: list[str], at: int) -> Read:
     """As page `at` of whichever layout fits best. If none does, no box on it is trusted."""
     page = page.model_copy(update={"original": page.original or page.picture})
     picture = load(printed.folder, page.model_copy(update={"picture": page.original}))
     fits = [(straightened(picture, _blank(printed, each, at), None), each) for each in layouts]
     if found := [(fit, layout) for fit, layout in fits if fit]:
         (straight, _), layout = max(found, key=lambda each: each[0][1])
-        return _read(printed, page, layout, at, straight, model)
+        return _read(printed, page, layout, at, straight)
     stretched = cv2.resize(picture, _blank(printed, layouts[0], at).shape[::-1])
     entries = tuple(unseen_entries(printed, layouts[0], at))
     return _kept(page.model_copy(update={"entries": entries}), layouts[0], at, stretched)
 
 
-def _read(
-    printed: Printed, page: ScannedPage, layout: str, at: int, picture: Image, model: Path | None
-) -> Read:
+def _read(printed: Printed, page: ScannedPage, layout: str, at: int, picture: Image) -> Read:
     blank = _blank(printed, layout, at)
-    network = recogniser(model) if model else None
-    entries = read_entries(printed, layout, at, picture, blank, network)
+    entries = read_entries(printed, layout, at, picture, blank)
     return _kept(page.model_copy(update={"entries": tuple(entries)}), layout, at, picture)
 
 

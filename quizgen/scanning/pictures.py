@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 from PIL import Image as Pillow
 
 from quizgen.errors import QuizgenError
-from quizgen.scanning.model import Image
 from quizgen.scanning.records import ScannedPage
 from quizgen.sheet.layout import Rect
 
 SCANS = "scans"
 SCALE = 200 / 72  # pixels to a point, on a straightened page
+
+Image = NDArray[np.uint8]  # grey
 
 
 def as_jpeg(picture: NDArray[Any], width: int | None = None) -> bytes:

@@ -30,7 +30,7 @@ DOUBTS: dict[Doubt, str] = {
     "hidden": "The box cannot be found on the scan.",
     "crosses": "It is not clear which boxes are crossed.",
     "expression": "An expression must be typed by a person.",
-    "no-model": "There was no model to read the writing.",
+    "no-model": "The writing has not been read yet. Scan any file of this run again.",
     "differs": "Another scan of this page shows another answer.",
     "extra-sheet": "The box is empty, but the student handed in an extra sheet.",
 }

@@ -12,8 +12,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from quizgen.scanning.model import Image
-from quizgen.scanning.pictures import SCALE
+from quizgen.scanning.pictures import SCALE, Image
 from quizgen.sheet.layout import MM, code_rect, corner_marks
 
 PIXELS_PER_MM = SCALE * MM

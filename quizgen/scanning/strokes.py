@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from quizgen.scanning.model import Image
+from quizgen.scanning.pictures import Image
 
 DARK = 100  # ink from here up is part of a stroke
 DIGIT = 32  # pixels: the height of a small digit

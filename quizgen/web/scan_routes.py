@@ -14,7 +14,6 @@ from quizgen.errors import QuizgenError, counted
 from quizgen.jobs.scan import require_scanning, scan
 from quizgen.markbook.responses import part_names
 from quizgen.scanning.collation import Pile, Sorted
-from quizgen.scanning.model import VARIABLE
 from quizgen.scanning.pictures import SCANS
 from quizgen.scanning.review.scans import Scans
 from quizgen.sheet.layout import LAYOUT_FILE
@@ -29,9 +28,6 @@ from quizgen.web.uploads import safe_name
 routes = Blueprint("scans", __name__, url_prefix="/runs/<name>/scans")
 
 UNPLACED = "unknown", "unnamed", "foreign", "damaged"
-MODEL_ON_THE_PAGE = (
-    f"On this page there is no --model: set {VARIABLE} to that folder before you start quizgen."
-)
 
 
 class Placing(Frozen):
@@ -121,7 +117,7 @@ def read_batch(name: str, batch: int) -> Json:
         finally:
             shutil.rmtree(folder, ignore_errors=True)
         warnings = [plainly(f"{file} was not read. {why}") for file, why in scanned.refused.items()]
-        warnings += [*scanned.warnings, MODEL_ON_THE_PAGE] if scanned.warnings else []
+        warnings += scanned.warnings
         note = f"The last upload added {counted(scanned.new, 'page')}."
         return Outcome(name, "scans", [note], warnings)
 

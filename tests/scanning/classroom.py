@@ -1,8 +1,6 @@
 """A small exam, and students who fill it in."""
 
 import random
-from importlib.util import find_spec
-from pathlib import Path
 
 from PIL import Image
 
@@ -12,8 +10,6 @@ from quizgen.scanning.printed import printed_in
 from scripts.simulated_pen import MM, Pen, compose
 from tests.scanning.hand import HAND
 
-# The tests never download a model. This package holds a copy of the same one.
-MODEL = Path(find_spec("rapidocr").origin).parent / "models"
 SCALE = 300 / 72
 
 QUESTIONS = {

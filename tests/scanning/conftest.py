@@ -2,12 +2,7 @@ import shutil
 
 import pytest
 
-from tests.scanning.classroom import MODEL, make_exam
-
-
-@pytest.fixture(autouse=True)
-def model_at_hand(monkeypatch):
-    monkeypatch.setenv("QUIZGEN_SCAN_MODEL", str(MODEL))
+from tests.scanning.classroom import make_exam
 
 
 @pytest.fixture(scope="session")

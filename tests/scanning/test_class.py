@@ -12,11 +12,11 @@ from quizgen import make, mark, remedial
 from quizgen.cli import main
 from quizgen.errors import QuizgenError
 from quizgen.jobs.scan import scan
-from quizgen.markbook.book import read_book
+from quizgen.markbook.book import read_book, writing
 from quizgen.markbook.current import Change, change_marks, current_marks
 from quizgen.problem.model import cells
-from quizgen.scanning import model
 from quizgen.scanning.files import pdf_page
+from quizgen.scanning.records import add_pages, read_pages
 from quizgen.scanning.review.scans import Scans
 from quizgen.sheet.layout import code_rect
 from scripts.simulated_pen import Pen
@@ -136,18 +136,17 @@ def test_a_second_scan_that_differs_waits_but_never_undoes_a_correction(run, tmp
     assert parts_of(run, "ann")["1a"].score == 2
 
 
-def test_without_a_model_crosses_are_read_and_the_rest_is_read_later(run, tmp_path, monkeypatch):
-    def offline(*_, **__):
-        raise OSError("no network")
-
+def test_writing_that_an_earlier_release_left_unread_is_read_by_the_next_scan(run, tmp_path):
     ann = Sitting(run, "ann")
     ann.write("1b", "0.75")
     ann.cross("2a", ann.parts["2a"].printed)
     files = [ann.save(n, tmp_path / f"{n}.png") for n in (1, 2)]
-    with monkeypatch.context() as patch:
-        patch.delenv(model.VARIABLE)
-        patch.setattr("huggingface_hub.hf_hub_download", offline)
-        assert "could not be downloaded" in scan(run, files).warnings[0]
+    scan(run, files)
+    with writing(run) as book:
+        page = next(iter(read_pages(book).values()))
+        unread = page.entries[-1].model_copy(update={"text": "?", "doubt": "no-model"})
+        add_pages(book, page.model_copy(update={"entries": (*page.entries[:-1], unread)}))
+    Scans(run).enter()
     assert [each.score for each in parts_of(run, "ann").values()] == [0, None, 1, 0]
     scan(run, files[1])
     assert parts_of(run, "ann")["1b"].score == 1

@@ -9,9 +9,8 @@ import pytest
 from PIL import Image
 
 from quizgen.scanning.files import open_file
-from quizgen.scanning.model import find_model
 from quizgen.scanning.pages import read_new
-from tests.scanning.classroom import MODEL, Sitting
+from tests.scanning.classroom import Sitting
 
 WRITTEN = ["3/7", "-3", "12", "0.75"]
 
@@ -54,6 +53,6 @@ def test_the_page_is_placed_and_read(exam, tmp_path, save):
     ann.write("1a", *WRITTEN[:3])
     ann.write("1b", WRITTEN[3])
     save(Image.fromarray(ann.pages[1]), tmp_path / "scan")
-    page = read_new(exam, find_model(MODEL), (open_file(tmp_path / "scan"), 1)).page
+    page = read_new(exam, (open_file(tmp_path / "scan"), 1)).page
     assert (page.student, page.page) == ("ann", 1)
     assert [(entry.text, entry.doubt) for entry in page.entries] == [(t, None) for t in WRITTEN]

@@ -6,23 +6,16 @@ import cv2
 import numpy as np
 import pytest
 
-from quizgen.errors import QuizgenError
-from quizgen.scanning import model
 from quizgen.scanning.entries import read_entries
-from quizgen.scanning.hand_reader import look_at
 from quizgen.scanning.judge import AS_KEY, CROSSED_OUT, judge
+from quizgen.scanning.network import likely_texts, predict
 from quizgen.scanning.printed import printed_in
 from quizgen.scanning.recognition import read_letter, read_number
 from quizgen.scanning.strokes import bounds
 from scripts.invented_writing import example
 from scripts.simulated_pen import MM, Pen, compose, extent
-from tests.scanning.classroom import MODEL, Sitting
+from tests.scanning.classroom import Sitting
 from tests.scanning.hand import HAND
-
-
-@pytest.fixture(scope="module")
-def network():
-    return model.recogniser(model.find_model(MODEL))
 
 
 def ink_of(text, stacked=False, then=()):
@@ -54,8 +47,8 @@ def ink_of(text, stacked=False, then=()):
         ("-8", False, "-8"),
     ],
 )
-def test_numbers_are_read(network, written, stacked, text):
-    chances = read_number(network, ink_of(written, stacked)).chances
+def test_numbers_are_read(written, stacked, text):
+    chances = read_number(ink_of(written, stacked)).chances
     assert max(chances, key=chances.get) == text
 
 
@@ -63,40 +56,40 @@ def test_numbers_are_read(network, written, stacked, text):
     ("written", "then"),
     [("√2", ()), ("2√3", ()), ("5-3", ()), ("-", ()), ("2", ("10", -35)), ("1", ("1/2", -20))],
 )
-def test_a_root_a_sum_a_dash_a_power_or_a_mixed_number_is_not_read(network, written, then):
-    chances = read_number(network, ink_of(written, then=then)).chances
+def test_a_root_a_sum_a_dash_a_power_or_a_mixed_number_is_not_read(written, then):
+    chances = read_number(ink_of(written, then=then)).chances
     assert max(chances.values(), default=0) < AS_KEY
 
 
 @pytest.mark.parametrize("written", ["4", "17", "0.25", "-inf", "3/7", "A"])
-def test_one_thin_line_crosses_out(network, written):
+def test_one_thin_line_crosses_out(written):
     ink = ink_of(written)
-    assert read_number(network, ink).crossed_out < CROSSED_OUT
+    assert read_number(ink).crossed_out < CROSSED_OUT
     left, top, width, height = bounds(ink)
     cv2.line(ink, (left - 8, top + height * 2 // 3), (left + width + 8, top + height // 3), 255, 2)
-    assert read_number(network, ink).crossed_out > CROSSED_OUT
+    assert read_number(ink).crossed_out > CROSSED_OUT
 
 
 def test_our_network_reads_what_it_is_trained_on_and_so_fits_the_code_around_it():
     right = 0
     for seed in range(10**9, 10**9 + 100):  # which training never reaches
-        ink, text, form = example(seed)
-        seen = look_at(ink)
-        chances = {"stacked": seen.stacked, "crossed out": seen.crossed_out}
-        right += chances.get(form, seen.texts.get(text, 0)) > 0.5
+        ink, text, letter, form = example(seed, {})
+        seen = predict(ink)
+        read = seen.letters[letter] if text is None and letter else seen.texts.get(text, 0)
+        right += {"stacked": seen.stacked, "crossed out": seen.crossed_out}.get(form, read) > 0.5
     assert right >= 85
 
 
 @pytest.mark.parametrize("letter", "ABCD")
-def test_letters_are_read(network, letter):
-    assert read_letter(network, ink_of(letter), "ABCD").chances[letter] > 0.9
+def test_letters_are_read(letter):
+    assert read_letter(ink_of(letter), "ABCD").chances[letter] > 0.9
 
 
 def test_a_text_has_the_chance_of_all_its_paths():
     slices = np.array([[0.4, 0.6], [0.5, 0.5], [0.2, 0.8]])
     # "11" needs the empty symbol between its digits, and "" needs it three times.
     wanted = {"11": 0.6 * 0.5 * 0.8, "": 0.4 * 0.5 * 0.2, "1": 0.72}
-    assert model.likely_texts(slices, ["", "1"]) == pytest.approx(wanted)
+    assert likely_texts(slices, ["", "1"]) == pytest.approx(wanted)
 
 
 @pytest.mark.parametrize(
@@ -127,35 +120,13 @@ def test_a_fraction_that_rounds_to_the_key_is_expected(text, sure):
     assert judge({text: 0.8}, ["0.43"], 0.01) == ([text], sure)
 
 
-def test_a_folder_without_a_model_is_refused(tmp_path):
-    with pytest.raises(QuizgenError, match="must hold inference.onnx"):
-        model.find_model(tmp_path)
-    (tmp_path / "inference.onnx").write_text("half a download")
-    with pytest.raises(QuizgenError, match="cannot be used to read text"):
-        model.Recogniser(model.find_model(tmp_path))
-
-
-def test_the_characters_may_be_in_the_makers_settings_file(network, tmp_path):
-    import yaml
-
-    file = model.find_model(MODEL)
-    data = file.read_bytes()
-    at = data.rindex(b"character")
-    (tmp_path / "inference.onnx").write_bytes(data[:at] + b"x" + data[at + 1 :])
-    characters = data[at:].partition(b"!")[2].decode().splitlines()
-    settings = {"PostProcess": {"character_dict": ["!", *characters[1:]]}}
-    (tmp_path / "inference.yml").write_text(yaml.dump(settings, Dumper=yaml.CSafeDumper))
-    own = model.Recogniser(model.find_model(tmp_path))
-    assert read_number(own, ink_of("52")) == read_number(network, ink_of("52"))
-
-
 @pytest.fixture
 def ann(exam):
     return Sitting(exam, "ann")
 
 
 @pytest.fixture
-def read(exam, ann, network):
+def read(exam, ann):
     """The text and doubt of each entry of a part, as it now stands on ann's paper."""
     printed, blanks = printed_in(exam), {n: page.copy() for n, page in ann.pages.items()}
     layout = next(copy.layout for copy in printed.layouts.papers if copy.student == "ann")
@@ -166,7 +137,7 @@ def read(exam, ann, network):
             cv2.resize(each[page], None, fx=2 / 3, fy=2 / 3, interpolation=cv2.INTER_AREA)
             for each in (ann.pages, blanks)
         )
-        entries = read_entries(printed, layout, page, picture, blank, network)
+        entries = read_entries(printed, layout, page, picture, blank)
         return [(entry.text, entry.doubt) for entry in entries if entry.part == part]
 
     return read

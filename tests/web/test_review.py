@@ -17,7 +17,7 @@ from quizgen.jobs.scan import scan
 from quizgen.markbook.book import BOOK
 from quizgen.markbook.current import Change, change_marks, current_marks
 from quizgen.scanning.review.scans import Scans
-from tests.scanning.classroom import MODEL, QUESTIONS, Sitting
+from tests.scanning.classroom import QUESTIONS, Sitting
 from tests.web.controls import press
 from tests.web.teacher import Teacher, serving
 from tests.web.test_journey import is_accessible
@@ -61,13 +61,12 @@ def scanned(tmp_path_factory):
     bob.write("2b", "0.75")
     sat = {"ann": ann, "bob": bob}
     files = [s.save(n, folder / f"{who}-{n}.png") for who, s in sat.items() for n in s.pages]
-    scan(run.folder, files, model=MODEL)
+    scan(run.folder, files)
     return run.folder
 
 
 @pytest.fixture
-def run(scanned, tmp_path, monkeypatch):
-    monkeypatch.setenv("QUIZGEN_SCAN_MODEL", str(MODEL))
+def run(scanned, tmp_path):
     return shutil.copytree(scanned, tmp_path / "output/quiz")
 
 
@@ -138,13 +137,12 @@ def test_without_the_libraries_the_page_says_so_and_still_reviews(teacher, monke
     assert "1 to check" in page
 
 
-def test_without_a_model_every_written_box_waits_with_no_reading(teacher, run, monkeypatch):
+def test_a_box_that_cannot_be_read_waits_with_no_reading(teacher, run, monkeypatch):
     pages = {page.scan.file: page for page in Scans(run).pile().pages.values()}
     (run / BOOK).unlink()
-    monkeypatch.setenv("QUIZGEN_SCAN_MODEL", str(run / "nowhere"))
+    monkeypatch.setattr("quizgen.scanning.entries.read_number", lambda ink: ({}, 0))
     bobs = [run / page.scan.picture for file, page in pages.items() if file.startswith("bob")]
     send(teacher, *((path.name, path.read_bytes()) for path in bobs))
-    assert "wait for you to type them" in teacher.get(HERE).text
     boxes = data_in(teacher.get(f"{HERE}/review/boxes").text)
     assert [box["text"] for box in boxes] == [None] * 4
     texts = dict(zip((box["id"] for box in boxes), ("3/7", "three", "12", "0,75"), strict=True))

@@ -1,6 +1,5 @@
 """A class of midterms in a real Chromium, from the print file to the grades."""
 
-import os
 import random
 import shutil
 from pathlib import Path
@@ -14,7 +13,7 @@ from quizgen.scanning.review.scans import Scans
 from quizgen.sheet.layout import code_rect
 from quizgen.tables.table import write_csv
 from scripts.simulated_scanner import DEVICES, as_pdf, scanned
-from tests.scanning.classroom import MODEL, SCALE, Sitting
+from tests.scanning.classroom import SCALE, Sitting
 from tests.web.controls import press
 from tests.web.teacher import serving
 from tests.web.test_journey import is_accessible
@@ -73,8 +72,7 @@ def test_from_the_print_file_to_the_grades_of_the_same_answers_typed(page, tmp_p
     faults = []
     page.on("pageerror", lambda error: faults.append(error.message))
     page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
-    with_model = os.environ | {"QUIZGEN_SCAN_MODEL": str(MODEL)}
-    with serving(run.parent, "--no-browser", env=with_model) as (_, url):
+    with serving(run.parent, "--no-browser") as (_, url):
         page.goto(url)
         page.goto(f"{page.url.partition('#')[0]}runs/mid#scan")
         page.get_by_label("Upload scans").set_input_files(files)

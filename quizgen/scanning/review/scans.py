@@ -6,7 +6,6 @@ the libraries for scanning.
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 
 from quizgen.answers.kinds import kind_of, read_answer
@@ -61,7 +60,7 @@ class Scans:
             decisions.append(Decision(action="correct", page=page.id, entry=entry.name, text=text))
         return self.enter(*decisions)
 
-    def place(self, page: str, student: str, number: int, model: str | Path | None = None) -> Pile:
+    def place(self, page: str, student: str, number: int) -> Pile:
         """Count a scanned page as page `number` of a student's paper, in place of any other."""
         scanned, student = self._page(page), self._student(student)
         if scanned.kind == "paper" and not scanned.original:
@@ -76,13 +75,10 @@ class Scans:
                     "sat this paper, ignore their other pages first."
                 )
         else:
-            from quizgen.scanning.model import find_model
             from quizgen.scanning.pages import read_as
 
-            layouts, network = self._layouts(student, number, but=page), None
-            with suppress(QuizgenError):  # its entries then say that there was no model
-                network = find_model(model)
-            read = read_as(self.printed, scanned, layouts, number, network)
+            layouts = self._layouts(student, number, but=page)
+            read = read_as(self.printed, scanned, layouts, number)
             pictures.keep(self._folder, *read)
             with writing(self._folder) as book:
                 add_pages(book, read.page)
