@@ -27,7 +27,7 @@ import cv2
 import numpy as np
 
 from quizgen import make
-from quizgen.markbook.book import BOOK
+from quizgen.markbook.files import BOOK
 from quizgen.problem.model import Part, cells
 from quizgen.scanning.files import pdf_page
 from quizgen.scanning.pictures import SCANS

@@ -1,24 +1,28 @@
 """quizgen history"""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
 from datetime import datetime
 
 from quizgen.cli import options
-from quizgen.cli.output import print_json, say
+from quizgen.cli.output import command, print_json, say
 from quizgen.cli.regrade import total
 from quizgen.grading.marks import Mark, called
-from quizgen.jobs.history import History, history
-from quizgen.markbook.responses import named_parts
+from quizgen.grading.parts import named_parts
+from quizgen.jobs.history import History, history, list_steps
+from quizgen.markbook.book import MarkBook
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_run(parser)
-    parser.add_argument("id", metavar="ID", help="the student's id")
+    parser.add_argument("id", nargs="?", metavar="ID", help="without it, list the run's changes")
     parser.add_argument("--out", metavar="DIR", help="for a read-only run: as given to mark")
     parser.add_argument("--json", action="store_true", help="print it as JSON")
 
 
 def run(args: Namespace) -> int:
+    if args.id is None:
+        return _list_changes(args)
     found = history(args.run, args.id, out=args.out)
     if args.json:
         print_json(found.as_data())
@@ -27,9 +31,24 @@ def run(args: Namespace) -> int:
         version = paper.version
         say(f"{called(found.student)}, version {version.label} ({version.code}): {total(paper)}")
     else:
-        say(f"{called(found.student)} is missing: no answers count for them.")
+        say(f"{called(found.student)} is missing or excused: no answers count for them.")
     for name in dict.fromkeys([*found.automatic, *(event.part for event in found.events)]):
         _part(found, name)
+    return 0
+
+
+def _list_changes(args: Namespace) -> int:
+    with MarkBook.open(args.run, out=args.out) as book:
+        steps = list_steps(book)
+    if args.json:
+        print_json({"changes": [asdict(step) for step in steps]})
+        return 0
+    for step in steps:
+        what = ": ".join(filter(None, (step.author, step.what)))
+        when = step.time[:16].replace("T", " ")
+        say(f"{step.number:4}  {when}  {what}{' (undone)' if step.undone else ''}")
+    undo = command("mark", args.run, "--undo", "NUMBER")
+    say(f"\nTo take one back:\n  {undo}" if steps else "Nothing has been entered yet.")
     return 0
 
 
@@ -42,7 +61,7 @@ def _part(found: History, name: str) -> None:
             _line("Key", part.printed)
         _line("Automatic mark", _automatic(found.automatic[name]))
     else:
-        say(f"\n{name}:")
+        say(f"\n{name or 'Paper'}:")
     for event in (event for event in found.events if event.part == name):
         when = datetime.fromisoformat(event.time).strftime("%Y-%m-%d %H:%M")
         _line(when, f"{event.author}: {event.what}" if event.author else event.what)

@@ -1,6 +1,6 @@
 """quizgen mark"""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from quizgen.cli import options
@@ -8,8 +8,8 @@ from quizgen.cli.output import print_json, say, warn
 from quizgen.cli.progress import progress_bar
 from quizgen.errors import counted
 from quizgen.jobs.mark import Marked, mark
-from quizgen.markbook.inputs import BY_HAND
-from quizgen.reports.marks_folder import FEEDBACK, REPORT, TOPICS
+from quizgen.markbook.files import BY_HAND, FEEDBACK
+from quizgen.reports.marks_folder import REPORT, TOPICS
 
 MAX_NOTICES = 4  # of one kind; the report has them all
 
@@ -17,12 +17,18 @@ MAX_NOTICES = 4  # of one kind; the report has them all
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     options.add_run(parser)
-    add("responses", nargs="*", type=Path, metavar="RESPONSES", help="the answers, as CSV or .xlsx")
-    add("--add", action="store_true", help="keep the earlier responses too")
-    add("--remove", action="append", default=[], metavar="FILE", help="take back an added file")
+    add("responses", nargs="*", type=Path, metavar="FILE", help="the answers, as CSV or .xlsx")
+    add("--add", action="store_true", help="these stand beside the earlier files, and correct none")
+    add("--remove", action="append", default=[], metavar="FILE", help="drop a file's answers")
     add("--points", action="append", type=Path, metavar="FILE", help="a marker's points")
     add("--marker", metavar="NAME", help="who these are from (default: your login)")
     add("--blank", action="append", default=[], metavar="ID", help="give a blank paper 0")
+    add("--excuse", action="append", default=[], metavar="ID", help="give a student no grade")
+    add("--paper", action="append", default=[], type=_pair, metavar="ID=V", help="which one counts")
+    add("--merge", action="append", default=[], metavar="BOOK", help="another book of this run")
+    add(
+        "--undo", nargs="?", const="last", type=_step, metavar="N", help="change N, or the last one"
+    )
     add("--out", type=Path, metavar="DIR", help="default: marks/ in the run's folder")
     add("--pdf", action="store_true", help="write the feedback as PDFs too")
     options.add_jobs(parser)
@@ -39,6 +45,10 @@ def run(args: Namespace) -> int:
             points=args.points,
             marker=args.marker,
             blank=args.blank,
+            excuse=args.excuse,
+            paper=dict(args.paper),
+            merge=args.merge,
+            undo=args.undo,
             out=args.out,
             pdf=args.pdf,
             jobs=args.jobs,
@@ -52,9 +62,23 @@ def run(args: Namespace) -> int:
     return 0
 
 
+def _pair(text: str) -> tuple[str, str]:
+    id, _, version = text.rpartition("=")
+    if not id:
+        raise ArgumentTypeError("give a student's id and a version, as in 00417=C")
+    return id, version
+
+
+def _step(text: str) -> int | str:
+    if text != "last" and not text.isdecimal():
+        raise ArgumentTypeError('give the number of a change, as "quizgen history RUN" lists it')
+    return text if text == "last" else int(text)
+
+
 def _report(marked: Marked) -> None:
     marks, folder = marked.marks, marked.folder
     missing = f"; {len(marks.missing)} missing" if marks.missing else ""
+    missing += f"; {len(marks.excused)} excused" if marks.excused else ""
     say(f"Marked {counted(len(marks.papers), 'student')}{missing}.\n\nFor you alone:")
     for name in [REPORT, *(name for name in marked.files if name.startswith("grades")), TOPICS]:
         say(f"  {folder / name}")
@@ -64,7 +88,7 @@ def _report(marked: Marked) -> None:
     if marked.notes:
         say("\n" + "\n".join(marked.notes))
     if marks.waiting:
-        incomplete = sum(bool(paper.waiting) for paper in marks.papers)
+        incomplete = sum(not paper.is_complete for paper in marks.papers)
         say(
             f"\n{counted(incomplete, 'total')} incomplete, and left out of any import file.\n"
             f"Enter points for {counted(marks.waiting, 'answer')} here, then mark again:\n"

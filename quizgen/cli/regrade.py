@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from quizgen.cli import options
-from quizgen.cli.output import command, say
+from quizgen.cli.output import command, say, warn
 from quizgen.errors import counted
 from quizgen.grading.marks import MarkedPaper, called
 from quizgen.jobs.regrade import Regraded, regrade
@@ -47,6 +47,7 @@ def run(args: Namespace) -> int:
         say(f"\nTo write the new grades and feedback:\n  {again}")
     else:
         say("\nThat ruling was made before, so nothing was changed.")
+    warn(done.warnings)
     return 0
 
 
@@ -61,4 +62,4 @@ def _effects(done: Regraded) -> None:
 
 
 def total(paper: MarkedPaper) -> str:
-    return f"{paper.score:g} of {paper.out_of:g}{' so far' if paper.waiting else ''}"
+    return f"{paper.score:g} of {paper.out_of:g}{'' if paper.is_complete else ' so far'}"

@@ -4,46 +4,50 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from quizgen.grading.marks import Notice
+from quizgen.grading.notices import FileNotice
 
-# "file" is a responses file that the next such file replaces; "added" is one that stays, until
-# a "removal" of that name.
-SourceKind = Literal["file", "added", "removal", "scan", "correction", "blank", "points", "ruling"]
+# Responses: a "file" corrects the earlier ones and an "added" one stands beside them. "scores"
+# are marks from before the book, whose responses are lost.
+ResponsesKind = Literal["file", "added", "scores"]
+EntryKind = Literal["scan", "correction", "blank", "points", "ruling", "excuse", "paper"]
+SourceKind = ResponsesKind | EntryKind | Literal["removal", "undo", "merge", "unmerge"]
 Action = Literal["drop", "full", "accept", "undo"]
 
-SCORES_ONLY = Notice(
-    "column",
-    "The responses behind the earlier marks were not found, so the scores were kept as they stood. "
-    "To get the answers back into the feedback and the history, mark that file once more.",
-)
+FROM_SCANS = "scans"  # the digest of the sources that follow from the scanned pages
+SHARED_LOGINS = ("root", "admin", "administrator", "user")  # which name no person
 
 
 class Source(NamedTuple):
-    """Where some entries came from."""
+    """One thing that was done, and from which some entries came."""
 
     kind: SourceKind
-    name: str = ""  # of the file, if there was one
+    name: str = ""  # of the file, or the id of the student whom it is about
     marker: str = ""
     digest: str = ""  # of the file's bytes
-    notices: tuple[Notice, ...] = ()  # what reading the file found amiss
+    notices: tuple[FileNotice, ...] = ()  # what reading the file found amiss
+    targets: tuple[int, ...] = ()  # the numbers that it replaces, removes, undoes or merges
     # The book fills these in.
     number: int = 0  # later sources have higher ones
-    step: int = 0  # the same for all that were written together
     time: str = ""  # ISO 8601, with its offset
     user: str = ""  # the login name
+    state: Literal["standing", "replaced", "undone"] = "standing"  # follows from later sources
 
     @property
     def author(self) -> str:
-        return self.marker or self.user
+        return self.marker or ("" if self.user.lower() in SHARED_LOGINS else self.user)
 
     @property
     def is_responses_file(self) -> bool:
-        return self.kind in ("file", "added")
+        return self.kind in ("file", "added", "scores")
 
     @property
-    def is_scores_only(self) -> bool:
-        """Whether it is earlier marks, which stand in for responses that were not found."""
-        return SCORES_ONLY in self.notices
+    def is_undo(self) -> bool:
+        return self.kind in ("undo", "unmerge")
+
+    @property
+    def counts(self) -> bool:
+        """Whether its entries count. Those of an undo only record what the markers saw next."""
+        return self.state == "standing" and not self.is_undo
 
 
 UNWRITTEN = Source("added")
@@ -59,12 +63,18 @@ class Answer(NamedTuple):
     code: str  # of the paper
     part: str  # its name on that paper, such as "1a"
     text: str | None  # as it is typed; "" if the place is empty; None if there are only points
-    doubt: str = ""  # why a person must look at it. Until one has, the part waits
+    doubt: str = ""  # a key of `notices.DOUBTS`. The part waits until a person has looked
     points: float | None = None  # from a column such as "1a points"
     name: str = ""  # the student's, if they are not on the roster
     assumed: bool = False  # the source did not show the code, which is the one we expected
     since: int = 0  # the number of the replaced file that first said the same
+    writing: str = ""  # a digest of the scanned pages that show it. Points are for those pages
+    unplaced: bool = False  # a scanned page that may be this student's has not been placed
     source: Source = UNWRITTEN
+
+    @property
+    def is_filled(self) -> bool:
+        return bool(self.text) or self.points is not None
 
 
 class Points(NamedTuple):
@@ -82,7 +92,7 @@ class Points(NamedTuple):
     comment: str | None = None
     notes: str | None = None  # the marker's own columns, as a JSON object
     marker: str = ""
-    place: int = 0  # how many entries for this student and part came before it
+    place: int = 0  # how many entries for this student and part came into the book before it
     source: Source = UNWRITTEN
 
     @property
@@ -103,54 +113,36 @@ class Ruling(NamedTuple):
     source: Source = UNWRITTEN
 
 
-@dataclass(frozen=True)
-class Book:
-    """The entries of each kind, oldest first."""
+class Sitting(NamedTuple):
+    """The teacher's choice of the paper that counts for a student."""
 
-    sources: tuple[Source, ...] = ()
-    answers: tuple[Answer, ...] = ()  # those of replaced files only if they were asked for
+    student: str
+    code: str | None  # None if they are excused
+    dealt: str  # the code of the paper that they then had. A later make-up ends the choice
+    source: Source = UNWRITTEN
+
+
+Entry = Answer | Points | Ruling | Sitting
+
+
+@dataclass(frozen=True)
+class Entries:
+    """A book's entries of each kind, oldest first. One counts only if its source does."""
+
+    sources: tuple[Source, ...] = ()  # in the order in which they came into this book
+    answers: tuple[Answer, ...] = ()
     points: tuple[Points, ...] = ()
     rulings: tuple[Ruling, ...] = ()
+    sittings: tuple[Sitting, ...] = ()
 
     @cached_property
-    def last_files(self) -> list[Source]:
-        """The responses files that the next plain `mark RUN FILE` replaces."""
-        files = [source for source in self.sources if source.kind == "file"]
-        return [source for source in files if source.step == files[-1].step]
-
-    @cached_property
-    def added_files(self) -> list[Source]:
-        """Those that stand. A removal takes back the last one with its name."""
-        files: list[Source] = []
-        for source in self.sources:
-            if source.kind == "added":
-                files.append(source)
-            elif source.kind == "removal":
-                for last in [file for file in files if file.name == source.name][-1:]:
-                    files.remove(last)
-        return files
-
-    @cached_property
-    def set_aside(self) -> set[int]:
-        """The numbers of the responses files that were replaced or removed."""
-        files = {source.number for source in self.sources if source.is_responses_file}
-        return files - {source.number for source in (*self.last_files, *self.added_files)}
+    def files(self) -> list[Source]:
+        """The responses files that count."""
+        return [source for source in self.sources if source.is_responses_file and source.counts]
 
     @cached_property
     def only_scanned(self) -> set[tuple[str, str]]:
         """The student and part of each answer that is on a scan, and in no typed file."""
-        answers = [a for a in self.answers if a.source.number not in self.set_aside]
+        answers = [answer for answer in self.answers if answer.source.counts]
         typed = {(a.student, a.part) for a in answers if a.text and a.source.is_responses_file}
         return {(a.student, a.part) for a in answers if a.source.kind == "scan"} - typed
-
-    def joined(self, other: "Book") -> "Book":
-        return Book(
-            tuple(sorted(self.sources + other.sources, key=lambda source: source.number)),
-            tuple(sorted(self.answers + other.answers, key=_age)),
-            tuple(sorted(self.points + other.points, key=_age)),
-            tuple(sorted(self.rulings + other.rulings, key=_age)),
-        )
-
-
-def _age(entry: Answer | Points | Ruling) -> int:
-    return entry.source.number

@@ -1,13 +1,18 @@
 """What marking gives: a mark for each part of each student's paper."""
 
+import json
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from quizgen.answers.compare import Cells
 from quizgen.answers.reading import Reading
+from quizgen.formula.sampler import key_of
+from quizgen.grading.notices import Notice
 from quizgen.sheet.run import Student, Version
 
 Verdict = Literal["right", "follow-through", "partial", "wrong", "blank", "unreadable", "by-hand"]
+
+LEFT_BLANK = ("-", "–", "—")  # typed for an answer that the student left out
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,18 @@ class Given:
     marker: str = ""  # who gave the points or, if nobody has, who last wrote here
     seen: int = 0  # how many entries the book has for this student and part
 
+    def cells(self) -> dict[str, str]:
+        """As text, by the columns of by-hand.csv."""
+        notes: dict[str, str] = json.loads(self.notes or "{}")
+        points = "" if self.points is None else str(tidy(self.points, 6))
+        bonus = str(tidy(self.bonus, 6)) if self.bonus else ""
+        return notes | {
+            "points": points,
+            "bonus": bonus,
+            "comment": self.comment,
+            "marker": self.marker,
+        }
+
 
 @dataclass(frozen=True)
 class Mark:
@@ -33,6 +50,7 @@ class Mark:
     mistake: str | None = None
     follows: tuple[str, ...] = ()  # the earlier parts from whose answers it goes on
     reason: str = ""  # why it needs the teacher
+    doubt: str = ""  # the code for that reason, if it is a doubt about what the student wrote
     comment: str = ""  # the teacher's, for the student
     given: Given | None = None
     ruling: Literal["", "drop", "full"] = ""
@@ -57,10 +75,12 @@ class MarkedPaper:
     version: Version  # the one that they sat
     parts: dict[str, Mark]  # by name, such as "1a"
     typed: dict[str, str] = field(default_factory=dict)  # the answers that count, likewise
+    writing: dict[str, str] = field(default_factory=dict)  # `Answer.writing`, likewise
+    unplaced: bool = False  # a scanned page that may belong to it has not been placed
 
     @property
     def score(self) -> float:
-        """The points so far. They are final only if nothing is `waiting`."""
+        """The points so far. They are final only if the paper `is_complete`."""
         return tidy(sum(mark.score or 0 for mark in self.parts.values()))
 
     @property
@@ -72,6 +92,17 @@ class MarkedPaper:
         """The parts that still need the teacher's points."""
         return [name for name, mark in self.parts.items() if mark.score is None]
 
+    @property
+    def is_complete(self) -> bool:
+        return not (self.waiting or self.unplaced)
+
+    def check(self, part: str) -> str:
+        """What a form keeps beside a part: its answer's fingerprint, and the entries seen."""
+        shown = self.typed.get(part, ""), self.writing.get(part, "")
+        answer = fingerprint(self.student.id, self.version.code, part, *shown)
+        given = self.parts[part].given
+        return f"{answer}-{given.seen}" if given and given.seen else answer
+
     def as_data(self) -> dict[str, Any]:
         return {
             "id": self.student.id,
@@ -80,29 +111,9 @@ class MarkedPaper:
             "code": self.version.code,
             "score": self.score,
             "out_of": self.out_of,
-            "complete": not self.waiting,
+            "complete": self.is_complete,
             "parts": {name: mark.as_data() for name, mark in self.parts.items()},
         }
-
-
-@dataclass(frozen=True)
-class Notice:
-    """Something that the teacher should look at."""
-
-    kind: Literal[
-        "column",
-        "unknown",
-        "matched",
-        "repeated",
-        "code",
-        "missing",
-        "date",
-        "by-hand",
-        "version",
-        "disagreement",
-        "fit",
-    ]
-    text: str
 
 
 @dataclass(frozen=True)
@@ -124,6 +135,7 @@ class ClassMarks:
     unused: tuple[Unused, ...] = ()
     rulings: tuple[str, ...] = ()  # a sentence for each that stands
     cures: tuple[dict[str, object], ...] = ()  # of a remedial run: each `Cure` as data
+    excused: tuple[Student, ...] = ()  # neither marked nor missing
 
     @property
     def waiting(self) -> int:
@@ -134,10 +146,17 @@ class ClassMarks:
         return {
             "students": [paper.as_data() for paper in self.papers],
             "missing": [student.id for student in self.missing],
+            "excused": [student.id for student in self.excused],
             "waiting": self.waiting,
             "notices": [{"kind": notice.kind, "text": notice.text} for notice in self.notices],
             "rulings": list(self.rulings),
         } | ({"cures": list(self.cures)} if self.cures else {})
+
+
+def fingerprint(student: str, code: str, part: str, text: str, writing: str = "") -> str:
+    """A short name for one answer. It starts with a letter, so no spreadsheet reads a number."""
+    answer = "" if text in LEFT_BLANK else " ".join(text.split())
+    return "x" + key_of(student, code, part, answer + writing)[:10]
 
 
 def tidy(points: float, places: int = 4) -> float:

@@ -7,8 +7,12 @@ from quizgen.grading.entries import Points
 from quizgen.grading.marks import Given
 
 
+def counting(entries: Iterable[Points]) -> list[Points]:
+    return [entry for entry in entries if entry.source.counts]
+
+
 def given_by(entries: Iterable[Points], seen: int = 0) -> Given:
-    """Later points replace earlier ones. So does a comment, if its writer had seen the other."""
+    """What entries add up to. Later points win, and so does a comment that knew the other."""
     given = Given(seen=seen)
     comments: list[Points] = []
     for entry in entries:

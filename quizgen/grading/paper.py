@@ -1,6 +1,6 @@
 """Marking one student's answers."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 
 from quizgen.answers.accepted_answers import Accepted
 from quizgen.answers.credit import Earned
@@ -11,17 +11,13 @@ from quizgen.answers.reading import Blank, Reading, Unreadable
 from quizgen.bank.files import parse_question
 from quizgen.bank.question import Question
 from quizgen.bank.source import Source
-from quizgen.grading.marks import Mark, Verdict, tidy
+from quizgen.grading.marks import LEFT_BLANK, Mark, Verdict, tidy
+from quizgen.grading.notices import DOUBTS
 from quizgen.problem.model import Part, Problem
 from quizgen.sheet.run import Run, Version
 
-LEFT_BLANK = ("-", "–", "—")  # typed for an answer that the student left out
-
 ON_PAPER = "It is an open question, and its cell is empty. The answer may be on paper."
 NO_COLUMN = "No answer has been entered for this part."
-A_DATE = "A spreadsheet has turned this answer into a date or a time."
-SHORTENED = "A spreadsheet may have dropped the last digits of this answer."
-DOUBTFUL = "The scan of this answer could not be read for sure."
 MAY_FOLLOW = "It may follow from {0}, which has not been read. Retype {0}, or give points here."
 
 
@@ -37,23 +33,18 @@ def mark_paper(
     version: Version,
     questions: Mapping[str, Question],
     typed: Mapping[str, str],
-    dates: Collection[str] = (),
     *,
-    doubtful: Collection[str] = (),
-    unreadable: Mapping[str, str] = {},
+    doubts: Mapping[str, str] = {},
     accepted: Mapping[str, Accepted] = {},
 ) -> dict[str, Mark]:
-    """A mark for each part. Parts go by name, such as "1a".
-
-    Some answers are known not to be what the student wrote: the `dates` that a spreadsheet made,
-    the `doubtful` ones of a scan, and the `unreadable` ones, each with its reason.
-    """
-    spoilt = {**dict.fromkeys(doubtful, DOUBTFUL), **dict.fromkeys(dates, A_DATE), **unreadable}
+    """A mark for each part, by its name. An answer with a code in `doubts` waits for a person."""
     marks: dict[str, Mark] = {}
     for number, problem in enumerate(version.problems, 1):
         parts = {problem.part_name(number, part): part for part in problem.parts}
         names = list(parts)
-        read = [_read(problem, parts[name], typed.get(name), spoilt.get(name)) for name in names]
+        read = [
+            _read(problem, parts[name], typed.get(name), doubts.get(name, "")) for name in names
+        ]
         readings = {i: each for i, each in enumerate(read) if isinstance(each, Reading)}
         further = {i: accepted[n].printed(parts[n]) for i, n in enumerate(names) if n in accepted}
         rework = Rework(questions[problem.question], problem, readings, further)
@@ -66,14 +57,14 @@ def mark_paper(
     return marks
 
 
-def _read(problem: Problem, part: Part, typed: str | None, spoilt: str | None) -> Mark | Reading:
+def _read(problem: Problem, part: Part, typed: str | None, doubt: str) -> Mark | Reading:
     """What is to be compared with the key or, if there is nothing, the mark."""
     by_hand = kind_of(part).by_hand
-    if spoilt and not by_hand:
-        return Mark("unreadable", None, part.points, typed or "", reason=spoilt)
+    if doubt and not by_hand:
+        return Mark("unreadable", None, part.points, typed or "", reason=DOUBTS[doubt], doubt=doubt)
     if typed is None:
         return Mark("by-hand", None, part.points, reason=NO_COLUMN)
-    if typed in LEFT_BLANK and not spoilt:
+    if typed in LEFT_BLANK and not doubt:
         return Mark("blank", 0, part.points)
     if by_hand:
         return Mark("by-hand", None, part.points, typed, reason=OPEN if typed else ON_PAPER)

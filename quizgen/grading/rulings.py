@@ -9,7 +9,7 @@ from typing import NamedTuple
 from quizgen.answers.accepted_answers import Accepted, accept
 from quizgen.errors import QuizgenError, did_you_mean, some_of
 from quizgen.grading.entries import Action, Ruling
-from quizgen.markbook.columns import part_named
+from quizgen.grading.parts import part_named
 from quizgen.problem.model import Part, Problem
 from quizgen.sheet.run import Run, Version, plain_code
 
@@ -49,7 +49,7 @@ def places(version: Version) -> Iterator[PartOfPaper]:
 def standing(rulings: Iterable[Ruling]) -> list[Ruling]:
     """Those that have not been undone. An undo takes back the last ruling on its part."""
     kept: list[Ruling] = []
-    for ruling in rulings:
+    for ruling in (ruling for ruling in rulings if ruling.source.counts):
         if ruling.action != "undo":
             kept.append(ruling)
         elif same := [index for index, each in enumerate(kept) if same_part(each, ruling)]:
@@ -108,7 +108,7 @@ def new_rulings(
     run: Run, part: str, action: Action, answer: str, version: str | None, why: str
 ) -> list[Ruling]:
     """One for each part that `part` names: "1a", a whole question "1", or "topic/question:a"."""
-    paper = _version(run, version) if version else None
+    paper = find_version(run, version) if version else None
     if paper and action != "accept" and not run.mixed:
         raise QuizgenError("This ruling is for every version.", hint="Leave out --version.")
     found = _named(run, part, paper)
@@ -126,7 +126,8 @@ def new_rulings(
     return [_accepting(run, rulings[0]._replace(answer=answer.strip()), paper)]
 
 
-def _version(run: Run, typed: str) -> Version:
+def find_version(run: Run, typed: str) -> Version:
+    """The version with this label or code."""
     label = re.sub(r"(?i)^version\s*", "", typed.strip()).casefold()
     for version in run.versions:
         if version.label.casefold() == label or plain_code(version.code) == plain_code(typed):

@@ -6,17 +6,17 @@ from dataclasses import dataclass, field
 
 from quizgen.answers.kinds import kind_of, read_answer
 from quizgen.answers.reading import Reading
-from quizgen.formula.sampler import key_of
-from quizgen.grading.entries import Answer, Book, Points, Source
-from quizgen.grading.marks import Notice, called
-from quizgen.grading.merged_points import given_by
-from quizgen.grading.paper import LEFT_BLANK
-from quizgen.markbook.responses import named_parts
+from quizgen.grading.entries import Answer, Entries, Points, Source
+from quizgen.grading.marks import LEFT_BLANK, called, fingerprint
+from quizgen.grading.merged_points import counting, given_by
+from quizgen.grading.notices import Notice
+from quizgen.grading.parts import named_parts
 from quizgen.problem.model import Part
 from quizgen.sheet.run import Run, Student, Version
 from quizgen.tables.autocorrect import is_error
 
-RANK = {"blank": 0, "scan": 1, "file": 2, "added": 2, "correction": 3}
+RANK = {"blank": 0, "scan": 1, "file": 2, "added": 2, "scores": 2, "correction": 3}
+FEWEST_PAPERS = 3  # for a column that is empty in all of them to be taken as not yet typed
 MAX_QUOTED = 40  # characters of an answer
 PERCENTAGE = re.compile(r"(-?[0-9]+\.?[0-9]*)%")
 
@@ -27,6 +27,7 @@ class Submission:
 
     student: Student
     version: Version
+    makeups: frozenset[str]  # the codes of the run's make-up papers
     answers: dict[str, Answer] = field(default_factory=dict)  # by the part's name
     points: dict[str, Answer] = field(default_factory=dict)  # from columns such as "1a points"
 
@@ -38,12 +39,20 @@ class Submission:
         return LEFT_BLANK[0] if seen and not _says_something(answer) else answer.text
 
     def check(self, part: str) -> str:
-        return fingerprint(self.student.id, self.version.code, part, self.text(part) or "")
+        writing = self.answers[part].writing if part in self.answers else ""
+        return fingerprint(self.student.id, self.version.code, part, self.text(part) or "", writing)
+
+    def may_have(self, code: str) -> bool:
+        """Whether an entry that only assumed the paper `code` holds for this one."""
+        return code == self.version.code or not self.makeups & {code, self.version.code}
+
+    def fitting(self, entries: Iterable[Points]) -> list[Points]:
+        return list(filter(self.fits, counting(entries)))
 
     def fits(self, entry: Points) -> bool:
         """Whether a marker's entry is for the answer that counts."""
         if not entry.check:
-            return entry.code == self.version.code or not self.version.makeup
+            return self.may_have(entry.code)
         if entry.check == self.check(entry.part):
             return True
         same = self._same_answer(entry.part)
@@ -56,7 +65,7 @@ class Submission:
             return None
         if answer.source.kind == "scan":  # an open answer may have been marked on paper
             return "" if kind_of(named_parts(self.version)[part]).by_hand else None
-        # Marks from before the book show a workbook's #NAME? as empty, and 25% as 0.25.
+        # A spreadsheet may have shown #NAME? as empty, and 25% as 0.25.
         if percent := PERCENTAGE.fullmatch(answer.text or ""):
             return f"{float(percent[1]) / 100:.15g}"
         return "" if is_error(answer.text or "") else None
@@ -65,31 +74,38 @@ class Submission:
 class Submissions:
     """The papers in a book, in the roster's order. Where sources disagree, `notices` says so."""
 
-    def __init__(self, run: Run, book: Book) -> None:
+    def __init__(self, run: Run, entries: Entries) -> None:
         self.run = run
         self.notices: list[Notice] = []
         self.students = {student.id: student for student in run.students}  # and any others
         self.papers: dict[str, Submission] = {}
-        self.points: dict[str, dict[str, list[Points]]] = {}  # by student and part
+        self.points: dict[str, dict[str, list[Points]]] = {}  # by student and part; undone ones too
         self._by_code = {version.code: version for version in run.versions}
         self._by_label = {version.label: version for version in run.versions}
+        self._makeups = frozenset(version.code for version in run.versions if version.makeup)
 
-        for entry in book.points:
+        for entry in entries.points:
             self.points.setdefault(entry.student, {}).setdefault(entry.part, []).append(entry)
-        answers = self._by_student(book)
-        for id, own in answers.items():
+        self.answers = self._by_student(entries)  # all that count, on any paper
+        for id, own in self.answers.items():
             name = next((answer.name for answer in reversed(own) if answer.name), id)
             self.students.setdefault(id, Student(id=id, name=name))
+        sittings = {each.student: each for each in entries.sittings if each.source.counts}
+        self.excused = {id for id, sitting in sittings.items() if sitting.code is None}
         for id, student in self.students.items():
-            if answers.get(id):
-                self.papers[id] = self._merged(student, answers[id])
-            elif id in self.points and (dealt := self.dealt(student)):
-                paper = Submission(student, dealt)
-                given = (given_by(filter(paper.fits, each)) for each in self.points[id].values())
-                if any(each.points is not None for each in given):
-                    self.papers[id] = paper
+            dealt, sitting = self.dealt(student), sittings.get(id)
+            stands = sitting and sitting.dealt == (dealt.code if dealt else "")
+            chosen = self._by_code.get(sitting.code or "") if sitting and stands else None
+            if id not in self.excused and (paper := self._paper(student, chosen)):
+                self.papers[id] = paper
         for id in self.points:
             self.students.setdefault(id, Student(id=id, name=id))
+        self._drop_empty_columns()
+
+    def check(self, id: str, part: str) -> str:
+        """`MarkedPaper.check`, without marking."""
+        answer = self.papers[id].check(part) if id in self.papers else ""
+        return f"{answer}-{len(self.points.get(id, {}).get(part, ()))}"
 
     def dealt(self, student: Student) -> Version | None:
         return self._by_label.get(student.version)
@@ -99,12 +115,10 @@ class Submissions:
         paper = self.papers.get(student.id)
         return paper.version if paper else self.dealt(student)
 
-    def _by_student(self, book: Book) -> dict[str, list[Answer]]:
+    def _by_student(self, entries: Entries) -> dict[str, list[Answer]]:
         found: dict[str, list[Answer]] = {}
         strange = set()
-        for answer in book.answers:
-            if answer.source.number in book.set_aside:
-                continue
+        for answer in (answer for answer in entries.answers if answer.source.counts):
             own = found.setdefault(answer.student, [])
             if answer.text is None and answer.points is None:
                 gone = (answer.part, answer.source.kind)
@@ -114,22 +128,47 @@ class Submissions:
             else:
                 strange.add(answer.code)
         if strange:
-            text = (
+            self._tell(
                 f"The mark book has answers for the paper {min(strange)}, which is not in this "
                 "run. They were not marked. Check that run.json and the mark book belong together."
             )
-            self.notices.append(Notice("code", text))
         return found
 
-    def _merged(self, student: Student, answers: list[Answer]) -> Submission:
-        if any(answer.source.kind not in ("blank", "correction") for answer in answers):
+    def _paper(self, student: Student, chosen: Version | None) -> Submission | None:
+        """The student's paper, if they have answers or points, or the teacher has `chosen` it."""
+        answers, dealt = self.answers.get(student.id, []), self.dealt(student)
+        # A blank paper gives way to answers, and to a make-up.
+        written = {a.code for a in answers if a.source.kind not in ("blank", "correction")}
+        if chosen.code in written if chosen else written:
             answers = [answer for answer in answers if answer.source.kind != "blank"]
-        paper = Submission(student, self._sat(student, answers))
+        elif dealt and dealt.makeup and not chosen:
+            answers = [a for a in answers if a.source.kind != "blank" or a.code == dealt.code]
+        if answers or chosen:
+            return self._merged(student, chosen or self._sat(student, answers), answers)
+        if dealt and student.id in self.points:
+            paper = Submission(student, dealt, self._makeups)
+            given = (given_by(paper.fitting(each)) for each in self.points[student.id].values())
+            return paper if any(each.points is not None for each in given) else None
+        return None
+
+    def _drop_empty_columns(self) -> None:
+        """A part that a whole class has left empty in the files waits, as if it had no column."""
+        papers = self.papers.values()
+        if len(papers) >= FEWEST_PAPERS and not self.run.mixed:
+            for name, part in named_parts(self.run.versions[0]).items():
+                if not kind_of(part).by_hand and not any(
+                    paper.answers[name].text for paper in papers if name in paper.answers
+                ):
+                    for paper in (paper for paper in papers if paper.text(name) == ""):
+                        del paper.answers[name]
+
+    def _merged(self, student: Student, version: Version, answers: list[Answer]) -> Submission:
+        paper = Submission(student, version, self._makeups)
         parts = named_parts(paper.version)
         by_part: dict[str, list[Answer]] = {}
         for answer in answers:
             carried = answer.assumed or answer.source.kind == "correction"
-            carried = carried and not (paper.version.makeup or self.run.mixed)
+            carried = carried and paper.may_have(answer.code) and not self.run.mixed
             if answer.part in parts and (answer.code == paper.version.code or carried):
                 by_part.setdefault(answer.part, []).append(answer)
         for name, rivals in by_part.items():
@@ -140,12 +179,16 @@ class Submissions:
             points = [answer for answer in rivals if answer.points is not None]
             if points and texts and texts[-1].text and texts[-1].source.kind != "scan":
                 # A score that stands in for a lost answer gives way once an answer is typed.
-                points = [a for a in points if a is texts[-1] or not a.source.is_scores_only]
+                points = [a for a in points if a is texts[-1] or a.source.kind != "scores"]
             if points:
                 paper.points[name] = max(points, key=_age)
             if len(rivals) > 1:
                 self.notices += _other_answers(paper, parts[name], texts)
-                self.notices += _other_points(paper, points)
+                if (
+                    given_by(paper.fitting(self.points.get(student.id, {}).get(name, ()))).points
+                    is None
+                ):
+                    self.notices += _other_points(paper, points)
         return paper
 
     def _sat(self, student: Student, answers: list[Answer]) -> Version:
@@ -172,12 +215,6 @@ class Submissions:
 
     def _tell(self, text: str) -> None:
         self.notices.append(Notice("code", text))
-
-
-def fingerprint(student: str, code: str, part: str, text: str) -> str:
-    """It starts with a letter, so that no spreadsheet takes it for a number."""
-    answer = "" if text in LEFT_BLANK else " ".join(text.split())
-    return "x" + key_of(student, code, part, answer)[:10]
 
 
 def origin(source: Source) -> str:
@@ -226,7 +263,8 @@ def _other_points(paper: Submission, points: Iterable[Answer]) -> Iterator[Notic
             yield Notice(
                 "disagreement",
                 f"{called(paper.student)}, {best.part}: the points from {origin(best.source)} "
-                f"count ({best.points:g}), but {origin(other.source)} gives {other.points:g}.",
+                f"count ({best.points:g}), but {origin(other.source)} gives {other.points:g}. "
+                "Give points of your own to settle it.",
             )
             return
 

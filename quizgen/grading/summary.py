@@ -40,7 +40,6 @@ class MistakeSummary:
 
 @dataclass(frozen=True)
 class Summary:
-    final_scores: list[float]
     complete: list[int]  # how many final totals lie in each tenth of the points
     incomplete: list[int]  # likewise, for totals so far
     questions: list[QuestionSummary]
@@ -57,13 +56,12 @@ class _Question:
 
 def summarise(papers: Sequence[MarkedPaper], *, mixed: bool = False) -> Summary:
     """`mixed` says that the papers hold different questions, so that numbers mean nothing."""
-    final = [paper for paper in papers if not paper.waiting]
+    final = [paper for paper in papers if paper.is_complete]
     totals = [_points(paper.parts.values()) for paper in papers]
     questions = _by_question(papers, mixed)
     return Summary(
-        final_scores=[paper.score for paper in final],
         complete=_histogram(final),
-        incomplete=_histogram(paper for paper in papers if paper.waiting),
+        incomplete=_histogram(paper for paper in papers if not paper.is_complete),
         questions=[_question(question, totals) for question in questions],
         versions=[] if mixed else _versions(papers),
         mistakes=_mistakes(questions),

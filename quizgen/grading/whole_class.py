@@ -4,44 +4,54 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from quizgen.answers.kinds import kind_of
-from quizgen.errors import some_of
-from quizgen.grading.entries import Book, Points, Ruling
-from quizgen.grading.marks import ClassMarks, Given, Mark, MarkedPaper, Notice, Unused, called, tidy
-from quizgen.grading.merged_points import given_by, overruled_unseen
-from quizgen.grading.other_versions import right_elsewhere
-from quizgen.grading.paper import A_DATE, mark_paper, questions_of
+from quizgen.errors import Message, some_of
+from quizgen.grading.entries import Entries, Points, Ruling
+from quizgen.grading.marks import ClassMarks, Given, Mark, MarkedPaper, Unused, called, tidy
+from quizgen.grading.merged_points import counting, given_by, overruled_unseen
+from quizgen.grading.notices import Notice
+from quizgen.grading.paper import mark_paper, questions_of
+from quizgen.grading.parts import named_parts
 from quizgen.grading.remedial_results import cures
 from quizgen.grading.rulings import Ruled, described, in_force, places, ruled, standing
 from quizgen.grading.submissions import Submission, Submissions, origin
-from quizgen.grading.wrong_papers import poor_fit
-from quizgen.markbook.responses import named_parts
+from quizgen.grading.wrong_papers import poor_fit, right_elsewhere
 from quizgen.sheet.run import Run
+from quizgen.tables.autocorrect import is_error
 
 
-def mark_class(run: Run, book: Book) -> ClassMarks:
-    found = Submissions(run, book)
-    marker = Marker(run, book)
+def mark_class(run: Run, entries: Entries) -> ClassMarks:
+    """Mark every paper, and collect what the teacher should look at."""
+    found, marker = Submissions(run, entries), Marker(run, entries.rulings)
     papers = [marker.mark(paper, found.points.get(id, {})) for id, paper in found.papers.items()]
-    missing = tuple(student for student in run.students if student.id not in found.papers)
+    excused = tuple(student for id, student in found.students.items() if id in found.excused)
+    missing = tuple(s for s in run.students if s.id not in found.papers and s not in excused)
     unused = tuple(_unused(found))
 
-    notices = [*_from_files(book), *_poor_fits(found, papers), *_unanswered(found, papers)]
-    notices += [*found.notices, *marker.notices, *map(_about_unused, unused), *_dates(papers)]
-    if missing:
-        names = some_of([called(student) for student in missing])
+    notices = [*_from_files(entries, found), *_poor_fits(found, papers)]
+    notices += [*_unanswered(entries, found, papers), *found.notices, *marker.notices]
+    notices += [*map(_about_unused, unused), *_spreadsheet_damage(papers)]
+    if names := some_of([called(paper.student) for paper in papers if paper.unplaced]):
+        text = (
+            f"A scanned page that may belong to {names} has not been placed, so their totals are "
+            "not complete. Place it, or leave it out, on the teacher's page."
+        )
+        notices.append(Notice("unplaced", text))
+    if names := some_of([called(each) for each in excused if found.answers.get(each.id)]):
+        notices.append(Notice("excused", f"Excused, so their answers do not count: {names}."))
+    if names := some_of([called(student) for student in missing]):
         notices.append(Notice("missing", f"Missing, and so given no score: {names}."))
     notices += right_elsewhere(run, papers)
     rulings = tuple(f"{described(run, r)} {r.why}".strip() for r in in_force(marker.rulings))
     cured = tuple(cure.as_data() for cure in cures(papers))
-    return ClassMarks(tuple(papers), missing, tuple(notices), unused, rulings, cured)
+    return ClassMarks(tuple(papers), missing, tuple(notices), unused, rulings, cured, excused)
 
 
 class Marker:
     """Marks papers: by the key first, then by the markers' points, then by the rulings."""
 
-    def __init__(self, run: Run, book: Book) -> None:
+    def __init__(self, run: Run, rulings: Sequence[Ruling]) -> None:
         self.run = run
-        self.rulings = standing(book.rulings)
+        self.rulings = standing(rulings)
         self.notices: list[Notice] = []
         self._questions = questions_of(run)
         self._ruled: dict[str, Ruled] = {}
@@ -60,15 +70,15 @@ class Marker:
             marks[name] = self._by_hand(paper, name, marks[name], entries, gained.get(name, 0))
         for name, ruling in rules.outright.items():
             marks[name] = _outright(marks[name], ruling)
-        return MarkedPaper(paper.student, bool(paper.student.version), version, marks, typed)
+        writing = {name: each.writing for name, each in paper.answers.items() if each.writing}
+        unplaced = any(answer.unplaced for answer in paper.answers.values())
+        on_roster = bool(paper.student.version)
+        return MarkedPaper(paper.student, on_roster, version, marks, typed, writing, unplaced)
 
     def _by_key(self, paper: Submission, typed: dict[str, str], rules: Ruled) -> dict[str, Mark]:
+        doubts = {name: answer.doubt for name, answer in paper.answers.items() if answer.doubt}
         return mark_paper(
-            paper.version,
-            self._questions,
-            typed,
-            unreadable={name: each.doubt for name, each in paper.answers.items() if each.doubt},
-            accepted=rules.accepted,
+            paper.version, self._questions, typed, doubts=doubts, accepted=rules.accepted
         )
 
     def _gained(
@@ -85,35 +95,40 @@ class Marker:
     def _by_hand(
         self, paper: Submission, name: str, mark: Mark, entries: Sequence[Points], gained_at: int
     ) -> Mark:
-        fitting = list(filter(paper.fits, entries))
+        fitting, column = paper.fitting(entries), paper.points.get(name)
         given = given_by(fitting, len(entries))
-        who = f"{called(paper.student)}, {name}"
-        points, when = given.points, 0
-        column = paper.points.get(name)
+        scored = [entry for entry in fitting if entry.points is not None]
+        points, when, rival = given.points, 0, None
+        typed_at = column.since or column.source.number if column else 0
         if points is not None:
-            last = next(entry for entry in reversed(fitting) if entry.points is not None)
-            when = last.source.number
+            when = scored[-1].source.number
             if pair := overruled_unseen(fitting):
-                self._disagree(who, _giver(last), points, _giver(pair[1]), pair[1].points)
+                rival = _giver(pair[1]), pair[1].points
             elif column and column.points != points:
-                self._disagree(who, _giver(last), points, origin(column.source), column.points)
+                rival = origin(column.source), column.points
         elif column:
-            points, when = column.points, column.since or column.source.number
+            points, when = column.points, typed_at
             given = replace(given, marker=column.source.author)
         if gained_at and points is not None and points < (mark.score or 0):
             if when < gained_at:
                 points = None
             else:
-                self._disagree(who, given.marker, points, "the answer you accepted", mark.score)
+                rival = "the answer you accepted", mark.score
+        agreed = len(scored) > 1 and scored[-1].points == scored[-2].points and when > typed_at
+        if rival and points is not None and not agreed:
+            by = origin(column.source) if column and given.points is None else _giver(scored[-1])
+            text = Message(
+                f"{called(paper.student)}, {name}: the points from {by} count ({points:g}), but "
+                f"{rival[0]} gives {rival[1]:g}.",
+                hint='To agree, put your name under "marker" in by-hand.csv.' if scored else "",
+            )
+            clash = (paper.student.id, name) if scored else None
+            self.notices.append(Notice("disagreement", text, clash))
         return _with(mark, given, points)
-
-    def _disagree(self, who: str, one: str, points: float, other: str, lost: float | None) -> None:
-        text = f"{who}: the points from {one} count ({points:g}), but {other} gives {lost:g}."
-        self.notices.append(Notice("disagreement", text))
 
 
 def _giver(entry: Points) -> str:
-    return f"{entry.author} in {entry.source.name}" if entry.source.name else entry.author
+    return " in ".join(filter(None, (entry.author, entry.source.name))) or "the teacher"
 
 
 def _with(mark: Mark, given: Given, points: float | None) -> Mark:
@@ -139,14 +154,13 @@ def _outright(mark: Mark, ruling: Ruling) -> Mark:
     )
 
 
-def _from_files(book: Book) -> Iterator[Notice]:
-    """What was amiss in each responses file. Of added files with one name, the last speaks."""
-    added = {source.name: source for source in book.added_files}
-    files = [*book.last_files, *added.values()]
-    for source in files:
+def _from_files(entries: Entries, found: Submissions) -> Iterator[Notice]:
+    """What was amiss in each responses file, unless it is about a paper that no longer counts."""
+    for source in entries.files:
         for notice in source.notices:
-            named = f"{source.name}: {notice.text}"
-            yield replace(notice, text=named) if len(files) > 1 else notice
+            paper = found.papers.get(str(notice.values.get("student")))
+            if not paper or paper.version.code == notice.values["paper"]:
+                yield notice.worded(source.name if len(entries.files) > 1 else "")
 
 
 def _poor_fits(found: Submissions, papers: Sequence[MarkedPaper]) -> Iterator[Notice]:
@@ -155,7 +169,7 @@ def _poor_fits(found: Submissions, papers: Sequence[MarkedPaper]) -> Iterator[No
     for paper, sat in zip(papers, found.papers.values(), strict=True):
         marks: dict[str, dict[str, Mark]] = {}
         for name, answer in sat.answers.items():
-            if answer.source.is_responses_file and not answer.source.is_scores_only:
+            if answer.source.kind in ("file", "added"):
                 mark = paper.parts[name]
                 marks.setdefault(answer.source.name, {})[name] = mark.automatic or mark
         for file, parts in marks.items():
@@ -164,7 +178,9 @@ def _poor_fits(found: Submissions, papers: Sequence[MarkedPaper]) -> Iterator[No
         yield from (replace(each, text=f"{file}: {each.text}") for each in poor_fit(some))
 
 
-def _unanswered(found: Submissions, papers: Sequence[MarkedPaper]) -> Iterator[Notice]:
+def _unanswered(
+    entries: Entries, found: Submissions, papers: Sequence[MarkedPaper]
+) -> Iterator[Notice]:
     """Parts for which no file has brought anything yet."""
     if not papers or found.run.mixed:
         return
@@ -176,9 +192,10 @@ def _unanswered(found: Submissions, papers: Sequence[MarkedPaper]) -> Iterator[N
             absent.append(name)
         elif not kind_of(part).by_hand:
             empty.append(name)
-    if absent:
-        text = f"There is no column for {some_of(absent, 30)}. Add it, or give the points by hand."
-        yield Notice("column", text)
+    if names := some_of(absent, 30):
+        text = f"No file has answers to {names}. Enter them, or give the points by hand."
+        scanned = f"The pages that hold {names} have not been scanned."
+        yield Notice("column", scanned if entries.only_scanned else text)
     if empty:
         yield Notice(
             "column",
@@ -191,31 +208,34 @@ def _unused(found: Submissions) -> Iterator[Unused]:
     """Entries for answers that no longer count, until the one that counts has points."""
     for id, parts in found.points.items():
         paper = found.papers.get(id)
-        for name, entries in parts.items():
-            fitting = list(filter(paper.fits, entries)) if paper else []
+        for name, history in () if id in found.excused else parts.items():
+            entries = counting(history)
+            fitting = paper.fitting(entries) if paper else []
             if len(fitting) == len(entries) or given_by(fitting).points is not None:
                 continue
             others = {e.check: e.answer for e in entries if e.check and e not in fitting}
             for check, answer in others.items():
-                given = given_by((e for e in entries if e.check == check), len(entries))
+                given = given_by((e for e in entries if e.check == check), len(history))
                 if given.points is not None or given.bonus or given.comment or given.notes:
                     yield Unused(found.students[id], name, answer, check, given)
 
 
 def _about_unused(unused: Unused) -> Notice:
-    return Notice(
-        "by-hand",
+    text = Message(
         f"Your entry for {called(unused.student)}, part {unused.part}, is kept but not used: the "
-        "answer or the paper has changed. To use it anyway, empty its check cell in by-hand.csv.",
+        "answer or the paper has changed. Give the points again.",
+        hint="Or empty its check cell in by-hand.csv.",
     )
+    return Notice("by-hand", text)
 
 
-def _dates(papers: Sequence[MarkedPaper]) -> Iterator[Notice]:
+def _spreadsheet_damage(papers: Sequence[MarkedPaper]) -> Iterator[Notice]:
     for paper in papers:
-        if names := [name for name, mark in paper.parts.items() if mark.reason == A_DATE]:
-            yield Notice(
-                "date",
-                f"{called(paper.student)}: a spreadsheet has turned the answer to "
-                f"{some_of(names)} into a date, as it does with 1/2. Format the column as text "
-                "and enter the answer again, or give the points by hand.",
-            )
+        for name, mark in paper.parts.items():
+            if mark.score is None and (mark.doubt in ("date", "shortened") or is_error(mark.typed)):
+                yield Notice(
+                    "date",
+                    f"{called(paper.student)}: a spreadsheet has turned the answer to {name} into "
+                    f'"{mark.typed}". Format the column as text and enter the answer again, or '
+                    "give the points by hand.",
+                )

@@ -1,19 +1,31 @@
-"""All that the mark book knows about one student, as for an appeal."""
+"""What the mark book knows: about one student, as for an appeal, and of every change."""
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from quizgen.errors import counted
-from quizgen.grading.entries import Answer, Book, Points, Source
+from quizgen.errors import counted, some_of
+from quizgen.grading.entries import Answer, Entries, Entry, Points, Source
 from quizgen.grading.marks import Mark, MarkedPaper
 from quizgen.grading.rulings import described, places
 from quizgen.grading.submissions import Submission, Submissions
 from quizgen.grading.whole_class import Marker
-from quizgen.markbook.entering import looking, student_with
+from quizgen.markbook.book import MarkBook
 from quizgen.sheet.run import Run, Student
-from quizgen.sheet.store import read_run, run_folder
+
+_CHANGES = {
+    "file": "Responses from {name}",
+    "added": "Responses from {name}",
+    "scores": "The scores of the earlier marking",
+    "removal": "Removed {targets}",
+    "correction": "Retyped {cells}",
+    "points": "Points or comments for {cells}",
+    "blank": "A blank paper from {who}",
+    "excuse": "Excused {who}",
+    "paper": "Chose the paper that counts for {who}",
+    "merge": "Merged the mark book {name}",
+}
 
 
 @dataclass(frozen=True)
@@ -31,6 +43,7 @@ class History:
     paper: MarkedPaper | None  # None if they are missing
     automatic: dict[str, Mark]  # by the key alone, without any marker or ruling
     events: tuple[Event, ...]  # oldest first
+    warnings: tuple[str, ...] = ()
 
     def as_data(self) -> dict[str, Any]:
         paper = self.paper.as_data() if self.paper else {"parts": {}}
@@ -42,29 +55,72 @@ class History:
         return {"id": self.student.id, "name": self.student.name, **paper, "events": events}
 
 
+@dataclass(frozen=True)
+class Step:
+    """One change to a run's book."""
+
+    number: int  # by which it is undone
+    time: str
+    author: str
+    kind: str
+    what: str
+    undone: bool
+
+
 def history(run: str | Path, id: str, *, out: str | Path | None = None) -> History:
     """What the student with this id wrote, how it was marked, and who changed what and when.
 
     For a read-only run, `out` is the folder that `mark` was given.
     """
-    home = run_folder(run)
-    stored = read_run(home)
-    with looking(stored, home, out) as opened:
-        book = opened.whole_book()
-    everyone = Submissions(stored, book)
-    student = student_with(everyone, str(id))
+    with MarkBook.open(run, out=out) as opened:
+        stored, book, everyone = opened.run, opened.all_entries(), opened.submissions
+        student = opened.find_student(str(id))
     sat = everyone.papers.get(student.id)
     paper, automatic = None, {}
     if sat:
-        paper = Marker(stored, book).mark(sat, everyone.points.get(student.id, {}))
-        automatic = Marker(stored, Book()).mark(replace(sat, points={}), {}).parts
+        paper = Marker(stored, book.rulings).mark(sat, everyone.points.get(student.id, {}))
+        automatic = Marker(stored, ()).mark(replace(sat, points={}), {}).parts
     events = [
         *_answers(book, student, sat),
-        *(_points(entry, sat) for entry in book.points if entry.student == student.id),
+        *(_points(e, sat) for e in book.points if e.student == student.id and not e.source.is_undo),
+        *(
+            _event(e.source, "", "ruling", f"The paper {e.code} counts." if e.code else "Excused.")
+            for e in book.sittings
+            if e.student == student.id
+        ),
         *_rulings(stored, book, everyone, student),
     ]
     events.sort(key=lambda pair: pair[0])
-    return History(student, paper, automatic, tuple(event for _, event in events))
+    return History(
+        student, paper, automatic, tuple(event for _, event in events), tuple(opened.warnings)
+    )
+
+
+def list_steps(book: MarkBook) -> list[Step]:
+    """Every change that can be undone, or has been, oldest first."""
+    entries, changes = book.all_entries(), book.changes()
+    about: dict[int, list[Any]] = {}
+    for entry in list[Entry]([*entries.answers, *entries.points, *entries.rulings]):
+        about.setdefault(entry.source.number, []).append(entry)
+    names = {student.id: student.name for student in book.run.students}
+    steps: dict[int, Step] = {}
+    for number, source in changes.items():
+        own = about.get(source.number, [])
+        if source.kind == "ruling":
+            what = " ".join(described(book.run, ruling) for ruling in own)
+        elif source.is_undo:
+            what = "".join(f"Undid: {steps[n].what}" for n in source.targets if n in steps)
+        else:
+            id = own[0].student if own else source.name
+            what = _CHANGES[source.kind].format(
+                name=source.name,
+                who=names.get(id, id),
+                cells=some_of([f"{names.get(e.student, e.student)} {e.part}" for e in own], 3),
+                targets=some_of([s.name for s in entries.sources if s.number in source.targets]),
+            )
+        undone = source.state == "undone"
+        steps[source.number] = Step(number, source.time, source.author, source.kind, what, undone)
+    return list(steps.values())
 
 
 Dated = tuple[int, Event]
@@ -73,22 +129,20 @@ Dated = tuple[int, Event]
 def _event(
     source: Source, part: str, kind: Literal["answer", "points", "ruling"], what: str, by: str = ""
 ) -> Dated:
+    what += " This was undone later." if source.state == "undone" else ""
     return source.number, Event(part, source.time, by or source.author, kind, what)
 
 
-def _answers(book: Book, student: Student, sat: Submission | None) -> Iterator[Dated]:
-    """A file that says what the one before it said is not news."""
+def _answers(book: Entries, student: Student, sat: Submission | None) -> Iterator[Dated]:
+    """An event for each answer, but none where a file repeats the one that it replaced."""
     own = [answer for answer in book.answers if answer.student == student.id]
-    kept = {
-        (a.since or a.source.number, a.part) for a in own if a.source.number not in book.set_aside
-    }
+    kept = {(a.since or a.source.number, a.part) for a in own if a.source.state != "replaced"}
     for answer in (answer for answer in own if not answer.since):
         what = _told(answer)
         if sat and answer.code != sat.version.code:
             what += f" It is for the paper {answer.code}."
         if (answer.source.number, answer.part) not in kept:
-            added = answer.source.kind == "added"
-            what += " The file was removed later." if added else " A later file took its place."
+            what += " The file was replaced or removed later."
         yield _event(answer.source, answer.part, "answer", what)
 
 
@@ -124,7 +178,7 @@ def _points(entry: Points, sat: Submission | None) -> Dated:
     return _event(entry.source, entry.part, "points", what[0].upper() + what[1:], entry.author)
 
 
-def _rulings(run: Run, book: Book, everyone: Submissions, student: Student) -> Iterator[Dated]:
+def _rulings(run: Run, book: Entries, everyone: Submissions, student: Student) -> Iterator[Dated]:
     version = everyone.version_of(student)
     for ruling in book.rulings:
         for place in places(version) if version else ():

@@ -10,7 +10,8 @@ from typing import Any
 
 from quizgen.bank.folders import Bank
 from quizgen.errors import QuizgenError, some_of
-from quizgen.markbook.responses import RESPONSES, blank_responses
+from quizgen.markbook.files import RESPONSES
+from quizgen.markbook.responses import blank_responses
 from quizgen.printing.plan import useful_workers
 from quizgen.printing.proofread import (
     check_symbols,

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from quizgen.errors import QuizgenError, counted
 from quizgen.jobs.make import Made
-from quizgen.markbook.entering import adopt_earlier_marking
-from quizgen.markbook.responses import RESPONSES
+from quizgen.markbook.book import MarkBook
+from quizgen.markbook.files import MARKS, RESPONSES
 from quizgen.printing.publish import INPUTS, publish, with_working_engine
 from quizgen.printing.replacing import locked, updating
 from quizgen.sheet.plan import find_students, plan_of
@@ -46,7 +46,9 @@ def makeup(
         moved = find_students([ids] if isinstance(ids, str) else [*map(str, ids)], stored.students)
         if not moved:
             raise QuizgenError("Give the id of each student who is to sit the make-up paper.")
-        adopt_earlier_marking(stored, folder)
+        if (folder / MARKS).is_dir():  # old marks are upgraded while the roster still fits them
+            with MarkBook.open(folder, "write"):
+                pass
         version = _new_version(stored, folder, moved)
         students = tuple(
             student.model_copy(update={"version": version.label})

@@ -7,11 +7,8 @@ from quizgen.errors import QuizgenError
 from quizgen.grading.entries import Action, Ruling, Source
 from quizgen.grading.marks import ClassMarks, MarkedPaper
 from quizgen.grading.rulings import described, new_rulings, same_part, standing
-from quizgen.grading.whole_class import mark_class
-from quizgen.markbook.entering import catch_up, entering, looking
-from quizgen.markbook.inputs import marks_folder, place_of_book
+from quizgen.markbook.book import MarkBook
 from quizgen.sheet.run import Run
-from quizgen.sheet.store import read_run, run_folder
 from quizgen.system.garbage_collection import collecting_seldom
 
 
@@ -29,6 +26,7 @@ class Regraded:
     effects: tuple[Effect, ...]  # for each student whose total changes or becomes complete
     marks: ClassMarks  # with the ruling
     written: bool  # not in a dry run, nor if the same ruling stands already
+    warnings: tuple[str, ...] = ()
 
 
 @collecting_seldom()
@@ -56,34 +54,31 @@ def regrade(
     asked["accept"] = accept is not None
     actions = [action for action, on in asked.items() if on]
     if len(actions) != 1:
-        raise QuizgenError("Choose one of --drop, --full, --accept and --undo.")
-    home = run_folder(run)
-    stored = read_run(home)
-    rulings = new_rulings(stored, str(part), actions[0], accept or "", version, why.strip())
-    folder = marks_folder(home, out)
-    place = home if dry_run else place_of_book(home, folder)
-    with looking(stored, home, out) if dry_run else entering(stored, home, place) as book:
-        catch_up(book, home, folder)
-        if accept is not None and book.has_scores_only:
+        raise QuizgenError("Choose one ruling.", hint="Give --drop, --full, --accept or --undo.")
+    with MarkBook.open(run, "read" if dry_run else "write", marker=marker, out=out) as book:
+        stored = book.run
+        rulings = new_rulings(stored, str(part), actions[0], accept or "", version, why.strip())
+        book.add_by_hand()
+        if accept is not None and any(file.kind == "scores" for file in book.entries.files):
             raise QuizgenError(
                 "The mark book has the class's scores but not their answers, so it cannot tell who "
                 "gave this one. First mark the responses file once more."
             )
-        before = mark_class(stored, book.book)
-        held = standing(book.book.rulings)
+        before, held = book.marks(), standing(book.entries.rulings)
         if undo:
             rulings, said = _undoing(stored, rulings, held, str(part))
         else:
             said = [described(stored, ruling) for ruling in rulings]
             rulings = [ruling for ruling in rulings if not _stands(ruling, held)]
-        book.add(Source("ruling", marker=(marker or "").strip()), rulings)
-        after = mark_class(stored, book.book) if rulings else before
+        book.add(Source("ruling", marker=book.marker), rulings)
+        after = book.marks() if rulings else before
     effects = [
         Effect(old, new)
         for old, new in zip(before.papers, after.papers, strict=True)
         if (old.score, old.out_of, old.waiting) != (new.score, new.out_of, new.waiting)
     ]
-    return Regraded(tuple(said), tuple(effects), after, bool(rulings) and not dry_run)
+    written = bool(rulings) and not dry_run
+    return Regraded(tuple(said), tuple(effects), after, written, tuple(book.warnings))
 
 
 def _undoing(

@@ -14,7 +14,7 @@ from quizgen.grading.marks import MarkedPaper
 from quizgen.grading.paper import questions_of
 from quizgen.grading.remedies import Remedy, remedial_version, remedy, weaknesses
 from quizgen.jobs.make import Made
-from quizgen.markbook.current import current_marks
+from quizgen.markbook.book import MarkBook
 from quizgen.printing.publish import as_stored, publish, with_engine
 from quizgen.printing.replacing import replacing
 from quizgen.printing.unsat import answers_of, kept_out_notes, unsat_exams
@@ -67,7 +67,8 @@ def remedial(
             code="run-exists",
             hint="Choose another folder with --out.",
         )
-    marks = current_marks(home)
+    with MarkBook.open(home) as book:
+        marks = book.marks()
     if not marks.papers:
         raise QuizgenError(
             f"{home} has no marks yet.", code="no-marks", hint='Run "quizgen mark" on it first.'

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from quizgen.errors import QuizgenError, some_of
-from quizgen.markbook.book import reading, writing
+from quizgen.markbook.book import MarkBook
 from quizgen.problem.model import cells
 from quizgen.scanning import pictures
 from quizgen.scanning.answers import GAP, by_part
@@ -102,9 +102,9 @@ def scan(
     if not opened:
         said = " ".join(f"{file}: {why}" for file, why in refused.items())
         raise QuizgenError(said or "There are no files to scan.")
-    with writing(folder):  # find out now if it cannot be written
+    with MarkBook.open(folder, "write"):  # find out now if it cannot be written
         pass
-    with reading(folder) as book:
+    with MarkBook.open(folder) as book:
         known = read_pages(book)
 
     every = {page_id(file, n): (file, n) for file in opened for n in range(1, file.pages + 1)}
@@ -125,7 +125,7 @@ def scan(
             for done, (page, jpeg) in enumerate(results, 1):
                 pictures.keep(folder, page, jpeg)
                 if page != known.get(page.id):
-                    with writing(folder) as book:
+                    with MarkBook.open(folder, "write") as book:
                         add_pages(book, page)
                 if progress:
                     progress(done, total)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from quizgen.errors import QuizgenError, some_of
-from quizgen.grading.marks import Notice
+from quizgen.grading.notices import FileNotice
 from quizgen.markbook.columns import Columns, is_header, names_a_part, read_columns
 from quizgen.sheet.people import name_key
 from quizgen.sheet.run import Run
@@ -29,7 +29,7 @@ class AnswerTable:
     header: Row
     columns: Columns
     rows: tuple[Row, ...]  # under the header
-    notices: tuple[Notice, ...]
+    notices: tuple[FileNotice, ...]
 
 
 def read_answer_table(run: Run, parts: Collection[str], data: bytes, name: str) -> AnswerTable:
@@ -46,7 +46,7 @@ def read_answer_table(run: Run, parts: Collection[str], data: bytes, name: str) 
         if columns.who or columns.paper or found:
             _check_widths(rows, header, table)
             notices = (
-                Notice("column", f'Students were looked up by "{header.cell(index)[:40]}".')
+                FileNotice("column/lookup", {"header": header.cell(index)[:40]})
                 for field, index in found.items()
                 if field != "email"
             )

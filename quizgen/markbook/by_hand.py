@@ -5,15 +5,14 @@ the book then had for that part. So it tells which answer the marker saw, and wh
 changed, whatever a spreadsheet did to the rest of the row.
 """
 
-import json
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from quizgen.errors import QuizgenError
-from quizgen.grading.marks import ClassMarks, Given, Mark, MarkedPaper, tidy
-from quizgen.grading.submissions import fingerprint
-from quizgen.markbook.responses import named_parts
+from quizgen.grading.marks import ClassMarks, Mark, MarkedPaper
+from quizgen.grading.parts import named_parts
+from quizgen.markbook.files import File
 from quizgen.problem.model import Part
 from quizgen.tables.headers import ID_FIELDS, field_of, fold
 from quizgen.tables.table import MAX_CELL_LENGTH, read_table, write_csv
@@ -53,9 +52,9 @@ class PointsRow:
         return (found[1], int(found[2])) if found else (text, 0 if text else None)
 
 
-def read_rows(data: bytes, name: str) -> list[PointsRow]:
+def read_rows(file: File) -> list[PointsRow]:
     """The rows of by-hand.csv, or of a file with just the columns id, part and points."""
-    table = read_table(data, name, _is_header)
+    table = read_table(file.data, file.called, _is_header)
     header = table.header(_is_header)
     if header is None:
         raise QuizgenError(
@@ -82,7 +81,8 @@ def by_hand_csv(marks: ClassMarks, plain: Plain, strays: Sequence[PointsRow] = (
     rows = [*_listed_rows(marks, plain), *(row.cells | {"why": NOBODY} for row in strays)]
     own = (title for row in rows for title, text in row.items() if text)
     header = list(dict.fromkeys([*COLUMNS, *COLUMNS_ADDED, *own]))
-    return write_csv([header, *([row.get(title, "") for title in header] for row in rows)])
+    cells = ([row.get(title, "")[:MAX_TEXT] for title in header] for row in rows)
+    return write_csv([header, *cells])
 
 
 def _listed_rows(marks: ClassMarks, plain: Plain) -> list[Cells]:
@@ -99,31 +99,11 @@ def _listed_rows(marks: ClassMarks, plain: Plain) -> list[Cells]:
                 rows.append(_row(paper, name, part, plain))
     unused = [
         {"id": each.student.id, "name": each.student.name, "part": each.part, "why": CHANGED}
-        | {"answer": each.answer[:MAX_TEXT], "check": _check(each.check, each.given)}
-        | given_cells(each.given)
+        | {"answer": each.answer, "check": f"{each.check}-{each.given.seen}"}
+        | each.given.cells()
         for each in marks.unused
     ]
     return [*(row for rows in by_part.values() for row in rows), *unused]
-
-
-def check_of(paper: MarkedPaper, name: str) -> str:
-    """What a form keeps beside a part, so that what comes back can be compared with what went."""
-    answer = fingerprint(paper.student.id, paper.version.code, name, paper.typed.get(name, ""))
-    return _check(answer, paper.parts[name].given)
-
-
-def given_cells(given: Given) -> Cells:
-    notes: Cells = json.loads(given.notes or "{}")
-    return notes | {
-        "points": "" if given.points is None else str(tidy(given.points, 6)),
-        "bonus": str(tidy(given.bonus, 6)) if given.bonus else "",
-        "comment": given.comment[:MAX_TEXT],
-        "marker": given.marker,
-    }
-
-
-def _check(answer: str, given: Given | None) -> str:
-    return f"{answer}-{given.seen}" if answer and given and given.seen else answer
 
 
 def _row(paper: MarkedPaper, name: str, part: Part, plain: Plain) -> Cells:
@@ -131,15 +111,15 @@ def _row(paper: MarkedPaper, name: str, part: Part, plain: Plain) -> Cells:
     key = part.printed or str(part.answer)
     if part.credit:
         key += ("\nCredit:\n" if part.credit_steps else "\nCredit: ") + plain(part.credit)
-    return (given_cells(mark.given) if mark.given else {}) | {
+    return (mark.given.cells() if mark.given else {}) | {
         "id": paper.student.id,
         "name": paper.student.name,
         "part": name,
-        "answer": mark.typed[:MAX_TEXT],
+        "answer": mark.typed,
         "out of": f"{part.points:g}",
-        "key": key[:MAX_TEXT],
+        "key": key,
         "why": _why(mark),
-        "check": check_of(paper, name),
+        "check": paper.check(name),
     }
 
 

@@ -1,19 +1,14 @@
 """What each column of a responses file holds, going by its header."""
 
 import re
-import unicodedata
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from string import ascii_lowercase
 
 from quizgen.errors import QuizgenError
+from quizgen.grading.parts import NUMBER, normalised, part_named
 from quizgen.tables.headers import ID_FIELDS, NAME_FIELDS, Field, field_of, find_columns, fold
 
-# "1a", "Q1 a)", "Question 1(a): Find…", "1. Part a", "1.1", "2. What is…"
-_NUMBER = re.compile(
-    r"(?:q(?:uestion|n|u)?|problem|part|exercise|answer(?: to)?|frage|aufgabe|pregunta|questão"
-    r"|domanda|vraag|exercice)?[\s._#]*0*(\d{1,3})(?!\d)"
-)
 _LETTER = re.compile(r"[\s._:,-]*(?:part\s*)?[(\[]?([a-z])(?![^\W_])[)\]]?")
 _PLACE = re.compile(r"[.,](\d\d?)(?![^\W_])")
 _POINTS = re.compile(r"[\s._:(\[-]*(points?|pts|marks?|score|punkte|p[uo]ntos|punti|punten)[)\]]?")
@@ -41,35 +36,19 @@ class Columns:
 
 def is_header(cells: Sequence[str], names: Collection[str]) -> bool:
     """Whether a row names a part, and something that tells students or papers apart."""
-    headers = [_plain(cell) for cell in cells]
+    headers = [normalised(cell) for cell in cells]
     tells = any(field_of(_unasked(h)) in ID_FIELDS + NAME_FIELDS or _is_paper(h) for h in headers)
     return tells and names_a_part(cells, names)
 
 
 def names_a_part(cells: Sequence[str], names: Collection[str]) -> bool:
-    meanings = _meanings([_plain(cell) for cell in cells], names)
+    meanings = _meanings([normalised(cell) for cell in cells], names)
     return any(_is_known(name, is_points, names) for name, is_points in meanings)
-
-
-def part_named(text: str) -> str:
-    """The part that a cell names: "3" for "3.0", and "1a" for "Q1 (a)"."""
-    plain = _plain(text)
-    return fold(re.sub(r"[.,]0+$", "", _NUMBER.sub(r"\1", plain, count=1)))
-
-
-def question_of(name: str) -> str:
-    """ "1" for the part "1b"."""
-    return name.rstrip(ascii_lowercase)
-
-
-def in_order(names: Iterable[str]) -> list[str]:
-    """Each of the parts' names once, as they stand on a paper."""
-    return sorted(set(names), key=lambda name: (int(question_of(name)), len(name), name))
 
 
 def read_columns(cells: Sequence[str], names: Collection[str], where: str) -> Columns:
     """`names` are those of the run's parts. `where` starts any message."""
-    headers = [_plain(cell) for cell in cells]
+    headers = [normalised(cell) for cell in cells]
     found: dict[bool, dict[str, int]] = {False: {}, True: {}}
     strays, others = list[int](), list[int]()
     for index, (name, is_points) in enumerate(_meanings(headers, names)):
@@ -100,10 +79,6 @@ def read_columns(cells: Sequence[str], names: Collection[str], where: str) -> Co
 
 def _is_known(name: str, is_points: bool, names: Collection[str]) -> bool:
     return name in names or (is_points and f"{name}a" in names)
-
-
-def _plain(cell: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", cell).lower().split())
 
 
 def _unasked(header: str) -> str:
@@ -147,7 +122,7 @@ def _scored(header: str, names: Collection[str]) -> str:
 
 
 def _part_of(header: str, names: Collection[str]) -> tuple[str, bool]:
-    number = _NUMBER.match(header)
+    number = NUMBER.match(header)
     if not number:
         return "", False
     name, rest = number[1], header[number.end() :]

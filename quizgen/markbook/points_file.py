@@ -8,13 +8,13 @@ from typing import Any
 
 from quizgen.errors import QuizgenError
 from quizgen.grading.entries import Points, Source
-from quizgen.grading.marks import Given, Notice, called
-from quizgen.grading.merged_points import given_by
+from quizgen.grading.marks import Given, called
+from quizgen.grading.merged_points import counting, given_by
+from quizgen.grading.notices import Notice
+from quizgen.grading.parts import named_parts, part_named
 from quizgen.grading.submissions import Submissions
 from quizgen.markbook.by_hand import MAX_TEXT, NOBODY, PointsRow
-from quizgen.markbook.columns import part_named
-from quizgen.markbook.point_cells import read_points
-from quizgen.markbook.responses import named_parts
+from quizgen.markbook.responses import read_points
 from quizgen.markbook.student_matching import IdIndex
 from quizgen.problem.model import Part
 from quizgen.sheet.run import Student
@@ -30,6 +30,7 @@ class Returned:
     entries: list[Points] = field(default_factory=list)
     strays: list[PointsRow] = field(default_factory=list)  # filled in, but for no known paper
     notices: list[Notice] = field(default_factory=list)
+    is_filled: bool = False  # whether any row has points, a comment or a note
     fitting: int = 0  # rows for an answer that the book knows, or for none in particular
     unfitting: int = 0
 
@@ -58,6 +59,7 @@ class _Comparison:
         for row in rows:
             if not (row.is_filled or row.check[1]):
                 continue
+            self.returned.is_filled |= row.is_filled
             student, name = self._student(row), part_named(row.cells["part"])
             version = self.found.version_of(student) if student else None
             known = name in self.found.points.get(student.id, ()) if student else False
@@ -102,10 +104,16 @@ class _Comparison:
         self.returned.fitting += fits
         self.returned.unfitting += not fits
 
-        then = given_by(entry for entry in related if entry.place < (seen or 0))
-        changes = _changes(row, part, then, given_by(related))
+        shown = [entry for entry in related if entry.place < (seen or 0)]
+        undone = max((entry.place for entry in shown if entry.source.is_undo), default=0)
+        then = given_by(entry for entry in shown if entry.place >= undone)
+        related = counting(related)
+        now = given_by(related)
+        changes = _changes(row, part, then, now)
         marker = row.cells.get("marker", "")
         marker = marker if marker != then.marker else ""
+        if marker and not changes and seen == len(history) and now.points is not None:
+            changes = {"points": now.points}  # by signing the row, they agree
         if changes and self._first.setdefault((student.id, name, check), row) is not row:
             raise QuizgenError(
                 f"{row.where} is for the same student and part as "
@@ -114,7 +122,6 @@ class _Comparison:
         new = {
             key: value for key, value in changes.items() if self._is_new(key, value, related, blank)
         }
-        now = given_by(related)
         if "points" in changes.keys() - new.keys() and changes["points"] != now.points:
             text = (
                 f"{row.where}: these points for {called(student)}, {name}, were read before and "

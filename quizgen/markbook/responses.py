@@ -1,22 +1,22 @@
 """The sheet in which a class's answers are entered."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from quizgen.answers.kinds import kind_of
 from quizgen.errors import QuizgenError, counted, some_of
-from quizgen.grading.marks import Notice, called, tidy
-from quizgen.grading.paper import A_DATE, SHORTENED
+from quizgen.grading.marks import called, tidy
+from quizgen.grading.notices import FileNotice
+from quizgen.grading.parts import named_parts, part_names, question_of
 from quizgen.markbook.answer_table import AnswerTable, read_answer_table
-from quizgen.markbook.columns import in_order, question_of
-from quizgen.markbook.point_cells import read_points, shared_out
-from quizgen.markbook.student_matching import Register, Sitting
+from quizgen.markbook.student_matching import Matcher
 from quizgen.problem.model import Part
-from quizgen.sheet.run import Run, Version
+from quizgen.sheet.run import Run, Student, Version
 from quizgen.tables.autocorrect import is_date, is_error
 from quizgen.tables.table import Row, write_csv
 
-RESPONSES = "responses.csv"  # in a run's folder
+_POINTS = re.compile(r"\+?(\d{1,9}([.,]\d*)?|[.,]\d+)(e[-+]?0\d|e[-+]?\d)?", re.ASCII | re.I)
 
 
 @dataclass(frozen=True)
@@ -24,33 +24,24 @@ class Response:
     """One student's row."""
 
     row: int
-    sitting: Sitting
+    student: Student
+    version: Version
     typed: dict[str, str]  # by the part's name; a part without a column has no entry
-    spoilt: dict[str, str]  # the parts whose answers a spreadsheet changed, and the reason to give
+    doubts: dict[str, str]  # the parts whose answers a spreadsheet changed, and a code for how
     points: dict[str, str]  # what the teacher put in columns such as "1a points"
-    assumed: bool = False  # the row shows no code or version, so the roster's was taken
-    anonymous: bool = False  # the row names nobody, so its id is made up: "row 5"
+    assumed: bool  # the row shows no code or version, so the roster's was taken
+
+    @property
+    def anonymous(self) -> bool:
+        """Whether the row names nobody, so that its id is made up: "row 5"."""
+        return not self.student.version and self.student.id == f"row {self.row}"
 
 
 @dataclass(frozen=True)
 class Responses:
     name: str  # of the file, for messages
     rows: tuple[Response, ...]  # one for each student
-    notices: tuple[Notice, ...]
-
-
-def named_parts(version: Version) -> dict[str, Part]:
-    """Every part of a paper, under the name of its column: "1a", "1b", "2"."""
-    return {
-        problem.part_name(number, part): part
-        for number, problem in enumerate(version.problems, 1)
-        for part in problem.parts
-    }
-
-
-def part_names(run: Run) -> list[str]:
-    """The names of the parts of all versions, which differ if they hold different questions."""
-    return in_order(name for version in run.versions for name in named_parts(version))
+    notices: tuple[FileNotice, ...]
 
 
 def blank_responses(run: Run) -> bytes:
@@ -62,65 +53,85 @@ def blank_responses(run: Run) -> bytes:
 
 
 def read_responses(run: Run, data: bytes, name: str) -> Responses:
-    """A filled-in sheet, or a form's export. `name` is what messages call the file."""
-    table = read_answer_table(run, part_names(run), data, name)
-    register = Register(run)
-    rows, repeats = _last_of_each(list(_responses(table, register)))
-    if not rows:
-        why = [notice.text for notice in register.notices[:3]]
+    """Read a filled-in sheet, or a form's export. `name` is what messages call the file."""
+    table, matcher = read_answer_table(run, part_names(run), data, name), Matcher(run)
+    by_student: dict[str, list[Response]] = {}
+    for row in _responses(table, matcher):
+        by_student.setdefault(row.student.id.casefold(), []).append(row)
+    if not (rows := tuple(same[-1] for same in by_student.values())):
+        why = [notice.worded().text for notice in matcher.notices[:3]]
         fix = why or ["Enter the answers under the header, a row for each student."]
         raise QuizgenError(" ".join([f"{table.name} has no row that can be marked.", *fix]))
-    notices = [Notice("column", text) for text in _odd_columns(table, rows)]
-    return Responses(
-        table.name, tuple(rows), (*table.notices, *notices, *register.notices, *repeats)
+    notices = [*table.notices, *_column_notices(table, rows[0].version), *matcher.notices]
+    for same in (same for same in by_student.values() if len(same) > 1):
+        numbers = some_of([str(each.row) for each in same])
+        values = {"who": called(same[-1].student), "rows": numbers, "row": same[-1].row}
+        notices.append(FileNotice("repeated/rows", values))
+    return Responses(table.name, rows, tuple(notices))
+
+
+def read_points(text: str, where: str, most: float | None = None) -> float:
+    """The points in a cell: 3, 0.5, 0,5 or 3E+00. `where` starts the message if there are none."""
+    text = text.strip()
+    if _POINTS.fullmatch(text):
+        points = tidy(float(text.replace(",", ".")), 6)
+        if most is None or points <= tidy(most, 6):
+            return points
+    why = ""
+    if text.endswith("%"):
+        why = " It is a percentage: format the column as plain numbers."
+    elif is_error(text) or is_date(text):
+        why = " A spreadsheet has changed what was typed."
+    allowed = "of 0 or more" if most is None else f"from 0 to {most:g}"
+    raise QuizgenError(
+        f'{where}: "{text[:40]}" cannot be the points.{why} Give a number {allowed}.'
     )
 
 
-def _responses(table: AnswerTable, register: Register) -> Iterator[Response]:
+def shared_out(total: float, worth: Mapping[str, float]) -> dict[str, float]:
+    """Points for each part that add up to `total`, in proportion to what the parts are worth."""
+    shares, room = {}, sum(worth.values())
+    for name, most in worth.items():
+        fair = round(total * most / room, 2) if room > 0 else 0
+        room -= most
+        shares[name] = tidy(min(max(fair, total - room), most, total), 6)
+        total -= shares[name]
+    return shares
+
+
+def _responses(table: AnswerTable, matcher: Matcher) -> Iterator[Response]:
     columns = table.columns
     for row in table.rows:
         who = {field: row.cell(index) for field, index in columns.who.items()}
-        if not any(map(row.cell, [*columns.answers.values(), *columns.points.values()])):
-            if not register.run.students and (said := next(filter(None, who.values()), "")):
-                text = f'Row {row.number} ("{said[:40]}") has no answers, and was not marked.'
-                register.notices.append(Notice("missing", text))
-            continue
         papers = [row.cell(index) for index in columns.paper if row.cell(index)]
-        if sitting := register.identify(row.number, who, papers):
-            yield _response(row, sitting, table, register.notices)
+        if any(map(row.cell, [*columns.answers.values(), *columns.points.values()])):
+            if match := matcher.identify(row.number, who, papers):
+                yield _response(row, *match, table, matcher.notices)
+        elif not matcher.run.students and (said := next(filter(None, who.values()), "")):
+            values = {"row": row.number, "typed": said[:40]}
+            matcher.notices.append(FileNotice("missing/empty", values))
 
 
-def _response(row: Row, sitting: Sitting, table: AnswerTable, notices: list[Notice]) -> Response:
-    parts, columns = named_parts(sitting.version), table.columns
+def _response(
+    row: Row, student: Student, version: Version, table: AnswerTable, notices: list[FileNotice]
+) -> Response:
+    parts, columns = named_parts(version), table.columns
     own = {name: index for name, index in columns.answers.items() if name in parts}
     typed = {name: row.cell(index) for name, index in own.items()}
-    spoilt = {
-        n: why for n, i in own.items() if (why := _spoilt(typed[n], parts[n], i in row.dates))
-    }
+    doubts = {n: why for n, i in own.items() if (why := _doubt(typed[n], parts[n], i in row.dates))}
     given = {name: row.cell(index) for name, index in columns.points.items() if row.cell(index)}
     points = {name: text for name, text in given.items() if name in parts}
     unread = [name for name, i in columns.answers.items() if name not in parts and row.cell(i)]
-    for number in given:
-        if number not in parts and f"{number}a" in parts:
-            where = f"{table.name}, row {row.number}"
-            points |= _from_total(number, given, parts, where)
-        elif number not in parts:
+    for number in (number for number in given if number not in parts):
+        if f"{number}a" in parts:
+            points |= _from_total(number, given, parts, f"{table.name}, row {row.number}")
+        else:
             unread.append(number)
-
-    whose = f"Row {row.number}, {called(sitting.student)}"
     if unread:
-        text = f"{whose}: this paper has no part {some_of(unread)}, so that cell was not read."
-        notices.append(Notice("column", text))
-    for name, cell in typed.items():
-        if is_error(cell) or spoilt.get(name) == SHORTENED:
-            text = (
-                f'{whose}: a spreadsheet has turned the answer to {name} into "{cell}". Format '
-                "the column as text and enter the answer again, or give the points by hand."
-            )
-            notices.append(Notice("date", text))
+        values = {"row": row.number, "who": called(student), "parts": some_of(unread)}
+        notices.append(FileNotice("column/no-part", values))
     assumed = not any(map(row.cell, columns.paper))
-    anonymous = not sitting.student.version and sitting.student.id == f"row {row.number}"
-    return Response(row.number, sitting, typed, spoilt, points, assumed, anonymous)
+    return Response(row.number, student, version, typed, doubts, points, assumed)
 
 
 def _from_total(
@@ -139,43 +150,26 @@ def _from_total(
     return {name: str(share) for name, share in shared_out(max(total, 0), worth).items()}
 
 
-def _spoilt(typed: str, part: Part, is_a_date: bool) -> str:
-    """Why an answer is not what was typed into the spreadsheet, if it is not."""
+def _doubt(typed: str, part: Part, is_a_date: bool) -> str:
+    """The code for how a spreadsheet has changed an answer, if it has."""
     kind = kind_of(part)
     if is_a_date or is_date(typed) or kind.may_be_a_date(typed, part):
-        return A_DATE
-    return SHORTENED if kind.may_be_shortened(typed, part) else ""
+        return "date"
+    return "shortened" if kind.may_be_shortened(typed, part) else ""
 
 
-def _last_of_each(rows: list[Response]) -> tuple[list[Response], list[Notice]]:
-    by_student: dict[str, list[Response]] = {}
-    for row in rows:
-        by_student.setdefault(row.sitting.student.id.casefold(), []).append(row)
-    notices = [
-        Notice(
-            "repeated",
-            f"{called(same[-1].sitting.student)} is repeated, in rows "
-            f"{some_of([str(each.row) for each in same])}. The last one, row {same[-1].row}, "
-            "was marked. Delete it if another should count.",
-        )
-        for same in by_student.values()
-        if len(same) > 1
-    ]
-    return [same[-1] for same in by_student.values()], notices
-
-
-def _odd_columns(table: AnswerTable, rows: list[Response]) -> Iterator[str]:
-    columns, parts = table.columns, named_parts(rows[0].sitting.version)
-    if strays := [f'"{table.header.cell(index)[:40]}"' for index in columns.strays]:
-        yield f"Columns that name no part of this run were not read: {some_of(strays)}."
-    if columns.worth:
-        yield f"The columns for {some_of(list(columns.worth))} were read as points, not answers."
+def _column_notices(table: AnswerTable, version: Version) -> Iterator[FileNotice]:
+    columns, parts = table.columns, named_parts(version)
     for name, stated in columns.worth.items():
         worth = sum(part.points for n, part in parts.items() if name in (n, question_of(n)))
         if worth and tidy(worth, 2) != tidy(stated, 2):
-            yield (
-                f"The column for {name} is out of {stated:g}, but the paper gives "
-                f"{counted(worth, 'point')} for it. The points were not scaled: check them."
+            raise QuizgenError(
+                f"In {table.name} the column for {name} is out of {stated:g}, but the paper gives "
+                f'{counted(worth, "point")} for it. Scale its points, and head it "{name} points".'
             )
+    if strays := [f'"{table.header.cell(index)[:40]}"' for index in columns.strays]:
+        yield FileNotice("column/strays", {"headers": some_of(strays)})
+    if columns.worth:
+        yield FileNotice("column/points", {"parts": some_of(list(columns.worth))})
     if totals := [name for name in columns.points if f"{name}a" in parts]:
-        yield f"The total for question {some_of(totals)} was shared among the question's parts."
+        yield FileNotice("column/total", {"parts": some_of(totals)})

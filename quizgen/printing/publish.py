@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from concurrent.futures import Executor
 from pathlib import Path
 
-from quizgen.markbook.responses import RESPONSES, blank_responses
+from quizgen.markbook.files import RESPONSES
+from quizgen.markbook.responses import blank_responses
 from quizgen.printing.collator import Collator
 from quizgen.printing.file_names import WHO_HAS_WHICH, owners, who_has_which, with_file_names
 from quizgen.printing.plan import PrintPlan, Task

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 from quizgen.errors import Message, QuizgenError
-from quizgen.markbook.responses import RESPONSES
+from quizgen.markbook.files import RESPONSES
 from quizgen.printing.publish import input_files
 from quizgen.sheet.run import Run
 from quizgen.sheet.store import REPLACED, REPRINT_OF, RUN_FILE, read_run

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from quizgen.errors import Message, QuizgenError, some_of
-from quizgen.grading.submissions import Submissions
-from quizgen.markbook.book import read_book
+from quizgen.markbook.book import MarkBook
 from quizgen.sheet.neighbours import is_or_was, runs_in
 from quizgen.sheet.recipe import Recipe
 from quizgen.sheet.run import Run, Student, Version
@@ -30,9 +29,12 @@ def unsat_papers(run: str | Path) -> Unsat:
     """Return the papers of a run that have no marks yet. Spares count only until marking starts."""
     folder = run_folder(run)
     stored = earlier_run(folder)
-    papers = Submissions(stored, read_book(folder)).papers
+    with MarkBook.open(folder) as book:
+        papers, excused = book.submissions.papers, book.submissions.excused
     sat = {id: paper.version.label for id, paper in papers.items()}
-    students = tuple(s for s in stored.students if sat.get(s.id) != s.version)
+    students = tuple(
+        s for s in stored.students if sat.get(s.id) != s.version and s.id not in excused
+    )
     labels = {student.version for student in students}.difference(sat.values())
     versions = tuple(v for v in stored.versions if v.label in labels or not sat)
     return Unsat(folder, stored, students, versions)

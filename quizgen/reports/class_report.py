@@ -21,7 +21,7 @@ def report_html(run: Run, marks: ClassMarks) -> str:
     summary = summarise(marks.papers, mixed=run.mixed)
     totals = {paper.out_of for paper in marks.papers}
     out_of = totals.pop() if len(totals) == 1 else None
-    final = [paper for paper in marks.papers if not paper.waiting and paper.out_of]
+    final = [paper for paper in marks.papers if paper.is_complete and paper.out_of]
     scores = [paper.score if out_of else 100 * paper.score / paper.out_of for paper in final]
     page = render(
         "marks/report.html",

@@ -55,7 +55,7 @@ def feedback(
     total = _("{score} of {points}").format(
         score=amount(paper.score), points=points(paper.out_of, said)
     )
-    waiting = ", ".join(paper.waiting)
+    waiting = ", ".join(paper.waiting) or ("…" if paper.unplaced else "")
     explainer = Explainer(sheet, said, worked, traces)
     return Feedback(
         sheet,
@@ -89,7 +89,7 @@ def _practise(
         to_try.setdefault(problem.topic, {}).update([*again, *practice.get(weakness.mistake, ())])
     for topic in sorted(lost, key=lambda topic: -lost[topic])[:MOST_TO_PRACTISE]:
         _ = said.gettext
-        names = [f"{title} ({id})" for id, title in to_try[topic].items()][:MOST_TO_PRACTISE]
+        names = [f"“{title}”" for title in to_try[topic].values()][:MOST_TO_PRACTISE]
         advice = _("Read the notes again.")
         if names:
             advice = _("Try these with new numbers: {questions}.")

@@ -5,8 +5,8 @@ from codecs import BOM_UTF8
 from collections.abc import Sequence
 
 from quizgen.grading.marks import ClassMarks, MarkedPaper, tidy
-from quizgen.markbook.columns import in_order
-from quizgen.markbook.responses import part_names
+from quizgen.grading.parts import in_order, part_names
+from quizgen.sheet.roster import section_of
 from quizgen.sheet.run import Run, Sheet, Student
 from quizgen.tables.headers import Field, find_columns
 from quizgen.tables.table import write_csv
@@ -79,7 +79,7 @@ def import_notes(run: Run, marks: ClassMarks) -> list[str]:
 
 
 def _final(marks: ClassMarks) -> list[MarkedPaper]:
-    return [paper for paper in marks.papers if paper.on_roster and not paper.waiting]
+    return [paper for paper in marks.papers if paper.on_roster and paper.is_complete]
 
 
 def _totals_differ(run: Run, papers: Sequence[MarkedPaper]) -> bool:
@@ -97,15 +97,24 @@ def _on_one_scale(run: Run, papers: Sequence[MarkedPaper]) -> tuple[float, list[
 
 def _plain(run: Run, marks: ClassMarks) -> bytes:
     names = in_order(name for paper in marks.papers for name in paper.parts) or part_names(run)
-    rows: Rows = [["id", "name", "version", "status", "score", "out of", "points so far", *names]]
+    header = ["id", "name", "version", "status", "score", "out of", "points so far", *names]
+    rows: Rows = [[*header, "email", "section"]]
+
+    def add(student: Student, *cells: str | float) -> None:
+        row = [student.id, student.name, *cells]
+        rows.append([*row, *[""] * (len(header) - len(row)), student.email, section_of(student)])
+
     for paper in marks.papers:
-        status = f"incomplete: {' '.join(paper.waiting)}" if paper.waiting else "complete"
-        score = "" if paper.waiting else paper.score
-        who = [paper.student.id, paper.student.name, paper.version.label]
+        why = " ".join(paper.waiting) or "a page is not placed"
+        status, score = (
+            ("complete", paper.score) if paper.is_complete else (f"incomplete: {why}", "")
+        )
         scores = {name: mark.score for name, mark in paper.parts.items() if mark.score is not None}
         points = [scores.get(name, "") for name in names]
-        rows.append([*who, status, score, paper.out_of, paper.score, *points])
-    rows += [[s.id, s.name, s.version, "missing", *[""] * (3 + len(names))] for s in marks.missing]
+        add(paper.student, paper.version.label, status, score, paper.out_of, paper.score, *points)
+    for status, students in (("missing", marks.missing), ("excused", marks.excused)):
+        for student in students:
+            add(student, student.version, status)
     return write_csv(rows)
 
 

@@ -1,22 +1,23 @@
 """The files of a marks folder. All are views of the mark book, and can be written again."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from hashlib import sha256
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from quizgen.bank.folders import Bank
-from quizgen.errors import Message, QuizgenError
+from quizgen.errors import Message, QuizgenError, as_message
 from quizgen.grading.marks import ClassMarks, Mark, MarkedPaper
 from quizgen.grading.paper import questions_of
+from quizgen.markbook.book import MarkBook
 from quizgen.markbook.by_hand import PointsRow, by_hand_csv
-from quizgen.markbook.entering import Entering
-from quizgen.markbook.inputs import BY_HAND, RECORD, File, by_hand_in, record_in
+from quizgen.markbook.files import BY_HAND, FEEDBACK, MANIFEST, MARKS_JSON, STAMP, File, by_hand_in
+from quizgen.markbook.upgrade import old_record
 from quizgen.render import choose_engine, page_pdf
 from quizgen.render.page.blocks import Picture
 from quizgen.render.page.traces import TraceWriter
@@ -28,120 +29,105 @@ from quizgen.reports.feedback_html import feedback_html
 from quizgen.reports.feedback_page import feedback_page
 from quizgen.reports.grade_files import grade_files
 from quizgen.reports.topics import topics_csv
-from quizgen.scanning.answers import GAP, INCOMPLETE, REVIEW
+from quizgen.scanning.answers import GAP
 from quizgen.scanning.records import ON_PAPER
 from quizgen.sheet.layout import LAYOUT_FILE
 from quizgen.sheet.run import PdfEngine
-from quizgen.system.folders import duplicate, staged
+from quizgen.system.folders import duplicate, staged, write_file
 from quizgen.system.safe_names import file_stem
 
 REPORT = "report.html"
 TOPICS = "topics.csv"
-FEEDBACK = "feedback"
 MOST_WORKED = 300  # different papers; setting one's solutions takes longer than all the rest
 
 Work = Callable[..., Iterable[Any]]  # `pool.run_all`, with the caller's processes and progress
 Scanned = Callable[[MarkedPaper], Sequence[Picture]]  # a student's own pages, with the marks
 
 
-class Views(NamedTuple):
-    """Where the files go, and how they are made."""
-
-    home: Path  # the run's folder
-    folder: Path
-    pdf: bool
-    work: Work
-
-
 def write_marks(
-    book: Entering, marks: ClassMarks, by_hand: File, strays: Sequence[PointsRow], views: Views
-) -> tuple[tuple[str, ...], list[str]]:
-    """The names of the files, and warnings. `by_hand` is that file as the book has read it."""
-    folder, warnings = views.folder, list[str]()
-    run, record = book.run, record_in(folder)
-    listed = record.get("files")
-    earlier = [name for name in listed if isinstance(name, str)] if isinstance(listed, list) else []
-    with staged(folder, replacing=[BY_HAND, *earlier]) as scratch:
-        (scratch / BY_HAND).write_bytes(by_hand_csv(marks, plain, strays))
-        (scratch / REPORT).write_bytes(report_html(run, marks).encode())
-        grades = grade_files(run, marks) | {TOPICS: topics_csv(run.sheet, marks.papers)}
-        for name, data in grades.items():
-            (scratch / name).write_bytes(data)
-        traces = TraceWriter(run.sheet, questions_of(run))
-        pages = _FeedbackFiles(traces, folder, scratch, earlier, record.get("pdfs"))
-        scanned = _scanned(views.home, warnings.append)
-        warnings += list(pages.write(marks.papers, views.pdf, views.work, scanned))
-        files = (BY_HAND, REPORT, *grades, *pages.files, RECORD)
-        about = {"files": files, "book": book.book.sources[0].number, "pdfs": pages.printed}
-        (scratch / RECORD).write_bytes(json.dumps(about | marks.as_data()).encode())
+    book: MarkBook,
+    marks: ClassMarks,
+    by_hand: File,
+    strays: Sequence[PointsRow],
+    pdf: bool,
+    work: Work,
+) -> tuple[str, ...]:
+    """Write the book's folder of marks, and return the names of its files.
+
+    `by_hand` is that file as the book has read it. Any warnings go to the book's.
+    """
+    run, folder, before = book.run, book.marks_folder, read_manifest(book.marks_folder)
+    ours = [name for name in before.get("files") or () if isinstance(name, str) and name != BY_HAND]
+    with staged(folder, replacing=[*ours, STAMP, MANIFEST], keep_edits=book.warnings) as scratch:
+        views = {REPORT: report_html(run, marks).encode(), **grade_files(run, marks)}
+        views[TOPICS] = topics_csv(run.sheet, marks.papers)
+        views[MARKS_JSON] = json.dumps(data := marks.as_data()).encode()
+        for name, content in views.items():
+            (scratch / name).write_bytes(content)
+        pdfs = [name for name in ours if name.endswith(".pdf") and (folder / name).is_file()]
+        printed = {name: before.get("pdfs", {}).get(name) for name in pdfs}
+        pages = _write_feedback(book, marks, scratch, printed if pdf or pdfs else None, work)
         if by_hand_in(folder) != by_hand:
             raise QuizgenError(f"{folder / BY_HAND} was saved meanwhile. Mark again to read it.")
-    return files, warnings
+        write_file(folder / BY_HAND, by_hand_csv(marks, plain, strays))  # its edits are in the book
+        files = (BY_HAND, *views, *pages)
+        data |= {"files": files, "pdfs": {name: digest for name, digest in pages.items() if digest}}
+        data["notices"] = [vars(n) | {"text": as_message(n.text).what} for n in marks.notices]
+        (scratch / MANIFEST).write_bytes(json.dumps(data).encode())
+        (scratch / STAMP).write_bytes(b"%d" % book.last_number())
+    return files
 
 
-class _FeedbackFiles:
-    """Once there are PDFs they are kept, and each is made again only if its page has changed."""
+def read_manifest(folder: Path) -> dict[str, Any]:
+    """What the last marking wrote into a folder, and what it found. No mark depends on it."""
+    with suppress(OSError, ValueError, TypeError):
+        return dict(json.loads((folder / MANIFEST).read_bytes()))
+    return old_record(folder)
 
-    def __init__(
-        self, traces: TraceWriter, folder: Path, scratch: Path, earlier: list[str], printed: object
-    ) -> None:
-        self.files: list[str] = []
-        self.printed: dict[str, str] = {}  # for each PDF, the digest of the page that it shows
-        self._traces, self._folder, self._scratch = traces, folder, scratch
-        self._printed_before = printed if isinstance(printed, dict) else {}
-        there = (f"{FEEDBACK}/{path.name}" for path in (folder / FEEDBACK).glob("*.pdf"))
-        self._pdfs = set(earlier).intersection(there)
 
-    def write(
-        self, papers: Sequence[MarkedPaper], pdf: bool, work: Work, scanned: Scanned | None
-    ) -> Iterator[str]:
-        (self._scratch / FEEDBACK).mkdir()
-        pdf = pdf or bool(self._pdfs)
-        worked = pdf or len({paper.version.code for paper in papers}) <= MOST_WORKED
-        if not worked:
-            yield Message(
-                f"With more than {MOST_WORKED} different papers, the feedback gives hints in place "
-                "of the working. Hand out the students' keys too.",
-                hint="Or mark again with --pdf.",
-            )
-        practice = _practice(papers)
-        due: dict[str, tuple[Feedback, str]] = {}
-        page_for = partial(_page, self._traces, worked, practice, scanned)
-        unseen = {"progress": None} if pdf else {}  # the bar then follows the PDFs
-        pages = work(page_for, papers, jobs=1, executor=None, tidy=bool(scanned), **unseen)
-        for paper, (said, page) in zip(papers, pages, strict=True):
-            stem, data = f"{FEEDBACK}/{file_stem(paper.student.id)}", page.encode()
-            self._put(f"{stem}.html", data)
-            if pdf and self._is_current(stem, data):
-                self.printed[f"{stem}.pdf"] = sha256(data).hexdigest()
-            elif pdf:
-                due[f"{stem}.pdf"] = said, sha256(data).hexdigest()
-        if due:
-            yield from self._print(due, work)
-        # A student who is no longer marked may have had the scans of someone else.
-        staying = self._pdfs.intersection(self.printed) if scanned else self._pdfs
-        for name in sorted(staying.difference(self.files)):
-            duplicate(self._folder / name, self._scratch / name)
-            self.files.append(name)
+def _write_feedback(
+    book: MarkBook, marks: ClassMarks, scratch: Path, printed: dict[str, Any] | None, work: Work
+) -> dict[str, str]:
+    """Write each student's page. Returns the files' names, each PDF's with its page's digest.
 
-    def _print(self, due: dict[str, tuple[Feedback, str]], work: Work) -> Iterator[str]:
-        engine = choose_engine(many=True)  # every student's page is another
-        made = work(partial(_pdf, engine), [said for said, _ in due.values()])
-        for name, (data, said) in zip(due, made, strict=True):
-            self._put(name, data)
-            self.printed[name] = due[name][1]
-            yield from said
-
-    def _is_current(self, stem: str, page: bytes) -> bool:
-        """The page beside it is compared too, since a killed marking may have got that far."""
-        name, beside = f"{stem}.pdf", self._folder / f"{stem}.html"
-        if name not in self._pdfs or self._printed_before.get(name) != sha256(page).hexdigest():
-            return False
-        return beside.is_file() and beside.read_bytes() == page
-
-    def _put(self, name: str, data: bytes) -> None:
-        (self._scratch / name).write_bytes(data)
-        self.files.append(name)
+    `printed` is the same for the PDFs that are there, or None if no PDFs are wanted.
+    """
+    (scratch / FEEDBACK).mkdir()
+    pdf, folder, papers = printed is not None, book.marks_folder, marks.papers
+    worked = pdf or len({paper.version.code for paper in papers}) <= MOST_WORKED
+    if not worked:
+        text = (
+            f"With more than {MOST_WORKED} different papers, the feedback gives hints in place "
+            "of the working. Hand out the students' keys too."
+        )
+        book.warnings.append(Message(text, hint="Or mark again with --pdf."))
+    scanned = _scanned(book.home, book.warnings.append)
+    traces = TraceWriter(book.run.sheet, questions_of(book.run))
+    page_for = partial(_page, traces, worked, _practice(papers), scanned)
+    unseen = {"progress": None} if pdf else {}  # the bar then follows the PDFs
+    pages = work(page_for, papers, jobs=1, executor=None, tidy=bool(scanned), **unseen)
+    files, due = dict[str, str](), dict[str, Feedback]()
+    for paper, (said, page) in zip(papers, pages, strict=True):
+        stem, data = f"{FEEDBACK}/{file_stem(paper.student.id)}", page.encode()
+        (scratch / f"{stem}.html").write_bytes(data)
+        files[f"{stem}.html"] = ""
+        if printed is not None:
+            name, beside = f"{stem}.pdf", folder / f"{stem}.html"
+            files[name] = sha256(data).hexdigest()
+            # The page beside it is compared too, since a killed marking may have got that far.
+            if (
+                printed.get(name) == files[name]
+                and beside.is_file()
+                and beside.read_bytes() == data
+            ):
+                duplicate(folder / name, scratch / name)
+            else:
+                due[name] = said
+    made = work(partial(_pdf, choose_engine(many=True)), list(due.values())) if due else ()
+    for name, (data, warnings) in zip(due, made, strict=True):
+        (scratch / name).write_bytes(data)
+        book.warnings += warnings
+    return files
 
 
 def _page(
@@ -162,7 +148,7 @@ def _page(
 
 def _as_told(mark: Mark) -> Mark:
     """A student is not told that they wrote what only stands in for a picture, or is a guess."""
-    if mark.reason in (REVIEW, INCOMPLETE):
+    if mark.doubt in ("review", "incomplete"):
         return replace(mark, verdict="by-hand", typed="")
     return replace(mark, typed="") if mark.typed in (ON_PAPER, GAP) else mark
 

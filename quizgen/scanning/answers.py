@@ -5,18 +5,16 @@ from collections.abc import Iterator, Sequence
 
 from quizgen.answers.kinds import read_answer
 from quizgen.answers.reading import Unreadable
-from quizgen.grading.entries import Answer, Source, SourceKind
-from quizgen.markbook.book import OpenBook
+from quizgen.grading.entries import FROM_SCANS, Answer, Source, SourceKind
+from quizgen.markbook.book import MarkBook
 from quizgen.problem.model import Part, cells
 from quizgen.scanning.collation import Paper, Pile, Reviewed
 from quizgen.scanning.printed import Printed
 from quizgen.scanning.records import Entry
 
 GAP = "?"  # an entry of a matrix that is empty, or cannot be read
-REVIEW = "It waits for you to review the scan."
-INCOMPLETE = "One of its pages has not been scanned."
-
-_OURS = "scans"  # the digest of our sources, which tells our corrections from those typed elsewhere
+REVIEW = "review"
+INCOMPLETE = "incomplete"
 
 
 def typed(part: Part, entries: Sequence[Entry]) -> str:
@@ -45,13 +43,13 @@ def by_part(paper: Paper) -> dict[str, list[Reviewed]]:
     return dict(found)
 
 
-def enter_answers(book: OpenBook, printed: Printed, pile: Pile, marker: str = "") -> None:
+def enter_answers(book: MarkBook, printed: Printed, pile: Pile, marker: str = "") -> None:
     """Add what has changed since the last time, and withdraw what it replaces."""
     ours: dict[tuple[str, str], Answer] = {}
     theirs: dict[tuple[str, str], Answer] = {}  # corrections that were typed elsewhere
-    for answer in book.read().answers:
-        if answer.source.digest == _OURS or answer.source.kind == "correction":
-            side = ours if answer.source.digest == _OURS else theirs
+    for answer in book.entries.answers:
+        if answer.source.digest == FROM_SCANS or answer.source.kind == "correction":
+            side = ours if answer.source.digest == FROM_SCANS else theirs
             side[answer.student, answer.part] = answer
 
     changes: dict[Source, list[Answer]] = defaultdict(list)
@@ -71,7 +69,7 @@ def enter_answers(book: OpenBook, printed: Printed, pile: Pile, marker: str = ""
         if _gist(ours.get(place)) != _gist(new):
             changes[new.source._replace(marker=marker)].append(new)
     for kind, answers in withdrawn.items():
-        book.add(Source(kind, marker=marker, digest=_OURS), answers)
+        book.add(Source(kind, marker=marker, digest=FROM_SCANS), answers)
     for source, answers in changes.items():
         book.add(source, answers)
 
@@ -83,9 +81,9 @@ def _answers(printed: Printed, paper: Paper) -> Iterator[Answer]:
     for name, own in by_part(paper).items():
         doubt = INCOMPLETE if name in cut_off else REVIEW * any(each.reason for each in own)
         if not doubt and any(each.corrected for each in own):
-            source = Source("correction", digest=_OURS)
+            source = Source("correction", digest=FROM_SCANS)
         else:
-            source = Source("scan", files[own[0].page], digest=_OURS)
+            source = Source("scan", files[own[0].page], digest=FROM_SCANS)
         text = typed(parts[name], [each.entry for each in own])
         yield Answer(paper.student, code, name, text, doubt, source=source)
 

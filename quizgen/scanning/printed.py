@@ -7,7 +7,7 @@ from pathlib import Path
 from quizgen.bank.question import Question
 from quizgen.errors import QuizgenError
 from quizgen.grading.paper import questions_of
-from quizgen.markbook.responses import named_parts
+from quizgen.grading.parts import named_parts
 from quizgen.problem.model import Part
 from quizgen.sheet.layout import LAYOUT_FILE, MM, Box, Copy, PageCode, Rect, code_rect, read_layouts
 from quizgen.sheet.run import Version

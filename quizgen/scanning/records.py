@@ -3,7 +3,7 @@
 from typing import Literal
 
 from quizgen.bank.notes import Frozen
-from quizgen.markbook.book import OpenBook
+from quizgen.markbook.book import MarkBook
 from quizgen.sheet.layout import Rect
 
 ON_PAPER = "(on paper)"  # the text of an open answer
@@ -79,29 +79,21 @@ class Decision(Frozen):
     text: str | None = None  # None takes a correction back
 
 
-def add_pages(book: OpenBook, *pages: ScannedPage) -> None:
-    book.keep_table("scan_pages", ["id", "data"])
+def add_pages(book: MarkBook, *pages: ScannedPage) -> None:
     rows = [(page.id, page.model_dump_json(exclude_defaults=True)) for page in pages]
-    book.connection.executemany("INSERT INTO scan_pages VALUES (?, ?)", rows)
+    book.add_records("scan_pages", rows)
 
 
-def add_decisions(book: OpenBook, *decisions: Decision) -> None:
-    book.keep_table("scan_decisions", ["data"])
-    rows = [(decision.model_dump_json(exclude_defaults=True),) for decision in decisions]
-    book.connection.executemany("INSERT INTO scan_decisions VALUES (?)", rows)
+def add_decisions(book: MarkBook, *decisions: Decision) -> None:
+    rows = [("", decision.model_dump_json(exclude_defaults=True)) for decision in decisions]
+    book.add_records("scan_decisions", rows)
 
 
-def read_pages(book: OpenBook, only: str | None = None) -> dict[str, ScannedPage]:
+def read_pages(book: MarkBook, only: str | None = None) -> dict[str, ScannedPage]:
     """The latest reading of each page, or of one, in the order in which they were scanned."""
-    if not book.has_table("scan_pages"):
-        return {}
-    query = "SELECT id, data FROM scan_pages WHERE ? IS NULL OR id = ? ORDER BY rowid"
-    latest = dict(book.connection.execute(query, [only, only]))
+    latest = dict(book.records("scan_pages", only))
     return {id: ScannedPage.model_validate_json(data) for id, data in latest.items()}
 
 
-def read_decisions(book: OpenBook) -> list[Decision]:
-    if not book.has_table("scan_decisions"):
-        return []
-    rows = book.connection.execute("SELECT data FROM scan_decisions ORDER BY rowid")
-    return [Decision.model_validate_json(data) for (data,) in rows]
+def read_decisions(book: MarkBook) -> list[Decision]:
+    return [Decision.model_validate_json(data) for _, data in book.records("scan_decisions")]

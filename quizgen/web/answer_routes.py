@@ -3,9 +3,10 @@
 from flask import Blueprint, Response, abort, request
 
 from quizgen.bank.notes import Frozen
+from quizgen.grading.entries import Answer, Points
 from quizgen.grading.rulings import places
 from quizgen.jobs.history import history
-from quizgen.markbook.current import Change, change_marks
+from quizgen.markbook.book import Change, MarkBook
 from quizgen.render.html import PROBLEM_STYLES
 from quizgen.render.html.problem import problem_html
 from quizgen.web.background import SOLVING
@@ -71,13 +72,16 @@ def student(name: str) -> str:
     run, marking = state().runs.read(name), marking_of(name)
     with SOLVING:
         found = history(marking.home(), request.args.get("id", ""))
-    dealt = (version for version in run.versions if version.label == found.student.version)
-    version = found.paper.version if found.paper else next(dealt, None)
+    dealt = next((each for each in run.versions if each.label == found.student.version), None)
+    version = found.paper.version if found.paper else dealt
+    entries = list[Answer | Points]([*marking.book.answers, *marking.book.points])
+    codes = {entry.code for entry in entries if entry.student == found.student.id}
     return run_page(
         "student",
         name,
         history=found,
         version=version,
+        papers=[each for each in run.versions if each.code in codes or each in (dealt, version)],
         places=list(places(version)) if version else [],
         total=total_of(found.paper),
         scanned=marking.book.only_scanned,
@@ -90,7 +94,8 @@ def change(name: str) -> Json:
     """Gives the student's whole paper, since a retyped answer can change the marks that follow."""
     edited, home = posted(Edited), marking_of(name).home()
     with SOLVING:
-        warnings = change_marks(home, [Change(**dict(edited))], marker=marker())
+        with MarkBook.open(home, "write", marker=marker()) as book:
+            warnings = book.change([Change(**dict(edited))])
         paper = history(home, edited.id).paper
     parts = {part: answer_view(paper, part) for part in (paper.parts if paper else [edited.part])}
     if edited.check and edited.answer is None and not _is_for(edited.check, parts.get(edited.part)):

@@ -8,7 +8,7 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from quizgen.errors import some_of
-from quizgen.markbook.inputs import MARKS
+from quizgen.markbook.files import FEEDBACK, MARKS
 from quizgen.printing.file_names import (
     MARKING_SHEET,
     PRINT_FILE,
@@ -17,7 +17,6 @@ from quizgen.printing.file_names import (
     print_file_of,
 )
 from quizgen.printing.replacing import REPRINTS
-from quizgen.reports.marks_folder import FEEDBACK
 from quizgen.sheet.run import Run
 
 # By the name of each zip, the folder of the run that it holds.

@@ -1,20 +1,22 @@
 """The routes by which answers and points get into a run's mark book, and grades come out."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any, Literal
+from urllib.parse import urlencode
 
 from flask import Blueprint, request
 
 from quizgen.bank.notes import Frozen
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, as_message
 from quizgen.grading.rulings import whole_question
 from quizgen.jobs.regrade import regrade
-from quizgen.markbook.inputs import File
+from quizgen.markbook.book import MarkBook
+from quizgen.markbook.files import File
 from quizgen.render.html.target import HtmlTarget
 from quizgen.system.pool import Progress
 from quizgen.web.background import SOLVING
-from quizgen.web.marking import Points
 from quizgen.web.marks_view import part_in, total_of
 from quizgen.web.messages import on_page
 from quizgen.web.outcomes import Outcome
@@ -26,7 +28,13 @@ routes = Blueprint("marks", __name__, url_prefix="/runs/<name>")
 
 
 class Named(Frozen):
-    name: str  # of a file, or a student's id
+    name: str  # a student's id
+    part: str = ""
+    version: str = ""
+
+
+class Numbered(Frozen):
+    number: int  # of a file's source, or of a change
 
 
 class Again(Frozen):
@@ -74,8 +82,8 @@ def mark_again(name: str) -> Json:
 
 @routes.post("/responses")
 def mark_responses(name: str) -> Json:
-    """With `add` the file joins the others, and then `replaces` may name one that was added."""
-    file, replaces = uploaded(), request.args.getlist("replaces")
+    """With `add` the file joins the others, and then `replaces` may give the number of one."""
+    file, replaces = uploaded(), request.args.getlist("replaces", type=int)
     add = request.args.get("add", "false").lower() not in ("false", "0", "no")
     responses = File(file.name, file.data)
     return _marking_job(name, "marking", "Marking", responses=responses, add=add, remove=replaces)
@@ -83,7 +91,7 @@ def mark_responses(name: str) -> Json:
 
 @routes.post("/responses/remove")
 def remove_responses(name: str) -> Json:
-    return _marking_job(name, "responses", "Marking again", remove=[posted(Named).name])
+    return _marking_job(name, "responses", "Marking again", remove=[posted(Numbered).number])
 
 
 @routes.post("/blank")
@@ -91,14 +99,55 @@ def blank_paper(name: str) -> Json:
     return _marking_job(name, "missing", "Marking again", blank=[posted(Named).name])
 
 
+@routes.post("/excuse")
+def excuse(name: str) -> Json:
+    return _marking_job(name, "missing", "Marking again", excuse=[posted(Named).name])
+
+
+@routes.post("/paper")
+def choose_paper(name: str) -> Json:
+    form, marking, by = posted(Named), marking_of(name), marker()
+
+    def work(progress: Progress) -> Outcome:
+        outcome = marking.mark("total", progress, paper={form.name: form.version}, marker=by)
+        return replace(outcome, page=f"student?{urlencode({'id': form.name})}")
+
+    return _start("Marking again", work)
+
+
+@routes.post("/undo")
+def undo(name: str) -> Json:
+    return _marking_job(name, "marking", "Undoing", undo=posted(Numbered).number)
+
+
+@routes.post("/agree")
+def agree(name: str) -> Json:
+    form = posted(Named)
+    with MarkBook.open(marking_of(name).home(), "write", marker=marker()) as book:
+        book.agree(form.name, form.part)
+    return _marking_job(name, "marking", "Marking again")
+
+
+@routes.post("/merge")
+def merge(name: str) -> Json:
+    file, marking, by = uploaded(), marking_of(name), marker()
+
+    def work(progress: Progress) -> Outcome:
+        with file.on_disk() as path:
+            outcome = marking.mark("marking", progress, merge=[path], marker=by)
+        warnings = [as_message(each) for each in outcome.warnings]
+        short = [
+            each.reworded(lambda text: text.replace(str(path), file.name)) for each in warnings
+        ]
+        return replace(outcome, warnings=short)
+
+    return _start("Merging", work)
+
+
 @routes.post("/points-file")
 def mark_with_file(name: str) -> Json:
-    return _start("Marking again", partial(marking_of(name).with_points_file, uploaded(), marker()))
-
-
-@routes.post("/points")
-def mark_with_points(name: str) -> Json:
-    return _start("Marking again", partial(marking_of(name).with_points, posted(Points), marker()))
+    file = uploaded()
+    return _marking_job(name, "marking", "Marking again", points=File(file.name, file.data))
 
 
 @routes.get("/regrade")

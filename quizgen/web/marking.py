@@ -1,45 +1,30 @@
 """A run's marking, through the same calls as the command line."""
 
-import json
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from werkzeug.exceptions import NotFound
 
-from quizgen.bank.notes import Frozen
 from quizgen.errors import QuizgenError
-from quizgen.grading.entries import Book
+from quizgen.grading.entries import Entries
 from quizgen.grading.marks import ClassMarks
-from quizgen.grading.submissions import Submissions
+from quizgen.jobs.history import Step, list_steps
 from quizgen.jobs.mark import mark
-from quizgen.markbook.book import BOOK, read_book
-from quizgen.markbook.by_hand import read_rows
-from quizgen.markbook.current import Change, change_marks, current_marks
-from quizgen.markbook.inputs import BY_HAND, MARKS, RECORD, File
+from quizgen.markbook.book import MarkBook
+from quizgen.markbook.files import BOOK, BY_HAND, MANIFEST, MARKS, MARKS_JSON
+from quizgen.reports.marks_folder import read_manifest
 from quizgen.sheet.store import RUN_FILE
-from quizgen.system.folders import write_file
 from quizgen.system.pool import Progress
-from quizgen.tables.table import read_bytes
 from quizgen.web.background import SOLVING
+from quizgen.web.messages import on_page
 from quizgen.web.outcomes import Outcome
 from quizgen.web.runs import Runs
-from quizgen.web.uploads import Upload
 
 POINTS = f"{MARKS}/{BY_HAND}"
-EARLIER_POINTS = f"{MARKS}/earlier-{BY_HAND}"
 _SOURCES = (RUN_FILE, BOOK, POINTS)  # all that the marks follow from
-_RECORD = f"{MARKS}/{RECORD}"
-
-
-class Points(Frozen):
-    """Points for rows of the by-hand file."""
-
-    seen: str  # the fingerprint of that file
-    rows: dict[int, tuple[str, str]]  # points and comment
 
 
 @dataclass(frozen=True)
@@ -57,92 +42,73 @@ class Marking:
         return bool(self._changed(BOOK))
 
     @cached_property
-    def book(self) -> Book:
-        """Empty if it cannot be read, so that the papers can still be had. Marking says why."""
-        with suppress(QuizgenError):
-            return read_book(self.home())
-        return Book()
+    def fault(self) -> str:
+        """Why the book cannot be used, if so. The papers can still be had."""
+        try:
+            with MarkBook.open(self.home()):
+                return ""
+        except QuizgenError as error:
+            return on_page(error)
+
+    @cached_property
+    def book(self) -> Entries:
+        with suppress(QuizgenError), MarkBook.open(self.home()) as book:
+            return book.entries
+        return Entries()
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        with suppress(QuizgenError), MarkBook.open(self.home()) as book:
+            return list_steps(book)
+        return []
 
     @property
     def stamp(self) -> str:
-        """It changes with anything that the run's page shows of the marks."""
-        return "-".join(str(self._changed(name)) for name in (*_SOURCES, _RECORD))
+        """A text that changes with anything that the run's page shows of the marks."""
+        return "-".join(map(str, (*map(self._changed, _SOURCES), self._marked)))
 
     @cached_property
     def is_behind(self) -> bool:
         """Whether the files in marks/ lack something that has been entered."""
-        return self._is_older and not self._is_emptied
+        if max(self._changed(BOOK), self._changed(POINTS)) <= self._marked or self.fault:
+            return False
+        return bool(self._marked or self.book.answers or self.book.points or self.book.sittings)
 
     @cached_property
     def record(self) -> dict[str, Any] | None:
-        """What the last marking found, as `mark --json` prints it."""
-        with suppress(QuizgenError, OSError, ValueError, KeyError, TypeError):
-            found = json.loads(self._path(_RECORD).read_bytes())
-            if not self._is_emptied:
-                return {key: found[key] for key in ("students", "missing", "waiting", "notices")}
+        """What the last marking found, much as `mark --json` prints it."""
+        with suppress(QuizgenError, KeyError):
+            found: dict[str, Any] = {"excused": []} | read_manifest(self._path(MARKS))
+            if (found["students"] or found["excused"]) and not self.fault:
+                return {
+                    k: found[k] for k in ("students", "missing", "excused", "waiting", "notices")
+                }
         return None
 
     def current(self) -> ClassMarks:
         """The marks as they stand. Not for use inside a job."""
         return _current(self.home(), tuple(map(self._changed, _SOURCES)))
 
-    @property
-    def fingerprint(self) -> str:
-        with suppress(QuizgenError):
-            return sha256(self._points()).hexdigest()
-        return ""
-
     def mark(self, place: str, progress: Progress, **options: Any) -> Outcome:
-        """`options` are those of `quizgen.mark`."""
-        by_hand, before = self._path(POINTS), self.stamp
+        """Mark with the `options` of `quizgen.mark`, and show the warnings at `place`."""
+        by_hand = self._path(POINTS)
         try:
             marked = mark(self.home(), progress=progress, **options)
         except QuizgenError as error:
-            if options.get("remove") and self.stamp != before and not self._has_papers():
-                return Outcome(self.name, place)  # the only file has been taken back
             raise error.reworded(lambda text: text.replace(str(by_hand), BY_HAND)) from None
         return Outcome(self.name, place, warnings=marked.warnings)
 
-    def with_points(self, points: Points, marker: str, progress: Progress) -> Outcome:
-        rows = [row.cells for row in read_rows(self._points(), BY_HAND)] if self._points() else []
-        if points.seen != self.fingerprint or not points.rows.keys() <= set(range(len(rows))):
-            raise QuizgenError(f"{BY_HAND} has changed since this page was loaded. Reload it.")
-        changes = [
-            Change(row["id"], row["part"], score, comment=comment, check=row.get("check", ""))
-            for row, (score, comment) in ((rows[i], typed) for i, typed in points.rows.items())
-        ]
-        change_marks(self.home(), changes, marker=marker)
-        return self.mark("marking", progress)
-
-    def with_points_file(self, file: Upload, marker: str, progress: Progress) -> Outcome:
-        earlier = self._points()
-        outcome = self.mark("marking", progress, points=File(file.name, file.data), marker=marker)
-        write_file(self._path(EARLIER_POINTS), earlier)
-        return outcome
-
     @property
-    def _is_older(self) -> bool:
-        return max(self._changed(BOOK), self._changed(POINTS)) > self._changed(_RECORD)
-
-    @cached_property
-    def _is_emptied(self) -> bool:
-        """Whether the book holds no paper, whatever marks/ may still show."""
-        with suppress(QuizgenError):  # marking says what is wrong with a book
-            return self._is_older and self.has_book and not self._has_papers()
-        return False
-
-    def _has_papers(self) -> bool:
-        return bool(Submissions(self.runs.read(self.name), read_book(self.home())).papers)
+    def _marked(self) -> int:
+        with suppress(QuizgenError, OSError):
+            return (self._path(MARKS) / MANIFEST).stat().st_mtime_ns
+        return self._changed(f"{MARKS}/{MARKS_JSON}")
 
     def _changed(self, inside: str) -> int:
-        """When, or 0 if there is no such file."""
+        """When a file was last written, or 0 if it is not there."""
         with suppress(NotFound, OSError):
             return self.runs.file(self.name, inside).stat().st_mtime_ns
         return 0
-
-    def _points(self) -> bytes:
-        path = self._path(POINTS)
-        return read_bytes(path) if path.is_file() else b""
 
     def _path(self, inside: str) -> Path:
         try:
@@ -156,5 +122,5 @@ class Marking:
 
 @lru_cache(maxsize=1)
 def _current(home: Path, _changed: tuple[int, ...]) -> ClassMarks:
-    with SOLVING:
-        return current_marks(home)
+    with SOLVING, MarkBook.open(home) as book:
+        return book.marks()

@@ -8,7 +8,6 @@ from quizgen.errors import QuizgenError
 from quizgen.grading.entries import Ruling
 from quizgen.grading.marks import Given, Mark, MarkedPaper
 from quizgen.grading.rulings import PartOfPaper, described, part_called, places, standing
-from quizgen.markbook.by_hand import check_of, given_cells
 from quizgen.sheet.run import Run
 from quizgen.web.marking import Marking
 
@@ -30,6 +29,7 @@ class RunPart:
     place: PartOfPaper  # on the first paper that has it
     mistakes: dict[str, str] = field(default_factory=dict)  # what each did, by its id
     scores: list[float] = field(default_factory=list)  # those that are final
+    dropped: bool = False
     waiting: int = 0  # typed answers; those on scans are marked from their pictures
 
     @property
@@ -66,6 +66,7 @@ def parts_of(run: Run, marking: Marking | None = None) -> dict[str, RunPart]:
         for name, mark in student["parts"].items():
             if (marked := on_paper.get((student["code"], name))) and mark["score"] is not None:
                 marked.scores.append(mark["score"])
+                marked.dropped = mark.get("ruling") == "drop"
             elif marked and (student["id"], name) not in marking.book.only_scanned:
                 marked.waiting += 1
     return parts
@@ -90,10 +91,10 @@ def rulings_of(run: Run, rulings: tuple[Ruling, ...]) -> Iterator[dict[str, Any]
 def answer_view(paper: MarkedPaper | None, name: str) -> dict[str, Any]:
     """What the line for one answer shows. It is sent again after each change."""
     mark = paper.parts[name] if paper else None
-    cells = given_cells(Given() if not mark or not mark.given else mark.given)
+    cells = (mark.given if mark and mark.given else Given()).cells()
     typed = paper.typed.get(name, "") if paper else ""
     return {
-        "check": check_of(paper, name) if paper else "",
+        "check": paper.check(name) if paper else "",
         "fields": {key: cells[key] for key in ("points", "bonus", "comment")} | {"answer": typed},
         "waits": mark is None or mark.score is None,
         "score": "" if mark is None or mark.score is None else f"{mark.score:g} of {mark.out_of:g}",
@@ -104,7 +105,7 @@ def answer_view(paper: MarkedPaper | None, name: str) -> dict[str, Any]:
 def total_of(paper: MarkedPaper | None) -> str:
     if paper is None:
         return "No answers yet"
-    return f"{paper.score:g} of {paper.out_of:g}{' so far' if paper.waiting else ''}"
+    return f"{paper.score:g} of {paper.out_of:g}{'' if paper.is_complete else ' so far'}"
 
 
 def _status(mark: Mark) -> str:

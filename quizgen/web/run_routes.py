@@ -7,7 +7,8 @@ from unicodedata import normalize
 from flask import Blueprint, Response, abort, request, send_file
 
 from quizgen.jobs.export import SYSTEMS
-from quizgen.markbook.responses import RESPONSES, blank_responses
+from quizgen.markbook.files import RESPONSES
+from quizgen.markbook.responses import blank_responses
 from quizgen.printing.file_names import owners
 from quizgen.render.html import html
 from quizgen.render.page.key import key

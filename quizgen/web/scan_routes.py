@@ -11,8 +11,8 @@ from markupsafe import Markup
 
 from quizgen.bank.notes import Frozen
 from quizgen.errors import QuizgenError, counted
+from quizgen.grading.parts import part_names
 from quizgen.jobs.scan import require_scanning, scan
-from quizgen.markbook.responses import part_names
 from quizgen.scanning.collation import Pile, Sorted
 from quizgen.scanning.pictures import SCANS
 from quizgen.scanning.review.scans import Scans

@@ -50,6 +50,8 @@ def marking_of(name: str) -> Marking:
 def standing(name: str) -> RunStatus:
     marking = marking_of(name)
     record = marking.record
+    if marking.fault:
+        return RunStatus("review", "its mark book needs you")
     if marking.is_behind:
         return RunStatus("review", "under way")
     if record and record["waiting"]:

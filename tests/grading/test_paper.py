@@ -233,7 +233,12 @@ def test_only_parts_that_use_an_unread_answer_wait():
     mark = made_of(steps, *parts, mistakes='both = { a = "4", d = "9" }')
     assert [m.score for m in mark("4x?", "6", "25", "9")] == [None, 0, None, None]
     assert mark("4x?", "6", "20", "8")[3].score == 0
-    assert [m.score for m in mark("4", "6", "20", "7", doubtful={"1a"})] == [None, 0, None, 1]
+    assert [m.score for m in mark("4", "6", "20", "7", doubts={"1a": "review"})] == [
+        None,
+        0,
+        None,
+        1,
+    ]
 
 
 def shipped(id, **own):

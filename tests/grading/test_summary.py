@@ -23,7 +23,6 @@ def summary(tmp_path_factory):
 
 
 def test_incomplete_totals_are_counted_apart(summary):
-    assert summary.final_scores == [10, 8, 4, 2, 0]
     assert summary.complete == [1, 0, 1, 0, 1, 0, 0, 0, 1, 1]
     assert summary.incomplete == [0, 0, 0, 0, 0, 0, 1, 0, 0, 0]
 

@@ -78,7 +78,7 @@ def test_a_term_s_mishaps_end_in_the_grades_worked_out_by_hand(tmp_path, monkeyp
     cy = wrote("003", 0, 5, "seven", "-")
     save("q1.csv", "id,1a,1b", ann[:3], bo[:3], ["003", "l7?", cy[2]])
     save("rest.csv", "id,2,3,4", *([row[0], *row[3:]] for row in (ann, bo, cy)))
-    assert "no column for 2, 3, 4" in run("mark exam q1.csv")
+    assert "No file has answers to 2, 3, 4" in run("mark exam q1.csv")
     run("mark exam rest.csv --add")
     assert "grades" in run("mark exam exam/marks/grades.csv", status=2)
     save("cy.csv", "id,1a", cy[:2])

@@ -9,17 +9,25 @@ import pytest
 
 from quizgen.errors import QuizgenError
 from quizgen.grading.entries import Answer, Source
-from quizgen.grading.submissions import fingerprint
+from quizgen.grading.marks import fingerprint
 from quizgen.jobs.history import history
 from quizgen.jobs.mark import mark
 from quizgen.jobs.regrade import regrade
-from quizgen.markbook.book import BOOK, read_book, writing
-from quizgen.markbook.by_hand import check_of
-from quizgen.markbook.current import Change, change_marks, current_marks
-from quizgen.markbook.entering import adopt_earlier_marking
+from quizgen.markbook.book import MarkBook
+from quizgen.markbook.files import BOOK
 from quizgen.sheet.store import write_run
 from tests.grading.classes import CODES, KEY, STUDENTS, small_run
-from tests.markbook.teacher import edit, said, save, scores, table
+from tests.markbook.teacher import (
+    Change,
+    change_marks,
+    current_marks,
+    edit,
+    read_book,
+    said,
+    save,
+    scores,
+    table,
+)
 
 HEADER = "id,1a,1b,2"
 ANN = ["00417", *KEY["A"], "To have more."]
@@ -38,7 +46,7 @@ def run(tmp_path, monkeypatch):
 
 
 def scanned(run, *answers, kind="scan"):
-    with writing(run) as book:
+    with MarkBook.open(run, "write") as book:
         book.add(Source(kind, "a.pdf"), [Answer("00417", CODES["A"], *each) for each in answers])
 
 
@@ -46,11 +54,17 @@ def part(result, name, student=0):
     return getattr(result, "marks", result).papers[student].parts[name]
 
 
-def test_a_file_replaces_the_last_one_but_not_what_was_added(run):
+def test_a_new_file_takes_away_no_answer_that_it_does_not_hold(run):
     mark(run, save("first.csv", HEADER, ANN, JOSE))
-    assert scores(mark(run, save("late.csv", HEADER, KIM), add=True))["00522"] == 6
-    assert list(scores(mark(run, save("second.csv", HEADER, JOSE)))) == ["00418", "00522"]
-    assert "A later file took its place" in history(run, "417").events[0].what
+    assert list(scores(mark(run, save("late.csv", HEADER, KIM)))) == ["00417", "00418", "00522"]
+    result = mark(run, save("first.csv", HEADER, ["00418", "", "55", ""]))
+    assert [paper.score for paper in result.marks.papers] == [6, 4, 6]
+    assert "no longer has some answers of 00417, 00418" in said(result, "repeated")[0]
+    assert said(result, "disagreement") == []
+    result = mark(run, "first.csv", remove=["first.csv"])
+    assert [paper.score for paper in result.marks.papers] == [0, 6]
+    assert result.warnings == ("The new file leaves 1 student without answers.",)
+    assert "replaced or removed" in history(run, "417").events[0].what
 
 
 def test_a_file_that_was_added_by_mistake_is_noticed_and_can_be_removed(run):
@@ -59,7 +73,7 @@ def test_a_file_that_was_added_by_mistake_is_noticed_and_can_be_removed(run):
     assert said(mark(run, "other.csv", add=True), "fit")[0].startswith("other.csv: Almost nothing")
     result = mark(run, remove=["other.csv"])
     assert (scores(result)["00522"], result.marks.notices) == (6, ())
-    with pytest.raises(QuizgenError, match="No responses were added"):
+    with pytest.raises(QuizgenError, match="No responses count"):
         mark(run, remove=["other.csv"])
 
 
@@ -67,9 +81,9 @@ def test_marking_the_same_file_again_adds_nothing_to_the_book(run):
     mark(run, save("a.csv", HEADER, ANN))
     edit(BY_HAND, "00417", "2", points="3", comment="Fine.")
     mark(run, "a.csv")
-    book = read_book(run, replaced=True)
+    book = read_book(run)
     mark(run, "a.csv")
-    assert read_book(run, replaced=True) == book
+    assert read_book(run) == book
 
 
 @pytest.mark.parametrize("together", [True, False])
@@ -84,7 +98,7 @@ def test_assistants_bring_their_own_questions_and_empty_cells_replace_nothing(ru
 
 
 def test_a_part_without_a_column_is_reported_until_a_file_brings_it(run):
-    assert "no column for 1b, 2" in said(mark(run, save("a.csv", "id,1a", ANN[:2])), "column")[0]
+    assert "answers to 1b, 2" in said(mark(run, save("a.csv", "id,1a", ANN[:2])), "column")[0]
     assert not said(mark(run, save("b.csv", "id,1b,2", ["417", "32", "-"]), add=True), "column")
 
 
@@ -118,8 +132,8 @@ def test_a_correction_beats_a_file_which_beats_a_scan_in_any_order(run):
 
 
 def test_a_doubtful_scan_waits_and_a_withdrawn_one_is_gone(run):
-    scanned(run, ("1a", KEY["A"][0], "It is faint."), ("1b", "32"), ("2", ""))
-    assert (part(mark(run), "1a").score, part(mark(run), "1a").reason) == (None, "It is faint.")
+    scanned(run, ("1a", KEY["A"][0], "review"), ("1b", "32"), ("2", ""))
+    assert (part(mark(run), "1a").score, part(mark(run), "1a").doubt) == (None, "review")
     scanned(run, ("1a", None), ("1b", None), ("2", None))
     assert current_marks(run).papers == ()
 
@@ -173,6 +187,7 @@ def test_markers_who_did_not_see_each_other_s_points_are_reported(run):
     result = mark(run, points=save("lee.csv", "id,part,points", ["417", "2", "1"]), marker="Lee")
     assert said(result, "disagreement") == [
         "Ann Lee (00417), 2: the points from Lee in lee.csv count (1), but Sam in sam.csv gives 3."
+        ' To agree, put your name under "marker" in by-hand.csv.'
     ]
     assert scores(mark(run, points="sam.csv")) == {"00417": 7}
     edit(BY_HAND, "00417", "2", points="2")
@@ -252,7 +267,7 @@ def test_retyping_an_unreadable_answer_marks_what_follows_from_it(run):
 
 
 def test_a_form_that_showed_another_answer_gives_no_points_to_the_new_one(run):
-    shown = check_of(mark(run, save("a.csv", HEADER, ANN)).marks.papers[0], "2")
+    shown = mark(run, save("a.csv", HEADER, ANN)).marks.papers[0].check("2")
     mark(run, save("a.csv", HEADER, [*ANN[:3], "No idea."]))
     change_marks(run, [Change("00417", "2", points=4, check=shown)])
     assert scores(mark(run)) == {"00417": None}
@@ -277,7 +292,8 @@ def test_a_row_that_is_corrected_after_a_make_up_stays_with_the_old_paper(run):
 def test_a_make_up_leaves_answers_that_the_first_release_marked_with_their_paper(run, place):
     shutil.copytree(RELEASED, run, dirs_exist_ok=True)
     (run / "responses.csv").rename(place)
-    adopt_earlier_marking(small_run(), run)
+    with MarkBook.open(run, "write"):
+        pass
     move_ann_to_a_make_up(run)
     assert scores(mark(run, place))["00417"] == 8.5
 
@@ -303,11 +319,12 @@ def test_a_moved_run_marks_from_its_book_alone(run):
 def test_a_read_only_run_keeps_what_is_entered_beside_the_results(run, monkeypatch):
     mark(run, save("a.csv", HEADER, ANN))
     before = (run / BOOK).read_bytes()
-    monkeypatch.setattr("quizgen.markbook.inputs.is_writable", lambda folder: False)
+    monkeypatch.setattr("quizgen.markbook.book.is_writable", lambda folder: False)
     assert "read-only" in mark(run, save("b.csv", HEADER, KIM), add=True, out="mine").warnings[-1]
     edit("mine/by-hand.csv", "00417", "2", points="2")
     assert scores(mark(run, out="mine")) == {"00417": 8, "00522": 6}
-    assert scores(mark(run, save("c.csv", HEADER, JOSE), out="mine")) == {"00418": None, "00522": 6}
+    result = mark(run, save("c.csv", HEADER, JOSE), remove=["a.csv"], out="mine")
+    assert scores(result) == {"00418": None, "00522": 6}
     regrade(run, "2", full=True, out="mine")
     assert scores(mark(run, out="mine")) == {"00418": 10, "00522": 10}
     told = [event.what for event in history(run, "00417", out="mine").events if event.part == "2"]
@@ -407,7 +424,7 @@ def test_an_old_plain_points_file_undoes_nothing_under_another_name(run):
 def test_marks_whose_book_is_gone_are_not_written_over(run):
     mark(run, save("a.csv", HEADER, ANN, JOSE))
     (run / BOOK).unlink()
-    with pytest.raises(QuizgenError, match=r"Put back .*markbook"):
+    with pytest.raises(QuizgenError, match=r"markbook.sqlite is missing"):
         mark(run, save("b.csv", HEADER, KIM), add=True)
 
 
@@ -436,13 +453,6 @@ def test_a_long_number_that_a_spreadsheet_shortened_waits(run, key, typed, verdi
     stored = run / "run.json"
     stored.write_bytes(stored.read_bytes().replace(b'"printed":"32"', b'"printed":"%d"' % int(key)))
     assert part(mark(run, save("a.csv", HEADER, [*ANN[:2], typed, ""])), "1b").verdict == verdict
-
-
-def test_a_file_that_leaves_students_without_answers_gets_a_warning(run):
-    assert mark(run, save("a.csv", HEADER, ANN, JOSE)).warnings == ()
-    assert mark(run, save("a.csv", HEADER, ANN, JOSE, KIM)).warnings == ()
-    (warning,) = mark(run, save("late.csv", HEADER, KIM)).warnings
-    assert "place of the earlier a.csv, so the answers of 2 students no longer count" in warning
 
 
 def test_files_with_something_unread_are_pointed_out_until_it_is_read(run):

@@ -12,11 +12,10 @@ import pytest
 
 from quizgen.errors import QuizgenError
 from quizgen.jobs.mark import mark
-from quizgen.markbook.book import read_book, writing
-from quizgen.markbook.current import current_marks
+from quizgen.markbook.book import MarkBook
 from quizgen.sheet.store import write_run
 from tests.grading.classes import KEY, small_run
-from tests.markbook.teacher import edit, save, scores, table
+from tests.markbook.teacher import current_marks, edit, read_book, save, scores, table
 
 ROOT = Path(__file__).parents[2]
 HEADER = "id,1a,1b,2"
@@ -57,7 +56,7 @@ def test_marking_can_be_killed_at_every_step_of_its_writing(run, tmp_path):
             (1, "Why nice?"),
         ]
         left = {p.relative_to(copy / "marks").as_posix() for p in (copy / "marks").rglob("*")}
-        assert left == {*result.files, "feedback"}
+        assert left == {*result.files, "feedback", ".book", ".manifest.json", ".written.json"}
         outcomes.append("00522" in found)
     assert outcomes.count(False) == 8  # before BEGIN, each of six rows, and COMMIT
     assert outcomes.count(True) > 20
@@ -107,8 +106,8 @@ def test_markings_at_the_same_time_take_turns_and_the_grades_hold_them_all(run, 
 
 
 def test_a_book_that_stays_busy_gives_a_message_and_can_still_be_read(run, monkeypatch):
-    monkeypatch.setattr("quizgen.markbook.book.LOCK_TIMEOUT", 0.01)
-    with writing(run):
+    monkeypatch.setattr("quizgen.markbook.database.LOCK_TIMEOUT", 0.01)
+    with MarkBook.open(run, "write"):
         with pytest.raises(QuizgenError, match="Another program is using it"):
             mark(run)
         assert scores(current_marks(run))["00417"] == 9

@@ -7,12 +7,19 @@ from quizgen.bank.source import Source
 from quizgen.errors import QuizgenError
 from quizgen.jobs.mark import mark
 from quizgen.jobs.regrade import regrade
-from quizgen.markbook.book import read_book
-from quizgen.markbook.current import Change, change_marks, current_marks
 from quizgen.problem.draw import DrawKey, draw
 from quizgen.sheet.store import write_run
 from tests.grading.classes import KEY, small_run
-from tests.markbook.teacher import said, save, scores, table
+from tests.markbook.teacher import (
+    Change,
+    change_marks,
+    current_marks,
+    read_book,
+    said,
+    save,
+    scores,
+    table,
+)
 
 COLOUR = """
 title = "Colour"
@@ -118,8 +125,8 @@ def test_an_option_is_accepted_whatever_its_letter(tmp_path):
     ("part", "options", "message"),
     [
         ("7", {"drop": True}, 'no part "7". It has 1a, 1b, 2'),
-        ("1a", {}, "Choose one of"),
-        ("1a", {"drop": True, "full": True}, "Choose one of"),
+        ("1a", {}, "Choose one ruling"),
+        ("1a", {"drop": True, "full": True}, "Choose one ruling"),
         ("1a", {"drop": True, "version": "A"}, "every version"),
         ("1", {"accept": "3"}, "one of 1a, 1b"),
         ("1a", {"accept": "no-dubling"}, 'Did you mean "no-doubling"'),

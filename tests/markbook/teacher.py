@@ -4,7 +4,24 @@ import csv
 from pathlib import Path
 
 from quizgen.cli import main
+from quizgen.markbook.book import Change as Change
+from quizgen.markbook.book import MarkBook
 from tests.grading.classes import sheet
+
+
+def read_book(run):
+    with MarkBook.open(run) as book:
+        return book.all_entries()
+
+
+def current_marks(run):
+    with MarkBook.open(run) as book:
+        return book.marks()
+
+
+def change_marks(run, changes, marker=None):
+    with MarkBook.open(run, "write", marker=marker) as book:
+        return book.change(changes)
 
 
 def table(path):
@@ -34,7 +51,7 @@ def save(path, header, *rows):
 def scores(result):
     """From `mark`'s result, or from marks. None stands for a total that is incomplete."""
     papers = getattr(result, "marks", result).papers
-    return {paper.student.id: None if paper.waiting else paper.score for paper in papers}
+    return {paper.student.id: paper.score if paper.is_complete else None for paper in papers}
 
 
 def said(result, kind):

@@ -2,16 +2,18 @@
 
 import pytest
 
+from quizgen import mark
 from quizgen.errors import QuizgenError
 from quizgen.grading.marks import ClassMarks, Mark, MarkedPaper
 from quizgen.grading.paper import mark_paper, questions_of
+from quizgen.grading.parts import part_named
 from quizgen.grading.wrong_papers import poor_fit
-from quizgen.markbook.columns import part_named
-from quizgen.markbook.point_cells import read_points, shared_out
-from quizgen.markbook.responses import read_responses
+from quizgen.markbook.responses import read_points, read_responses, shared_out
 from quizgen.reports.grade_files import grade_files, import_notes
 from quizgen.sheet.roster import read_roster
+from quizgen.sheet.store import write_run
 from tests.grading.classes import KEY, STUDENTS, sheet, small_run
+from tests.markbook.teacher import said, save
 
 GRADEBOOK = "Student,ID,SIS User ID,SIS Login ID,Section\nAnn Lee,9100,00417,al,ML"
 
@@ -21,9 +23,9 @@ def marked(*rows):
     responses = read_responses(run, sheet("id,1a,1b", *rows), "answers.csv")
     papers = []
     for row in responses.rows:
-        marks = mark_paper(row.sitting.version, questions_of(run), row.typed)
-        papers.append(MarkedPaper(row.sitting.student, True, row.sitting.version, marks))
-    return papers, responses.notices
+        marks = mark_paper(row.version, questions_of(run), row.typed)
+        papers.append(MarkedPaper(row.student, True, row.version, marks))
+    return papers, [notice.worded() for notice in responses.notices]
 
 
 def graded(roster, title="Week 3", scores=((6, 10),)):
@@ -43,10 +45,13 @@ def graded(roster, title="Week 3", scores=((6, 10),)):
 
 
 @pytest.mark.parametrize("error", ["#NAME?", "#DIV/0!", "#N/A", "#¿NOMBRE?", "Err:509", "####"])
-def test_an_error_cell_waits_for_the_teacher(error):
-    (paper,), notices = marked(["00417", error, error])
-    assert [paper.parts[name].verdict for name in ("1a", "1b")] == ["unreadable"] * 2
-    assert f'turned the answer to 1a into "{error}"' in notices[0].text
+def test_an_error_cell_waits_for_the_teacher(error, tmp_path):
+    write_run(small_run(), tmp_path)
+    result = mark(tmp_path, save(tmp_path / "a.csv", "id,1a,1b", ["00417", error, error]))
+    assert [result.marks.papers[0].parts[name].verdict for name in ("1a", "1b")] == [
+        "unreadable"
+    ] * 2
+    assert f'turned the answer to 1a into "{error}"' in said(result, "date")[0]
 
 
 def test_answers_to_other_papers_get_a_warning():
@@ -93,7 +98,7 @@ def test_canvass_class_roster_prints_the_sis_id_and_imports_by_its_own():
     header = "Student Name,Student ID,Student SIS ID,Email,Section Name"
     run, files, _ = graded(f"{header}\nAnn Lee,9100,00417,ann@example.edu,ML")
     responses = [read_responses(run, sheet("id,2", [id, "x"]), "a") for id in ("9100", "00417")]
-    assert [each.rows[0].sitting.student.id for each in responses] == ["00417", "00417"]
+    assert [each.rows[0].student.id for each in responses] == ["00417", "00417"]
     assert files["grades-canvas.csv"][::2] == ["Student,ID,Section,Week 3", "Ann Lee,9100,ML,6"]
 
 

@@ -5,7 +5,6 @@ import openpyxl
 import pytest
 
 from quizgen.errors import QuizgenError
-from quizgen.grading.paper import A_DATE
 from quizgen.markbook.responses import blank_responses, read_responses
 from quizgen.sheet.run import Student
 from tests.grading.classes import CODES, STUDENTS, sheet, small_run
@@ -16,11 +15,12 @@ def read(header, *rows, students=STUDENTS):
 
 
 def sittings(responses):
-    return [(row.sitting.student.id, row.sitting.version.label) for row in responses.rows]
+    return [(row.student.id, row.version.label) for row in responses.rows]
 
 
 def said(responses, kind):
-    return " ".join(notice.text for notice in responses.notices if notice.kind == kind)
+    notices = (notice.worded() for notice in responses.notices)
+    return " ".join(notice.text for notice in notices if notice.kind == kind)
 
 
 def test_the_blank_sheet_holds_no_answer_and_reads_back_once_filled_in():
@@ -140,7 +140,7 @@ def test_a_code_alone_finds_a_student_with_their_own_numbers():
 
 @pytest.mark.parametrize("typed", ["2-Jan", "Jan-02", "01. Feb", "1/2/26", "2026-01-02 00:00:00"])
 def test_a_fraction_that_became_a_date_is_noticed(typed):
-    assert read("id,1a,1b", ["00417", "1/2", typed]).rows[0].spoilt == {"1b": A_DATE}
+    assert read("id,1a,1b", ["00417", "1/2", typed]).rows[0].doubts == {"1b": "date"}
 
 
 @pytest.mark.parametrize(
@@ -152,7 +152,7 @@ def test_a_date_shown_as_a_count_of_days_is_noticed_where_a_fraction_is_due(key,
         run.model_dump_json().replace('"printed":"32"', f'"printed":"{key}"')
     )
     (row,) = read_responses(run, sheet("id,1b", ["00417", "46026"]), "answers.csv").rows
-    assert row.spoilt.keys() == dates
+    assert row.doubts.keys() == dates
 
 
 def test_a_workbook_keeps_its_numbers_and_shows_its_dates():
@@ -161,7 +161,7 @@ def test_a_workbook_keeps_its_numbers_and_shows_its_dates():
         book.active.append(row)
     book.save(file)
     (row,) = read_responses(small_run(), file.getvalue(), "answers.xlsx").rows
-    assert (row.sitting.student.id, row.typed["1b"], *row.spoilt) == ("00417", "32", "1a")
+    assert (row.student.id, row.typed["1b"], *row.doubts) == ("00417", "32", "1a")
 
 
 def test_microsoft_forms_in_any_language_does_not_take_its_count_for_a_students_id():
@@ -204,7 +204,7 @@ def test_an_anonymous_microsoft_form_finds_students_by_its_question(header, who)
 )
 def test_a_google_form_is_read_in_any_language(header, who):
     (row,) = read(header, ["1.3.2026 9:00", who, "0.00 / 1", "x", "0.00 / 1", ""]).rows
-    assert (row.sitting.student.id, row.typed, row.points) == ("00522", {"2": "x"}, {})
+    assert (row.student.id, row.typed, row.points) == ("00522", {"2": "x"}, {})
 
 
 @pytest.mark.parametrize(
@@ -221,12 +221,17 @@ def test_gradescopes_scores_are_points(headers):
     responses = read(header, ann, ["Kim", "Park", "00522", "", "", "10.0", "Missing"])
     (row,) = responses.rows
     assert (row.typed, row.points) == ({}, {"1a": "4.0", "1b": "0.5", "2": "3.0"})
-    assert "not scaled" not in said(responses, "column")
 
 
-def test_scores_on_another_scale_are_reported():
-    text = said(read("SID,2 (1.0 pts)", ["00417", "1.0"]), "column")
-    assert "out of 1, but the paper gives 4 points" in text
+def test_scores_on_another_scale_are_refused():
+    with pytest.raises(QuizgenError, match="out of 1, but the paper gives 4 points"):
+        read("SID,2 (1.0 pts)", ["00417", "1.0"])
+
+
+def test_an_id_with_another_student_s_name_is_not_guessed_at():
+    responses = read("id,name,1b", ["00417", "Kim Park", "1"], ["00418", "Pepe", "1"])
+    assert sittings(responses) == [("00418", "B")]
+    assert "Ann Lee (00417) or Kim Park (00522)" in said(responses, "unknown")
 
 
 @pytest.mark.parametrize(
@@ -282,7 +287,7 @@ def test_a_row_without_a_usable_id_is_found_by_name_and_code(id):
     responses = read("id,name,code,1b", *rows, students=TWINS)
     assert sittings(responses) == [("202600000418", "B"), ("202600000522", "A")]
     why = said(responses, "unknown")
-    assert 'two students share the name "Ann Lee" (202600000417, 202600000418)' in why
+    assert '2 students share the name "Ann Lee" (202600000417, 202600000418)' in why
     assert (f'turned its id into "{id}"' in why) == bool(id)
 
 
@@ -297,7 +302,7 @@ def test_a_long_answer_that_lost_its_digits_is_reported():
     text = run.model_dump_json().replace('"printed":"32"', '"printed":"137438953472"')
     data = sheet("id,1b", ["00417", "1.37439E+11"])
     responses = read_responses(run.model_validate_json(text), data, "a.csv")
-    assert 'turned the answer to 1b into "1.37439E+11"' in said(responses, "date")
+    assert responses.rows[0].doubts == {"1b": "shortened"}
 
 
 def test_each_student_has_the_parts_of_their_own_version():

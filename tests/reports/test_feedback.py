@@ -52,7 +52,7 @@ def test_both_forms_say_the_same_in_the_run_s_language(tmp_path):
     points = save(tmp_path / "p.csv", "id,part,points,comment", [417, 2, 1, "Zu <kurz>."])
     folder = mark(tmp_path, answers, points=points, pdf=True).folder / "feedback"
     wanted = ["Week 3: Rückmeldung", "Teilweise richtig", "3 / 4", "Folgerichtig", "#read(1) *so*"]
-    wanted += ["Zu <kurz>.", "als Nächstes üben", "Doubling (sums/doubling)"]
+    wanted += ["Zu <kurz>.", "als Nächstes üben", "“Doubling”"]
     for text in (on_screen(folder / "00417.html"), on_paper(folder / "00417.pdf")):
         assert [words for words in wanted if words not in text] == []
     assert "[15]" in on_paper(folder / "00417.pdf")
@@ -67,8 +67,8 @@ def test_a_mistake_leads_to_other_questions_that_test_it(tmp_path):
     answers = save(tmp_path / "a.csv", "id,1a,1b,1c", ["a", unscaled, *keys[1:]], ["b", *keys])
     folder = mark(made.folder, answers).folder / "feedback"
     advice = on_screen(folder / "a.html").partition("What to practise next")[2]
-    ids = re.findall(r"\((\S+/\S+)\)", advice)
-    assert (ids[0], len(set(ids))) == ("attention/one-head", 3)
+    titles = re.findall("“(.*?)”", advice)
+    assert (titles[0], len(set(titles)), "/" in advice) == ("One head, by hand", 3, False)
     assert "practise" not in on_screen(folder / "b.html")
 
 

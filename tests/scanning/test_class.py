@@ -12,8 +12,7 @@ from quizgen import make, mark, remedial
 from quizgen.cli import main
 from quizgen.errors import QuizgenError
 from quizgen.jobs.scan import scan
-from quizgen.markbook.book import read_book, writing
-from quizgen.markbook.current import Change, change_marks, current_marks
+from quizgen.markbook.book import MarkBook
 from quizgen.problem.model import cells
 from quizgen.scanning.files import pdf_page
 from quizgen.scanning.records import add_pages, read_pages
@@ -21,6 +20,7 @@ from quizgen.scanning.review.scans import Scans
 from quizgen.sheet.layout import code_rect
 from scripts.simulated_pen import Pen
 from scripts.simulated_scanner import DEVICES, as_pdf, scanned
+from tests.markbook.teacher import Change, change_marks, current_marks, read_book
 from tests.scanning.classroom import SCALE, Sitting, make_exam
 
 
@@ -142,7 +142,7 @@ def test_writing_that_an_earlier_release_left_unread_is_read_by_the_next_scan(ru
     ann.cross("2a", ann.parts["2a"].printed)
     files = [ann.save(n, tmp_path / f"{n}.png") for n in (1, 2)]
     scan(run, files)
-    with writing(run) as book:
+    with MarkBook.open(run, "write") as book:
         page = next(iter(read_pages(book).values()))
         unread = page.entries[-1].model_copy(update={"text": "?", "doubt": "no-model"})
         add_pages(book, page.model_copy(update={"entries": (*page.entries[:-1], unread)}))

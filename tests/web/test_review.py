@@ -14,9 +14,9 @@ from playwright.sync_api import expect
 
 from quizgen import make, mark
 from quizgen.jobs.scan import scan
-from quizgen.markbook.book import BOOK
-from quizgen.markbook.current import Change, change_marks, current_marks
+from quizgen.markbook.files import BOOK
 from quizgen.scanning.review.scans import Scans
+from tests.markbook.teacher import Change, change_marks, current_marks
 from tests.scanning.classroom import QUESTIONS, Sitting
 from tests.web.controls import press
 from tests.web.teacher import Teacher, serving

@@ -31,9 +31,13 @@ def scores(teacher, run):
     return [row["score"] for row in table(teacher, f"{run}/files/marks/grades.csv")]
 
 
-def give(teacher, run, rows, seen=None):
-    seen = seen or re.search(r'data-seen="(\w+)"', teacher.get(run).text)[1]
-    return teacher.finish(teacher.post(f"{run}/points", {"seen": seen, "rows": rows}))
+def give(teacher, run, rows):
+    """Points and a comment for question 3, by the student's place in the class."""
+    for index, (points, comment) in rows.items():
+        typed = {"id": ("00417", "00418")[index], "part": "3", "points": points, "comment": comment}
+        if "error" in (answer := teacher.post(f"{run}/answer", typed).json):
+            return answer
+    return teacher.finish(teacher.post(f"{run}/mark"))
 
 
 def test_the_students_downloads_are_the_handouts_and_no_more(teacher, run):
@@ -122,7 +126,6 @@ def test_points_can_come_in_the_by_hand_file(teacher, run):
         teacher.upload(f"{run}/points-file", b"id;part;points\n00417;3;3\n00418;3;0,5\n")
     )
     assert scores(teacher, run) == ["5", "0.5"]
-    assert table(teacher, f"{run}/files/marks/earlier-by-hand.csv")[0]["points"] == "1"
 
 
 def test_bad_responses_or_points_change_no_mark(teacher, run):
@@ -135,8 +138,7 @@ def test_bad_responses_or_points_change_no_mark(teacher, run):
 
     assert upload("responses")["error"].startswith("wrong.csv has no header")
     assert upload("points-file")["error"].startswith("wrong.csv needs the columns")
-    assert "from 0 to 3" in give(teacher, run, {0: ["1", ""], 1: ["4", ""]})["error"]
-    assert "has changed" in give(teacher, run, {0: ["1", ""]}, seen="older")["error"]
+    assert "from 0 to 3" in give(teacher, run, {1: ["4", ""]})["error"]
     assert table(teacher, f"{run}/files/marks/by-hand.csv") == before
     give(teacher, run, {1: ["0", ""]})
     assert scores(teacher, run) == ["5", "0"]
@@ -158,15 +160,18 @@ def test_a_file_is_added_replaced_and_removed(teacher, run):
     def firsts():
         return [row["1"] for row in table(teacher, f"{run}/files/marks/grades.csv")]
 
-    upload(b"id,1\n00417,41\n", "a.csv")
-    upload(b"id,1\n00418,42\n", "late.csv")
+    def files():
+        return re.findall(r"replaces=(\d+)", teacher.get(run).text)
+
+    upload(b"id,1\n00417,41\n", "responses.csv")
+    upload(b"id,1\n00418,42\n", "responses.csv")
     assert firsts() == ["0", "2"]
-    upload(b"id,1\n00417,42\n", "mended.csv", replaces="a.csv")
-    assert firsts() == ["2", "2"]
-    assert "a.csv" not in teacher.get(run).text
-    for name in ("late.csv", "mended.csv"):
-        job = teacher.finish(teacher.post(f"{run}/responses/remove", {"name": name}))
+    upload(b"id,1\n00417,42\n", "mended.csv", replaces=files()[0])
+    assert (firsts(), len(files())) == (["2", "2"], 2)
+    for number in files():
+        job = teacher.finish(teacher.post(f"{run}/responses/remove", {"number": number}))
         assert job["state"] == "done"
+    assert firsts() == ["", ""]
     assert "There are no grades yet" in teacher.get(run).text
 
 

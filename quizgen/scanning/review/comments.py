@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field, StringConstraints
 
 from quizgen.bank.notes import Frozen
-from quizgen.markbook.book import reading, writing
+from quizgen.markbook.book import MarkBook
 
 MOST_CHARACTERS = 500
 
@@ -23,18 +23,14 @@ class Comment(Frozen):
 def read_comments(folder: Path, about: str, ready: Sequence[Comment] = ()) -> list[Comment]:
     """Those for one part of a question. `ready` ones are there until they are changed."""
     latest = {comment.id: comment for comment in ready}
-    with reading(folder) as book:
-        if book.has_table("comments"):
-            query = "SELECT data FROM comments WHERE about = ? ORDER BY rowid"
-            for (data,) in book.connection.execute(query, [about]):
-                comment = Comment.model_validate_json(data)
-                latest[comment.id] = comment
+    with MarkBook.open(folder) as book:
+        for _, data in book.records("comments", about):
+            comment = Comment.model_validate_json(data)
+            latest[comment.id] = comment
     return [comment for comment in latest.values() if comment.text]
 
 
 def keep_comments(folder: Path, about: str, comments: Sequence[Comment]) -> None:
     """Each takes the place of any with its id."""
-    with writing(folder) as book:
-        book.keep_table("comments", ["about", "data"])
-        rows = [(about, comment.model_dump_json()) for comment in comments]
-        book.connection.executemany("INSERT INTO comments VALUES (?, ?)", rows)
+    with MarkBook.open(folder, "write") as book:
+        book.add_records("comments", [(about, comment.model_dump_json()) for comment in comments])

@@ -15,7 +15,7 @@ from quizgen.errors import QuizgenError
 from quizgen.formula.sampler import key_of
 from quizgen.grading.marks import Mark, MarkedPaper, called
 from quizgen.language import amount, words
-from quizgen.markbook.book import reading
+from quizgen.markbook.book import MarkBook
 from quizgen.render.page.blocks import Picture
 from quizgen.render.page.settings import PageSettings
 from quizgen.scanning.answers import by_part, typed
@@ -43,7 +43,7 @@ class _Sign(NamedTuple):
 
 def nameless(printed: Printed, id: str, part: str = "") -> bytes:
     """A JPEG of a page with its head made white, or of just the strip that holds a part."""
-    with reading(printed.folder) as book:
+    with MarkBook.open(printed.folder) as book:
         page = read_pages(book, id).get(id)
     if not page or part not in ("", *(entry.part for entry in page.entries)):
         raise QuizgenError("There is no such picture.")

@@ -10,10 +10,7 @@ from quizgen.errors import QuizgenError
 from quizgen.formula.sampler import key_of
 from quizgen.grading.marks import ClassMarks, Mark, MarkedPaper, tidy
 from quizgen.grading.rulings import PartOfPaper, places
-from quizgen.grading.submissions import Submissions
-from quizgen.markbook.book import read_book
-from quizgen.markbook.by_hand import check_of
-from quizgen.markbook.current import Change, change_marks
+from quizgen.markbook.book import Change, MarkBook
 from quizgen.render.text import plain
 from quizgen.scanning.answers import GAP, REVIEW, by_part
 from quizgen.scanning.collation import Paper, Reviewed
@@ -51,7 +48,7 @@ class ScannedAnswer(NamedTuple):
         written = any(each.entry.text for each in self.entries)
         return {
             "alias": self.alias,
-            "check": check_of(self.marked, self.place.name),
+            "check": self.marked.check(self.place.name),
             "most": part.points,
             "automatic": automatic.score,
             "start": None if is_open else automatic.score,  # that comments add to
@@ -59,7 +56,7 @@ class ScannedAnswer(NamedTuple):
             "comment": mark.comment,
             "read": None if is_open else "" if mark.typed == GAP or not written else mark.typed,
             "retype": part.printed if part.variables else None,
-            "why": "" if is_open or automatic.reason == REVIEW else automatic.reason,
+            "why": "" if is_open or automatic.doubt == REVIEW else automatic.reason,
             "blank": automatic.verdict == "blank",
         }
 
@@ -151,7 +148,8 @@ def enter_edits(
         keep_comments(folder, about, comments)
     if not edits:
         return True
-    found = Submissions(scans.printed.run, read_book(folder))
+    with MarkBook.open(folder) as book:
+        found = book.submissions
     by_alias = {
         _alias(id, paper.version.code, name): (paper, name)
         for id, paper in found.papers.items()
@@ -161,7 +159,8 @@ def enter_edits(
         paper, name = by_alias.get(edit.alias, (None, ""))
         if paper and paper.check(name) == edit.check.partition("-")[0]:
             changes.append(Change(paper.student.id, name, edit.points, comment=edit.comment))
-    change_marks(folder, changes, marker=marker)
+    with MarkBook.open(folder, "write", marker=marker) as book:
+        book.change(changes)
     return len(changes) == len(edits)
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from quizgen.answers.kinds import kind_of, read_answer
 from quizgen.answers.reading import Reading, Unreadable
 from quizgen.errors import QuizgenError, did_you_mean
-from quizgen.markbook.book import OpenBook, reading, writing
+from quizgen.markbook.book import MarkBook
 from quizgen.scanning import pictures
 from quizgen.scanning.answers import GAP, enter_answers, is_readable
 from quizgen.scanning.collation import Pile, Reviewed
@@ -41,7 +41,7 @@ class Scans:
 
     def pile(self) -> Pile:
         """Every page with its state, every student's paper, and the pages that are missing."""
-        with reading(self._folder) as book:
+        with MarkBook.open(self._folder) as book:
             return self._pile(book)
 
     def entries(self) -> list[Reviewed]:
@@ -80,7 +80,7 @@ class Scans:
             layouts = self._layouts(student, number, but=page)
             read = read_as(self.printed, scanned, layouts, number)
             pictures.keep(self._folder, *read)
-            with writing(self._folder) as book:
+            with MarkBook.open(self._folder, "write") as book:
                 add_pages(book, read.page)
         return self.enter(Decision(action="place", page=page, student=student))
 
@@ -105,7 +105,7 @@ class Scans:
 
     def enter(self, *decisions: Decision) -> Pile:
         """Bring the answers in the mark book up to date, after any decisions."""
-        with writing(self._folder) as book:
+        with MarkBook.open(self._folder, "write") as book:
             add_decisions(book, *decisions)
             pile = self._pile(book)
             enter_answers(book, self.printed, pile, self._marker)
@@ -125,11 +125,11 @@ class Scans:
             rect = self.printed.working(page.layout, page.page, entry.part)
         return pictures.as_jpeg(pictures.cut(pictures.load(self._folder, page), rect))
 
-    def _pile(self, book: OpenBook) -> Pile:
+    def _pile(self, book: MarkBook) -> Pile:
         return Pile(self.printed, read_pages(book), read_decisions(book))
 
     def _page(self, id: str) -> ScannedPage:
-        with reading(self._folder) as book:
+        with MarkBook.open(self._folder) as book:
             if page := read_pages(book, id).get(id):
                 return page
         raise QuizgenError(f'No scanned page has the id "{id}".')

@@ -1,0 +1,79 @@
+"""Joining two books of one run, and taking a change back. Both only add rows."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import get_args
+
+from quizgen.grading.entries import Entries, Entry, Points, Source, SourceKind
+from quizgen.grading.merged_points import counting, given_by
+from quizgen.markbook.database import Database, RecordTable
+
+
+def shared_numbers(book: Database) -> set[int]:
+    """What a merge takes from a book. Its own merges, and their undoing, stay behind."""
+    own = {n for n, source in book.sources().items() if source.kind in ("merge", "unmerge")}
+    return book.numbers() - own - book.unmerged()
+
+
+def merge(book: Database, other: Database, source: Source) -> bool:
+    """Copy what `book` lacks, and record that under `source`. False if it lacks nothing."""
+    offered, held = shared_numbers(other), book.numbers()
+    if offered <= held - book.unmerged():
+        return False
+    ours, theirs, new = book.entries(), other.entries(whole=True), offered - held
+    for each in (each for each in theirs.sources if each.number in new):
+        book.insert_source(each)
+    entries: list[Entry] = [*theirs.answers, *theirs.rulings, *theirs.sittings]
+    book.insert_entries(entry for entry in entries if entry.source.number in new)
+    book.insert_entries(_appended(ours.points, theirs.points, new))
+    for table in get_args(RecordTable):
+        columns = ("number", "key", "data")
+        book.insert(table, columns, [r for r in other.select(table, columns) if r[0] in new])
+    merged = {n for each in ours.sources if each.kind == "merge" for n in each.targets}
+    book.add(source._replace(targets=tuple(sorted(new | (offered & merged)))))
+    if (offered & merged) and (shown := list(_now_shown(ours, book.entries()))):
+        book.add(Source("unmerge"), shown)
+    return True
+
+
+def undo(book: Database, target: Source, marker: str) -> None:
+    """Add a source that takes `target` back."""
+    before = book.entries()
+    kind: SourceKind = "unmerge" if target.kind in ("merge", "unmerge") else "undo"
+    book.add(Source(kind, marker=marker, targets=(target.number,)))
+    book.insert_entries(_now_shown(before, book.entries()), book.last_number())
+
+
+def _by_part(points: Iterable[Points]) -> dict[tuple[str, str], list[Points]]:
+    found = defaultdict(list)
+    for entry in sorted(points, key=lambda entry: entry.place):
+        found[entry.student, entry.part].append(entry)
+    return found
+
+
+def _appended(ours: Iterable[Points], theirs: Iterable[Points], new: set[int]) -> Iterator[Points]:
+    """Their new points, placed after ours. Their markers saw none that only we hold."""
+    here = _by_part(ours)
+    for key, entries in _by_part(theirs).items():
+        known = {entry.source.number for entry in entries}
+        unseen = [entry.place for entry in here[key] if entry.source.number not in known]
+        added = (entry for entry in entries if entry.source.number in new)
+        for place, entry in enumerate(added, len(here[key])):
+            yield entry._replace(place=place, seen=entry.seen and min([entry.seen, *unseen]))
+
+
+def _now_shown(before: Entries, after: Entries) -> Iterator[Points]:
+    """What by-hand.csv shows once some points count anew or no longer, to compare it with later."""
+    states = {source.number: source.state for source in before.sources}
+    for entries in _by_part(after.points).values():
+        changed = {e.check: e for e in entries if states.get(e.source.number) != e.source.state}
+        for place, entry in enumerate(changed.values(), len(entries)):
+            same = sorted(counting(entries), key=lambda each: each.source.number)
+            given = given_by(each for each in same if each.check == entry.check)
+            yield entry._replace(
+                **{key: getattr(given, key) for key in ("points", "bonus", "comment", "notes")},
+                withdrawn=given.points is None,
+                marker=given.marker,
+                seen=place,
+                place=place,
+            )

@@ -1,0 +1,63 @@
+"""A run that the released code scanned and marked, in a book of format 1."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from quizgen import history, mark, scan
+from quizgen.errors import QuizgenError
+from quizgen.markbook.files import BOOK
+from quizgen.scanning.review.comments import read_comments
+from quizgen.scanning.review.scans import Scans
+from tests.markbook.teacher import Change, change_marks, current_marks, scores, table
+from tests.scanning.classroom import MODEL
+
+STORED = Path(__file__).parents[1] / "fixtures" / "marked-2"
+
+
+@pytest.fixture
+def run(tmp_path):
+    return shutil.copytree(STORED / "run", tmp_path / "run")
+
+
+def assert_same_grades(run, released):
+    then, now = table(released), table(run / "marks/grades.csv")
+    assert [{column: row[column] for column in then[0]} for row in now] == then
+
+
+def test_it_is_read_whole_without_being_changed(run):
+    then = json.loads((run / "marks/marks.json").read_bytes())
+    now = current_marks(run).as_data()
+    assert [now[key] for key in ("students", "rulings")] == [then["students"], then["rulings"]]
+    for id, told in json.loads((STORED / "history.json").read_bytes()).items():
+        events = [(e.part, e.time, e.author, e.kind) for e in history(run, id).events]
+        assert events == [(e["part"], e["time"], e["author"], e["kind"]) for e in told["events"]]
+    assert [(c.text, c.points) for c in read_comments(run, "softmax/words b")] == [
+        ("Say why.", -0.5)
+    ]
+    assert [each.entry.text for each in Scans(run).entries() if each.corrected] == ["0.7"]
+    assert (run / BOOK).read_bytes() == (STORED / "run" / BOOK).read_bytes()
+
+
+def test_it_marks_the_same_before_and_after_further_pages_are_scanned(run):
+    mark(run)
+    assert_same_grades(run, STORED / "run/marks/grades.csv")
+    scan(run, sorted(STORED.glob("later/*.png")), model=MODEL)
+    mark(run)
+    assert_same_grades(run, STORED / "later/grades.csv")
+
+
+def test_a_copy_of_format_1_merges_with_its_upgraded_twin(run, tmp_path):
+    change_marks(run, [Change("cy", "2b", points=0)])
+    assert "holds nothing" in mark(run, merge=[STORED / "run"]).warnings[0]
+    assert scores(current_marks(run)) == {"ann": 3.5, "cy": 3.5, "di": 0}
+    assert len(Scans(run).pile().pages) == 2
+
+
+def test_its_marks_are_not_written_over_once_the_book_is_gone(run):
+    (run / BOOK).unlink()
+    with pytest.raises(QuizgenError, match="is missing"):
+        mark(run)
+    assert not (run / BOOK).exists()
