@@ -12,7 +12,6 @@ from quizgen.markbook.files import BOOK
 from quizgen.scanning.review.comments import read_comments
 from quizgen.scanning.review.scans import Scans
 from tests.markbook.teacher import Change, change_marks, current_marks, scores, table
-from tests.scanning.classroom import MODEL
 
 STORED = Path(__file__).parents[1] / "fixtures" / "marked-2"
 
@@ -44,7 +43,7 @@ def test_it_is_read_whole_without_being_changed(run):
 def test_it_marks_the_same_before_and_after_further_pages_are_scanned(run):
     mark(run)
     assert_same_grades(run, STORED / "run/marks/grades.csv")
-    scan(run, sorted(STORED.glob("later/*.png")), model=MODEL)
+    scan(run, sorted(STORED.glob("later/*.png")))
     mark(run)
     assert_same_grades(run, STORED / "later/grades.csv")
 
