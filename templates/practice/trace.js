@@ -83,7 +83,7 @@ function draw(panel) {
   const { index, at } = path.at(-1);
   const trace = traces.parts[parts[index].label][at];
   const label = parts.length > 1 ? `(${parts[index].label})` : "";
-  panel.title.textContent = [trace?.title, label].filter(Boolean).join(" of ") || "Step by step";
+  panel.title.textContent = [trace?.title || "The working", label].filter(Boolean).join(" of ");
   panel.back.hidden = path.length < 2;
   panel.next.hidden = path.length > 1 || panel.traces.filter(Boolean).length < 2;
   panel.sources.replaceChildren();
@@ -112,6 +112,9 @@ function draw(panel) {
     panel.sources.append(sourceGrid(traces.sources[name], own, follow));
     if (follow) panel.follow.hidden = false;
   });
+  for (const grid of panel.sources.querySelectorAll(".trace-grid")) {
+    if (grid.scrollWidth > grid.clientWidth) grid.tabIndex = 0; // so that keys can scroll it
+  }
   pointAtParting(task, index, at, trace, lines);
 }
 
@@ -124,7 +127,7 @@ function writeLines(element, trace) {
     element.append(stage.root);
     return lines.map(([markup, value]) => {
       const { line } = copy("trace-line");
-      setMarkup(line, markup);
+      setMarkup(line, markup.replace(/([=≈]) /, "$1\u00a0"));
       line.dataset.value = value;
       return stage.lines.appendChild(line);
     });
