@@ -41,8 +41,9 @@ def overruled_unseen(entries: Sequence[Points]) -> tuple[Points, Points] | None:
     scored = [entry for entry in entries if entry.points is not None or entry.withdrawn]
     for other in reversed(scored[:-1]):
         last = scored[-1]
-        if knew(last, other) or other.withdrawn or last.withdrawn:
+        if other.withdrawn or last.withdrawn:
             break
-        if other.points != last.points:
+        is_own = last.author and last.author == other.author
+        if other.points != last.points and not (knew(last, other) or is_own):
             return last, other
     return None

@@ -10,7 +10,7 @@ from quizgen.markbook.database import Database, RecordTable
 
 
 def shared_numbers(book: Database) -> set[int]:
-    """What a merge takes from a book. Its own merges, and their undoing, stay behind."""
+    """What a merge takes from a book. Its own merges, and their undoing, hold only there."""
     own = {n for n, source in book.sources().items() if source.kind in ("merge", "unmerge")}
     return book.numbers() - own - book.unmerged()
 
@@ -18,6 +18,10 @@ def shared_numbers(book: Database) -> set[int]:
 def merge(book: Database, other: Database, source: Source) -> bool:
     """Copy what `book` lacks, and record that under `source`. False if it lacks nothing."""
     offered, held = shared_numbers(other), book.numbers()
+    for each in other.sources().values():
+        if each.kind in ("merge", "unmerge") and each.number not in held:
+            # It does nothing here, but marks that were written from `other` may know its number.
+            book.insert_source(each._replace(kind="unmerge", targets=()))
     if offered <= held - book.unmerged():
         return False
     ours, theirs, new = book.entries(), other.entries(whole=True), offered - held
