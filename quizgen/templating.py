@@ -1,6 +1,7 @@
 """The one Jinja environment over templates/, and the style sheets that go with it."""
 
 import re
+import unicodedata
 from base64 import b64encode
 from functools import cache
 from typing import Any
@@ -12,6 +13,15 @@ from quizgen.assets import TEMPLATES
 from quizgen.errors import counted
 
 _FONT_URL = re.compile(r"""url\(["']?\.\./fonts/([\w.-]+)["']?\)""")
+_BREAKS = re.compile("\r\n|[\t\n\r\x0b\x0c\x85\u2028\u2029]")
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+joined = Markup().join
+
+
+def printable(text: str) -> str:
+    """Return the text on one line, without what XML or TeX cannot hold, and with accents joined."""
+    return unicodedata.normalize("NFC", _UNPRINTABLE.sub("", _BREAKS.sub(" ", text)))
 
 
 def css_string(text: str) -> Markup:
@@ -38,6 +48,11 @@ def environment() -> Environment:
 def render(template: str, /, **context: Any) -> Markup:
     """A template, such as "pages/key.html", filled in."""
     return Markup(environment().get_template(template).render(context))
+
+
+def macro(template: str, name: str, /, *arguments: Any, **named: Any) -> Markup:
+    """Return what a macro of a template, such as "word/text.xml", writes."""
+    return Markup(getattr(environment().get_template(template).module, name)(*arguments, **named))
 
 
 @cache

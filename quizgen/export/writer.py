@@ -3,7 +3,8 @@
 import re
 from base64 import b64encode
 from collections.abc import Mapping
-from functools import cache, lru_cache, partial
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
 from hashlib import sha256
 from typing import Any
 
@@ -16,10 +17,11 @@ from quizgen.language import words
 from quizgen.problem import kinds
 from quizgen.problem.kinds.shapes import Boxes
 from quizgen.problem.model import Figure, Part, Problem
-from quizgen.render.html import prose
+from quizgen.render.html.target import HtmlTarget
 from quizgen.render.page import answering
+from quizgen.render.page import blocks as b
 from quizgen.render.page import final_answers as key
-from quizgen.render.svg.figures import figure_html, figure_svg
+from quizgen.render.svg.figures import figure_svg
 from quizgen.templating import environment, render
 
 Figures = Mapping[str, Figure]
@@ -39,7 +41,7 @@ class Writer:
     def __init__(self, folder: str, stored: Mapping[str, Picture]) -> None:
         self._stored = stored  # the run's pictures
         self._folder = folder  # what stands before a picture's name in its address
-        self._named = re.compile(rf'<img src="{re.escape(folder)}(\w+\.\w+)"')
+        self._named = re.compile(rf'<img [^>]*?src="{re.escape(folder)}(\w+\.\w+)"')
         self.pictures: dict[str, bytes] = {}
 
     def html(self, macro: str, *values: Any, **named: Any) -> Markup:
@@ -50,15 +52,11 @@ class Writer:
         return _inert(Markup.escape(text))
 
     def blocks(self, text: str, figures: Figures) -> Markup:
-        return _inert(
-            prose.blocks(text, _maths, lambda name: self._figure(figures[name]), self._picture)
-        )
+        return _inert(self._target(embed=False).blocks(text, figures))
 
     def inline(self, text: str, figures: Figures, *, embed: bool = False) -> Markup:
         """With `embed`, a picture is held in its own address, for a place that takes no files."""
-        picture = partial(self._picture, embed=embed)
-        html = prose.inline(text, _maths, lambda name: self._figure(figures[name], embed), picture)
-        return _inert(html)
+        return _inert(self._target(embed=embed).inline(text, figures))
 
     def maths(self, tex: str, *, display: bool = False) -> Markup:
         return _inert(_maths(tex, display=display))
@@ -74,22 +72,35 @@ class Writer:
     def pictures_in(self, html: str) -> dict[str, bytes]:
         return {name: self.pictures[name] for name in self._named.findall(html)}
 
-    def _picture(self, name: str, alt: str, embed: bool = False) -> Markup:
-        if not (picture := self._stored.get(name)):
-            return Markup()
-        if not embed:
-            self.pictures[name] = picture.content
-        return prose.picture_html(picture.uri if embed else self._folder + name, alt, picture.width)
+    def _target(self, *, embed: bool) -> HtmlTarget:
+        folder = None if embed else self._folder
+        return _CourseSystem(False, pictures=self._stored, folder=folder, files=self.pictures)
 
-    def _figure(self, figure: Figure, embed: bool = False) -> Markup:
-        if figure.kind == "table":
-            return figure_html(figure)
-        svg = as_bytes(figure_svg(figure))
-        if embed:
-            return self.html("picture", figure, f"data:image/svg+xml;base64,{in_base64(svg)}")
-        name = f"figure_{digest(svg)}.svg"
-        self.pictures[name] = svg
-        return self.html("picture", figure, self._folder + name)
+
+@dataclass(frozen=True)
+class _CourseSystem(HtmlTarget):
+    """Leaves formulas to MathJax, and adds each picture to `files` if it has a `folder`."""
+
+    folder: str | None = None
+    files: dict[str, bytes] = field(default_factory=dict, compare=False)
+
+    def formula(self, tex: str, *, display: bool = False) -> Markup:
+        return _maths(tex, display=display)
+
+    def clinging(self, following: str) -> str:
+        return ""
+
+    def chart(self, chart: b.Chart) -> Markup:
+        figure = chart.figure
+        drawn = b.Picture(as_bytes(figure_svg(figure)), "svg", figure.alt, 0, 0)
+        return Markup(_pieces().picture(figure, self.address(drawn))).strip()
+
+    def address(self, picture: b.Picture) -> str:
+        if self.folder is None:
+            return picture.uri
+        name = picture.name or f"figure_{digest(picture.data)}.svg"
+        self.files[name] = picture.data
+        return self.folder + name
 
 
 def xml(template: str, /, **context: Any) -> bytes:

@@ -9,8 +9,6 @@ from functools import partial
 from hashlib import sha256
 from typing import assert_never
 
-from markupsafe import Markup
-
 from quizgen.answers.reading import unit_of
 from quizgen.answers.tokenizer import spellings, typed_names
 from quizgen.bank.notes import Level, Mistake
@@ -22,11 +20,10 @@ from quizgen.problem import kinds
 from quizgen.problem.kinds.shapes import Boxes, Letters, Lines, Options
 from quizgen.problem.model import Part, Problem
 from quizgen.problem.search import variant_of
-from quizgen.render.html import prose
 from quizgen.render.html.target import HtmlTarget
+from quizgen.render.page import blocks as b
 from quizgen.render.page import final_answers as key
 from quizgen.render.page.answering import precision
-from quizgen.render.svg.figures import figure_html
 from quizgen.templating import render
 
 SCREEN = HtmlTarget(on_paper=False)
@@ -93,20 +90,20 @@ def for_script(part: Part) -> dict[str, object]:
     }
 
 
+class _SharedPictures(HtmlTarget):
+    """Variants share their pictures, which the script puts in."""
+
+    def address(self, picture: b.Picture) -> str:
+        return f"picture:{picture.name}"
+
+
 def _written(problem: Problem, pictures: Mapping[str, Picture]) -> dict[str, object]:
-    def figure(name: str) -> Markup:
-        return figure_html(problem.figures[name]) if name in problem.figures else Markup()
-
-    def picture(name: str, alt: str) -> Markup:
-        """Variants share their pictures, which the script puts in."""
-        stored = pictures.get(name)
-        return prose.picture_html(f"picture:{name}", alt, stored.width) if stored else Markup()
-
+    target = _SharedPictures(on_paper=False, pictures=pictures)
     markup = render(
         "practice/problem.html",
         problem=problem,
-        prose=partial(prose.inline, figures=figure, pictures=picture),
-        blocks=partial(prose.blocks, figures=figure, pictures=picture),
+        prose=partial(target.inline, figures=problem.figures),
+        blocks=partial(target.blocks, figures=problem.figures),
         maths=SCREEN.maths,
         tasks=[
             (part, _template(part), kinds.room(part), kinds.final(part)) for part in problem.parts

@@ -11,12 +11,11 @@ from quizgen.bank.notes import Mistake, Topic
 from quizgen.bank.question import Question
 from quizgen.errors import QuizgenError
 from quizgen.problem import kinds
-from quizgen.problem.findings import FaultKind, Finding, Unsound
+from quizgen.problem.findings import UNPRINTABLE, FaultKind, Finding, Unsound
 from quizgen.problem.model import Problem
 from quizgen.render.html.target import HtmlTarget
 from quizgen.render.maths import missing_glyphs
 from quizgen.render.page.markdown import parse
-from quizgen.render.svg.figures import figure_html
 from quizgen.sheet.run import Sheet
 from quizgen.sheet.symbols import as_tex, name_of
 
@@ -38,11 +37,6 @@ class Proofreader:
             yield from self._read[outline]
         for place, text in _plain_text_of(problem):
             yield from _missing(place, text)
-        for name, figure in problem.figures.items():
-            try:
-                figure_html(figure)
-            except QuizgenError as error:
-                yield Finding("render", name, f'In figure "{name}": {error}')
 
 
 def faults_in_teaching(
@@ -76,13 +70,14 @@ def check_symbols(symbols: Mapping[str, str]) -> None:
 
 @contextmanager
 def naming_the_text(*findings: Iterable[Finding]) -> Iterator[None]:
-    """A typesetter knows only its text. If it refuses one, look for where that text stands."""
+    """If a typesetter refuses a text, raise the finding that says where such a text stands."""
     try:
         yield
     except QuizgenError as error:
-        for finding in chain(*findings):
-            if str(error) in finding.message:
-                raise QuizgenError(finding.message) from None
+        if error.code == UNPRINTABLE:
+            for finding in chain(*findings):
+                if finding.refused:
+                    raise QuizgenError(finding.message, code=UNPRINTABLE) from None
         raise
 
 
@@ -91,7 +86,9 @@ def faults_in_problems(problems: Iterable[tuple[Question, Problem]]) -> Iterator
     readers: dict[str, Proofreader] = defaultdict(Proofreader)
     for question, problem in problems:
         for finding in readers[question.id](problem):
-            yield Finding(finding.kind, question.file, f"{question.file}: {finding.message}")
+            yield finding._replace(
+                place=question.file, message=f"{question.file}: {finding.message}"
+            )
 
 
 def faults_in_sheet(sheet: Sheet) -> Iterator[Finding]:
@@ -137,7 +134,7 @@ def _faults_in_prose(place: str, text: str) -> Iterator[Finding]:
             medium.blocks(text)
     except QuizgenError as error:
         kind: FaultKind = error.kind if isinstance(error, Unsound) else "render"
-        yield Finding(kind, place, f"In {place}: {error}")
+        yield Finding(kind, place, f"In {place}: {error}", refused=True)
         return
     tokens = [token for block in parse(text) for token in block.children or [block]]
     for token in tokens:

@@ -7,6 +7,7 @@ from quizgen.errors import QuizgenError
 FaultKind = Literal[
     "engines", "draw", "mistake", "tolerance", "options", "picture", "render", "glyph"
 ]
+UNPRINTABLE = "unprintable"  # the code of a typesetter's refusal of a text
 
 
 class Finding(NamedTuple):
@@ -14,11 +15,12 @@ class Finding(NamedTuple):
     place: str  # findings of one kind in one place are one fault, however many seeds have it
     message: str
     multiple_choice: bool = False  # whether only that form of the problem has it
+    refused: bool = False  # whether a typesetter stops at it
 
 
 class Unsound(QuizgenError):
     """A question cannot be drawn, for a reason that `check` has a name for."""
 
     def __init__(self, message: str, kind: FaultKind = "draw") -> None:
-        super().__init__(message)
+        super().__init__(message, code=UNPRINTABLE if kind in ("render", "glyph") else "")
         self.kind = kind

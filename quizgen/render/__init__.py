@@ -1,11 +1,10 @@
-"""The table of formats. Each writer takes a page, and is imported when it is first used."""
+"""The table of formats. Each writer takes a `Page`, and is imported when it is first used."""
 
 import io
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from quizgen.render.page.blocks import Page
-from quizgen.render.page.warnings import warn
 from quizgen.sheet.run import Format, PdfEngine
 
 
@@ -16,7 +15,7 @@ class WrittenFile:
 
 
 def choose_engine(asked: PdfEngine | None = None, *, many: bool = False) -> PdfEngine:
-    """Unless one is `asked` for: Typst for `many` different papers, or where Pango is missing."""
+    """Return the engine `asked` for, or else Typst for `many` papers or where Pango is missing."""
     if asked == "typst" or (many and not asked):
         return "typst"
     from quizgen.render.weasy.engine import has_pango, require_pdf
@@ -27,11 +26,14 @@ def choose_engine(asked: PdfEngine | None = None, *, many: bool = False) -> PdfE
 
 
 def page_pdf(page: Page, engine: PdfEngine | None = None) -> bytes:
-    """Any page as a tagged PDF, on any computer. Its blank lines and boxes are still links."""
-    write = ENGINES[engine or choose_engine()]
-    pdf = write(page)
+    """Write any page as a tagged PDF. Its blank lines and boxes are still links."""
+    if (engine or choose_engine()) == "typst":
+        from quizgen.render.typst import typst_pdf as write_pdf
+    else:
+        from quizgen.render.weasy import weasy_pdf as write_pdf
+    pdf = write_pdf(page)
     if page.compact and _page_count(pdf) == 3:  # smaller type may get it onto one leaf
-        squeezed = write(replace(page, squeezed=True))
+        squeezed = write_pdf(replace(page, squeezed=True))
         return squeezed if _page_count(squeezed) < 3 else pdf
     return pdf
 
@@ -43,22 +45,6 @@ def _page_count(data: bytes) -> int:
         return len(pdf.pages)
 
 
-def _weasyprint(page: Page) -> bytes:
-    from quizgen.render.weasy import weasy_pdf
-
-    return weasy_pdf(page)
-
-
-def _typst(page: Page) -> bytes:
-    from quizgen.render.typst import typst_pdf
-
-    return typst_pdf(page)
-
-
-def _pdf(page: Page, engine: PdfEngine | None) -> WrittenFile:
-    return WrittenFile(page_pdf(page, engine))
-
-
 def _html(page: Page, _: PdfEngine | None) -> WrittenFile:
     from quizgen.render.html import html
 
@@ -68,14 +54,7 @@ def _html(page: Page, _: PdfEngine | None) -> WrittenFile:
 def _tex(page: Page, _: PdfEngine | None) -> WrittenFile:
     from quizgen.render.latex import write_latex
 
-    files = write_latex(page)
-    if files.unset:
-        warn(
-            "Some .tex files hold letters that pdflatex cannot set, such as Chinese or Arabic "
-            "ones, and prints as numbers in boxes. To print them, name a font in the file and "
-            "compile it with lualatex; see docs/editing.md."
-        )
-    return WrittenFile(files.source, files.pictures)
+    return WrittenFile(*write_latex(page))
 
 
 def _docx(page: Page, _: PdfEngine | None) -> WrittenFile:
@@ -84,11 +63,9 @@ def _docx(page: Page, _: PdfEngine | None) -> WrittenFile:
     return WrittenFile(write_word(page))
 
 
-ENGINES: dict[PdfEngine, Callable[[Page], bytes]] = {"weasyprint": _weasyprint, "typst": _typst}
-
 # By each file's suffix, in the order in which a run lists its files.
 WRITERS: dict[Format, Callable[[Page, PdfEngine | None], WrittenFile]] = {
-    "pdf": _pdf,
+    "pdf": lambda page, engine: WrittenFile(page_pdf(page, engine)),
     "html": _html,
     "tex": _tex,
     "docx": _docx,

@@ -5,7 +5,6 @@
 #let sheet(
   body,
   title: "",
-  footer: "",
   page_number: "",
   language: "en",
   paper: "a4",
@@ -36,7 +35,8 @@
     footer-descent: 0pt,
     footer: align(horizon, {
       set text(size: if size < large-print { 9pt } else { size })
-      footer
+      // As part of the page's style, each paper's own code would keep any layout from being reused.
+      context read("/footer.txt")
       h(1fr)
       context page_number
         .replace("{page}", str(here().page()))
@@ -133,4 +133,12 @@
   set page(paper: if paper == "a4" { "a4" } else { "us-letter" })
   v(110mm)
   align(center, text(font: serif, size: large-print, style: "italic", wording))
+}
+
+// "/picture.svg" alone on a page whose longer side is 10 inches, for pdflatex and Word to place.
+#let lone-picture(ratio) = {
+  let width = 10in / calc.max(1, ratio)
+  set document(date: none)
+  set page(width: width, height: width * ratio, margin: 0pt, fill: none)
+  image("/picture.svg", width: 100%, height: 100%)
 }

@@ -138,34 +138,36 @@
 {% endcall %}
 {% endmacro %}
 
-{% macro heat_map(at, figure, alt, map, width) %}
-{% set columns = map.rows[0] | length %}
-{% call grid(at, "Layout", [map.side] + [width] * columns, "center", alt) %}
+{% macro heat_map(at, figure, alt, map) %}
+{% set columns, side = map.shades[0] | length, map.side / 10 %}
+{% set width = [[map.cell / 10, (at.room - side) / columns] | min, 1] | max %}
+{% call grid(at, "Layout", [side] + [width] * columns, "center", alt) %}
   {% if figure.column_title %}
-    {% call row(at) %}{{ cell(at, map.side) }}{{ cell(at, width * columns, said(at.but(italic=true), figure.column_title, "centre"), columns) }}{% endcall %}
+    {% call row(at) %}{{ cell(at, side) }}{{ cell(at, width * columns, said(at.but(italic=true), figure.column_title, "centre"), columns) }}{% endcall %}
   {% endif %}
   {% call row(at, 0.55 * figure.column_labels | map("length") | max + 0.6 if map.upright else 0) %}
-  {{ cell(at, map.side, said(at.but(italic=true), figure.row_title ~ "\u2002", "right"), valign="bottom") }}
+  {{ cell(at, side, said(at.but(italic=true), figure.row_title ~ "\u2002", "right"), valign="bottom") }}
     {% for n in range(columns) %}
   {{ cell(at, width, said(at, figure.column_labels[n] | default(""), "left" if map.upright else "centre"), upright=map.upright) }}
     {% endfor %}
   {% endcall %}
-  {% for cells in map.rows %}
+  {% for shades in map.shades %}
+    {% set texts = map.texts[loop.index0] | default([]) %}
     {% set label = figure.row_labels[loop.index0] | default("") %}
     {% call row(at, 1.8) %}
-  {{ cell(at, map.side, said(at, label ~ "\u2002", "right")) }}
-      {% for shaded in cells %}{{ cell(at, width, said(at, shaded.text, "centre"), ruled=true, grey=shaded.grey) }}{% endfor %}
+  {{ cell(at, side, said(at, label ~ "\u2002", "right")) }}
+      {% for shade in shades %}{{ cell(at, width, said(at, texts[loop.index0] | default(""), "centre"), ruled=true, grey=(100 * shade) | round | int) }}{% endfor %}
     {% endcall %}
   {% endfor %}
 {% endcall %}
 {% endmacro %}
 
-{% macro scale(at, steps) %}
-{% call grid(at, "Layout", [3.5] + [1.2] * steps | length + [3.5], "center") %}
+{% macro scale(at, map) %}
+{% call grid(at, "Layout", [3.5] + [1.2] * 5 + [3.5], "center") %}
   {% call row(at) %}
-  {{ cell(at, 3.5, said(at, steps[0].text ~ "\u2002", "right")) }}
-    {% for step in steps %}{{ cell(at, 1.2, ruled=true, grey=step.grey) }}{% endfor %}
-  {{ cell(at, 3.5, said(at, "\u2002" ~ steps[-1].text, "left")) }}
+  {{ cell(at, 3.5, said(at, map.scale[0] ~ "\u2002", "right")) }}
+    {% for step in range(5) %}{{ cell(at, 1.2, ruled=true, grey=(25 * step * map.strongest) | round | int) }}{% endfor %}
+  {{ cell(at, 3.5, said(at, "\u2002" ~ map.scale[1], "left")) }}
   {% endcall %}
 {% endcall %}
 {% endmacro %}

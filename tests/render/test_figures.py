@@ -40,7 +40,7 @@ def test_every_kind_is_a_file_with_its_text_alternative(name):
     nasty = FIGURES.figures[name].model_copy(update={"alt": "<a> & b", "column_title": "<i>"})
     assert elements(figure_svg(nasty), "title")[0].text == "<a> & b"
     assert "<i>" in [text.text for text in elements(figure_svg(nasty), "text")]
-    assert "&lt;a&gt; &amp; b" in figure_html(nasty)
+    assert "&lt;a&gt; &amp; b" in figure_html(nasty, 20)
 
 
 def test_a_heat_map_is_shaded_in_proportion_and_may_hide_its_numbers():

@@ -10,10 +10,12 @@ import pytest
 
 from quizgen.render.latex import write_latex
 from quizgen.render.latex.lines import maths
+from quizgen.render.maths.latex_characters import definitions
 from quizgen.render.maths.text import plain_maths
 from quizgen.render.page import blocks as b
 from quizgen.render.page.handout import handout
 from quizgen.render.page.key import key
+from quizgen.render.page.warnings import collected_warnings
 from tests.render import awkward, samples
 
 needs_pdflatex = pytest.mark.skipif(
@@ -22,15 +24,15 @@ needs_pdflatex = pytest.mark.skipif(
 
 
 def source(page):
-    return write_latex(page).source.decode()
+    return write_latex(page)[0].decode()
 
 
 def compiled(page, folder, runs=1, edit=lambda text: text):
     """The text of each page that pdflatex prints, and its log."""
     if subprocess.run(["kpsewhich", "exam.cls", "pgfplots.sty"], capture_output=True).returncode:
         pytest.skip("this TeX installation is too small")
-    files = write_latex(page)
-    for name, data in {"paper.tex": edit(files.source.decode()).encode(), **files.pictures}.items():
+    source, pictures = write_latex(page)
+    for name, data in {"paper.tex": edit(source.decode()).encode(), **pictures}.items():
         (folder / name).write_bytes(data)
     for _ in range(runs):
         command = ["pdflatex", "-halt-on-error", "-no-shell-escape", "paper.tex"]
@@ -86,19 +88,22 @@ def test_points_that_the_class_cannot_add_are_printed_as_they_are():
 
 
 def test_pictures_lie_beside_the_source_and_the_same_page_gives_the_same_bytes():
-    files = write_latex(awkward.awkward())
-    assert sorted(data[:4] for data in files.pictures.values()) == [
+    source, pictures = write_latex(awkward.awkward())
+    assert sorted(data[:4] for data in pictures.values()) == [
         b"%PDF",
         b"\x89PNG",
         b"\xff\xd8\xff\xe0",
     ]
-    assert all(f"{{{name}}}".encode() in files.source for name in files.pictures)
-    assert not any(b"CreationDate" in data for data in files.pictures.values())
-    assert write_latex(awkward.awkward()) == files
+    assert all(f"{{{name}}}".encode() in source for name in pictures)
+    assert not any(b"CreationDate" in data for data in pictures.values())
+    assert write_latex(awkward.awkward()) == (source, pictures)
 
 
 def test_only_scripts_without_a_font_are_reported():
-    assert write_latex(awkward.page(*awkward.says(f"{awkward.NAME} Иван"))).unset == "Иавн王"
+    with collected_warnings() as warnings:
+        source = write_latex(awkward.page(*awkward.says(f"{awkward.NAME} Иван")))[0].decode()
+    assert len(warnings) == 1
+    assert [char for char, tex in definitions(source).items() if tex is None] == [*"Иавн王"]
 
 
 @needs_pdflatex

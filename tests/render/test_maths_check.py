@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from quizgen.errors import QuizgenError
-from quizgen.render.maths import check_tex, mathml, missing_glyphs, symbols, typeset
+from quizgen.render.maths import mathml, missing_glyphs, symbols, typeset
+from quizgen.render.maths.parser import parse
 
 
 def matrix(rows, columns, cell="-10.1234"):
@@ -49,7 +50,7 @@ UNSAFE = "href url def gdef let newcommand input includegraphics style class css
 
 
 @pytest.mark.parametrize(("tex", "advice"), REFUSED, ids=[tex[:20] for tex, _ in REFUSED])
-@pytest.mark.parametrize("use", [check_tex, mathml, typeset])
+@pytest.mark.parametrize("use", [parse, mathml, typeset])
 def test_bad_tex_is_refused_with_its_cause(use, tex, advice):
     with pytest.raises(QuizgenError) as error:
         use(tex)
@@ -60,7 +61,7 @@ def test_bad_tex_is_refused_with_its_cause(use, tex, advice):
 @pytest.mark.parametrize("command", UNSAFE.split())
 def test_commands_that_reach_outside_the_formula_are_refused(command):
     with pytest.raises(QuizgenError, match=f"{command} is not allowed"):
-        check_tex(rf"x + \frac{{\{command}{{a}}{{b}}}}{{2}}")
+        parse(rf"x + \frac{{\{command}{{a}}{{b}}}}{{2}}")
 
 
 @pytest.mark.parametrize("write", [mathml, typeset])
@@ -126,7 +127,7 @@ FRAGMENTS = r"""x 1 2.5 - + = , ( ) [ ] { } {} ^ _ ' & \\ \frac \dfrac \sqrt \le
 @given(st.lists(st.sampled_from(FRAGMENTS), min_size=1, max_size=7).map(" ".join), st.booleans())
 def test_any_tex_is_refused_or_gives_well_formed_markup(tex, display):
     try:
-        check_tex(tex)
+        parse(tex)
     except QuizgenError:
         return
     assert ElementTree.fromstring(mathml(tex, display=display)).tag.endswith("math")

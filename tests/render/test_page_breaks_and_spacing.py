@@ -1,11 +1,12 @@
 """What a lecturer would notice on paper, in both engines."""
 
 from dataclasses import replace
+from typing import get_args
 
 import pytest
 
 from quizgen.jobs.make import settle
-from quizgen.render import ENGINES, WRITERS, page_pdf
+from quizgen.render import WRITERS, page_pdf
 from quizgen.render.page import blocks, marking
 from quizgen.render.page.handout import handout
 from quizgen.render.page.inline import Text
@@ -13,7 +14,7 @@ from quizgen.render.page.key import key
 from quizgen.render.page.listing import listing
 from quizgen.sheet.plan import plan_of, sheet_of
 from quizgen.sheet.recipe import Recipe
-from quizgen.sheet.run import Lesson
+from quizgen.sheet.run import Lesson, PdfEngine
 from quizgen.sheet.versions import lettered_versions
 from tests.export.samples import drawn
 from tests.render import samples
@@ -21,7 +22,7 @@ from tests.render.samples import ONE_HEAD, part, problem, sheet, topic, version
 from tests.render.test_covers_and_extras import found, png, said
 from tests.render.test_pages import MM, letters, page_texts
 
-both = pytest.mark.parametrize("engine", ENGINES)
+both = pytest.mark.parametrize("engine", get_args(PdfEngine))
 
 
 def box_of(pdf, wanted):

@@ -23,6 +23,7 @@ from quizgen.printing.pdf.objects import saved
 from quizgen.printing.pdf.places import take_places
 from quizgen.render.maths import symbols
 from quizgen.render.maths.parser import parse
+from quizgen.render.maths.speech import spoken
 from quizgen.render.page import blocks as b
 from quizgen.render.page.address import Address
 from quizgen.render.page.handout import handout
@@ -31,7 +32,6 @@ from quizgen.render.page.key import key
 from quizgen.render.page.warnings import collected_warnings
 from quizgen.render.typst import typst_pdf
 from quizgen.render.typst.compiler import compiled
-from quizgen.render.typst.speech import spoken
 from quizgen.render.typst.values import call
 from quizgen.sheet.run import Student
 from tests.render.samples import ALL, matrix, part, problem, sheet, version

@@ -7,16 +7,18 @@ import unicodedata
 import zipfile
 from collections import Counter
 from functools import cache
+from typing import get_args
 
 import pypdfium2
 import pytest
 
 from quizgen.problem import kinds
 from quizgen.problem.kinds import shapes
-from quizgen.render import ENGINES, WRITERS
+from quizgen.render import WRITERS
 from quizgen.render.page import blocks
 from quizgen.render.page.handout import handout
 from quizgen.render.page.key import key
+from quizgen.sheet.run import PdfEngine
 from tests.export.samples import drawn
 
 SECRET = "Zzyzx"
@@ -49,7 +51,7 @@ def docx_text(data):
 
 READERS = {"pdf": pdf_text, "html": html_text, "tex": tex_text, "docx": docx_text}
 EVERY_WRITER = [
-    *(("pdf", engine) for engine in ENGINES),
+    *(("pdf", engine) for engine in get_args(PdfEngine)),
     *((suffix, None) for suffix in WRITERS if suffix != "pdf"),
 ]
 

@@ -1,6 +1,7 @@
 """A number or a matrix, also as a mask of 1s and 0s or as a list of sizes."""
 
 from decimal import Decimal
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -184,6 +185,7 @@ def sign(part: Part, wrong: Wrong) -> Sign:
     return Sign(tuple(shown[index]), f"row {name}")
 
 
+@lru_cache(maxsize=64)  # each wrong answer is compared with all the others
 def _floats(printed: str) -> list[list[float]]:
     return [list(map(answers.number_in, row)) for row in cells(printed)]
 
@@ -192,4 +194,4 @@ def _gap(right: list[float], written: list[float]) -> float:
     """The largest difference between two rows."""
     if len(right) != len(written):
         return np.inf
-    return max(abs(a - b) if a != b else 0 for a, b in zip(right, written, strict=True))
+    return max([abs(a - b) if a != b else 0 for a, b in zip(right, written, strict=True)])

@@ -2,32 +2,25 @@
 
 import re
 from dataclasses import replace
-from typing import NamedTuple
 
-from quizgen.render.estimates import heights, measures, numbering
 from quizgen.render.latex.body import Body
-from quizgen.render.latex.characters import definitions, escaped
 from quizgen.render.latex.points import Points
 from quizgen.render.latex.templates import FLUSH, Tex, macro, paragraphs
-from quizgen.render.page import blocks
-
-__all__ = ["LatexFiles", "write_latex"]
+from quizgen.render.maths.latex_characters import definitions, escaped
+from quizgen.render.page import blocks, sizes
+from quizgen.render.page.walk import lead_in
+from quizgen.render.page.warnings import warn
 
 _POINTS_MARGIN = 5.0  # ems, to the right of the questions
 
 
-class LatexFiles(NamedTuple):
-    source: bytes
-    pictures: dict[str, bytes]  # by name; they belong in the folder of the source
-    unset: str  # the characters that pdflatex has no font for, and prints as their codes
-
-
-def write_latex(page: blocks.Page) -> LatexFiles:
-    questions = numbering.questions(page)
+def write_latex(page: blocks.Page) -> tuple[bytes, dict[str, bytes]]:
+    """Return the source, and the pictures that belong in its folder, by name."""
+    questions = page.questions
     points = Points(questions, page.point_words)
-    writer = Body(points, {}, measures.page_room(page))
+    writer = Body(points, {}, page.width)
     margin = 0 if page.large_print else _POINTS_MARGIN
-    body = _body(heights.loosened(page), writer, margin)
+    body = _body(sizes.loosened(page), writer, margin)
 
     lacking = definitions(body + escaped(" ".join([page.title, page.footer, *page.point_words])))
     lacking |= definitions(escaped(page.page_number))
@@ -43,14 +36,19 @@ def write_latex(page: blocks.Page) -> LatexFiles:
         margin=margin,
         points=points,
         numbered=all(question.number for question in questions),
-        full_labels=numbering.has_full_labels(page),
+        full_labels=page.has_full_labels,
         counter=Tex(counter.replace(r"\{pages\}", r"\numpages{}")),
         characters=[
             (f"{ord(c):04X}", tex if tex is None else Tex(tex)) for c, tex in lacking.items()
         ],
     )
-    unset = "".join(char for char, tex in lacking.items() if tex is None)
-    return LatexFiles(f"{re.sub(f' *{FLUSH}', '', source)}\n".encode(), writer.pictures, unset)
+    if None in lacking.values():
+        warn(
+            "Some .tex files hold letters that pdflatex cannot set, such as Chinese or Arabic "
+            "ones, and prints as numbers in boxes. To print them, name a font in the file and "
+            "compile it with lualatex; see docs/editing.md."
+        )
+    return f"{re.sub(f' *{FLUSH}', '', source)}\n".encode(), writer.pictures
 
 
 def _body(content: blocks.Blocks, writer: Body, margin: float) -> Tex:
@@ -59,7 +57,7 @@ def _body(content: blocks.Blocks, writer: Body, margin: float) -> Tex:
     if not places:
         return writer.all(content)
     narrow = replace(writer, room=writer.room - margin)
-    start = numbering.lead_in(content[: places[0]])
+    start = lead_in(content[: places[0]])
     listed = [
         (narrow.all(content[last + 1 : n]), content[n], narrow.one(content[n]))
         for last, n in zip([start - 1, *places], places, strict=False)

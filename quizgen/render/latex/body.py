@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 from string import ascii_uppercase
 from typing import assert_never
 
-from quizgen.render.estimates import measures
-from quizgen.render.estimates.heat_maps import heat_map
-from quizgen.render.estimates.pictures import placeable
-from quizgen.render.latex.characters import escaped_code
 from quizgen.render.latex.lines import display_lines, line, maths, wrapped
 from quizgen.render.latex.points import Points
 from quizgen.render.latex.templates import FLUSH, Tex, macro, paragraphs
-from quizgen.render.page import blocks, inline
+from quizgen.render.maths.latex_characters import escaped_code
+from quizgen.render.page import blocks, inline, sizes
+from quizgen.render.svg.figures import EM, cell_layout
+from quizgen.render.typst.pictures import placeable
 
 _INDENT = 2.0  # ems, of a part, an option or an item of a list
 _TALL_TABLE = 12  # lines of text. A taller table may go on overleaf.
@@ -58,7 +57,9 @@ class Body:
                 if figure.kind == "lines":
                     drawing = macro("figures", "plot", figure, min(width, self.room))
                 else:
-                    drawing = macro("figures", "heat_map", figure, heat_map(figure, self.room))
+                    drawing = macro(
+                        "figures", "heat_map", figure, cell_layout(figure, EM * self.room)
+                    )
                 return macro("figures", "centred", drawing, figure.caption, figure.alt)
             case blocks.Picture():
                 return macro("figures", "centred", self.picture(block), "", block.alt)
@@ -68,7 +69,7 @@ class Body:
             case blocks.Room():
                 return macro("answers", "room", block)
             case blocks.Boxes():
-                upright = measures.label_width(block, self.room) is None
+                upright = sizes.label_width(block, self.room) is None
                 return macro("answers", "boxes", block, maths(block.lead), upright)
             case blocks.Options():
                 return self.options(block)
@@ -123,14 +124,14 @@ class Body:
         return macro("answers", "result", result, working, maths(result.lead), value, remark)
 
     def table(self, table: blocks.Table, *, ruled: bool = True) -> Tex:
-        needed, widths = measures.needed_widths(table), measures.column_widths(table, self.room)
+        needed, widths = sizes.needed_widths(table), sizes.column_widths(table, self.room)
         cells = [cell for row in (*table.head, *table.rows) for cell in row]
         crowded = sum(needed) > self.room and max(needed) > 8  # narrow columns shrink instead
         wraps = bool(table.widths) or table.role != "data" or crowded
         wraps = wraps or not all(_is_one_line(cell.blocks) for cell in cells)
 
         def written(row: tuple[blocks.Cell, ...]) -> list[tuple[blocks.Cell, Tex, float]]:
-            rooms = [(cell, sum(widths[n : n + cell.span])) for n, cell in measures.placed(row)]
+            rooms = [(cell, sum(widths[n : n + cell.span])) for n, cell in blocks.placed(row)]
             return [(cell, self.cell(cell, room), room / self.room) for cell, room in rooms]
 
         head, rows = list(map(written, table.head)), list(map(written, table.rows))

@@ -5,11 +5,11 @@ import textwrap
 from typing import assert_never
 from urllib.parse import quote
 
-from quizgen.render.estimates import formulas
-from quizgen.render.latex.characters import escaped
-from quizgen.render.latex.maths import formula
 from quizgen.render.latex.templates import Tex
+from quizgen.render.maths.latex import formula
+from quizgen.render.maths.latex_characters import escaped
 from quizgen.render.maths.parser import parse
+from quizgen.render.maths.sizes import measure, split_lines
 from quizgen.render.maths.tree import Row
 from quizgen.render.page import inline
 
@@ -39,12 +39,12 @@ def display_lines(tex: str, room: float) -> list[Tex]:
     """A displayed formula, line by line. A line that is still too large is made to shrink."""
     return [
         wrapped(rf"\fit{{$\displaystyle {formula(row)}$}}" if _large(row, room) else formula(row))
-        for row in formulas.lines(parse(tex), room)
+        for row in split_lines(tex, room)
     ]
 
 
 def _large(row: Row, room: float) -> bool:
-    size = formulas.size(row)
+    size = measure(row)
     return size.width > 0.95 * room or size.height > _TALL
 
 
@@ -61,7 +61,7 @@ def _piece(piece: inline.Inline, room: float) -> str:
             address = re.sub("[%#&~]", r"\\\g<0>", quote(url, safe="%#&/:?=+,;@()!*"))
             return rf"\href{{{address}}}{{{''.join(_piece(inner, room) for inner in content)}}}"
         case inline.Maths(tex):
-            rows = [(formula(row) or "{}", row) for row in formulas.lines(parse(tex), room)]
+            rows = [(formula(row) or "{}", row) for row in split_lines(tex, room)]
             return " ".join(rf"\fit{{${f}$}}" if _large(row, room) else f"${f}$" for f, row in rows)
         case inline.LineBreak():
             return "\\leavevmode\\newline\n"

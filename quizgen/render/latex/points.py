@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from quizgen.render.latex.characters import escaped
 from quizgen.render.latex.templates import Tex
+from quizgen.render.maths.latex_characters import escaped
 from quizgen.render.page import blocks
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from quizgen.assets import TEMPLATES
-from quizgen.render.latex.characters import escaped
+from quizgen.render.maths.latex_characters import escaped
 
 FLUSH = "\0"  # starts a line that is not to be indented, as in a listing. No text holds it.
 

@@ -1,10 +1,11 @@
-"""TeX in; MathML for browsers, or selectable text for PDF, out.
+"""TeX in, and a formula in every format out.
 
-`parser` turns TeX into a `tree`. `mathml` writes that as MathML. For print, `layout` places it in
-`boxes` and `spans` writes those as HTML, with `drawing` as the fallback. Pages need
-templates/css/maths-screen.css for the first and maths-print.css for the second.
+`parser` turns TeX into a `tree`, which `mathml`, `typst`, `latex`, `omml`, `text` and `speech`
+write. For WeasyPrint, `layout` places it in `boxes` and `spans` writes those as HTML, with
+`drawing` as the fallback. A page needs maths-screen.css for MathML, and maths-print.css for spans.
 """
 
+import math
 import unicodedata
 from functools import lru_cache
 
@@ -17,33 +18,36 @@ from quizgen.render.maths.mathml import formula_mathml
 from quizgen.render.maths.parser import parse
 from quizgen.render.maths.spans import formula_html
 
-__all__ = ["check_tex", "mathml", "missing_glyphs", "typeset"]
+__all__ = ["mathml", "missing_glyphs", "typeset"]
 
 _MAX_CACHED = 1000  # characters of TeX; longer formulas seldom repeat, and would fill memory
 
 
-def check_tex(tex: str) -> None:
-    """Raise QuizgenError if `tex` is broken, unsafe, or past the limits of size and nesting."""
-    parse(tex)
-
-
 def mathml(tex: str, *, display: bool = False) -> Markup:
-    """One <math> element, for browsers and screen readers."""
+    """Write one <math> element, for browsers and screen readers."""
     write = _mathml if len(tex) <= _MAX_CACHED else _mathml.__wrapped__
     return write(tex, display)
 
 
-def typeset(tex: str, *, display: bool = False, bold: bool = False, large: bool = False) -> Markup:
-    """Inline HTML for print. `display` gives full-size fractions and limits; it does not centre.
+def typeset(
+    tex: str,
+    *,
+    display: bool = False,
+    bold: bool = False,
+    large: bool = False,
+    room: tuple[float, float] = (math.inf, math.inf),
+) -> Markup:
+    """Write inline HTML for print, shrunk if it is wider or taller than `room`, in ems.
 
-    With `large`, nothing in the formula is smaller than the text around it.
+    `display` gives full-size fractions and limits; it does not centre. With `large`, nothing in
+    the formula is smaller than the text around it.
     """
     write = _typeset if len(tex) <= _MAX_CACHED else _typeset.__wrapped__
-    return write(tex, Style(display, bold, large))
+    return write(tex, Style(display, bold, large), room)
 
 
 def missing_glyphs(text: str) -> set[str]:
-    """The visible characters of `text` that the bundled text fonts lack."""
+    """Return the visible characters of `text` that the bundled text fonts lack."""
     known = metrics()["faces"]["text-regular"]
     return {
         char
@@ -58,9 +62,9 @@ def _mathml(tex: str, display: bool) -> Markup:
 
 
 @lru_cache(maxsize=4096)
-def _typeset(tex: str, style: Style) -> Markup:
+def _typeset(tex: str, style: Style, room: tuple[float, float]) -> Markup:
     row = parse(tex)
     try:
-        return Markup(formula_html(row, style))
-    except BeyondTypesetter:
+        return Markup(formula_html(row, style, *room))
+    except BeyondTypesetter:  # the style sheet keeps a picture within the page
         return Markup(formula_svg(tex, formula_mathml(row, style.display)))

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from quizgen.assets import TEMPLATES
@@ -100,6 +100,7 @@ def side_by_side(boxes: Iterable[Box | float]) -> Box:
     return compose(x, parts)
 
 
+@lru_cache(maxsize=1024)
 def padding(width: float) -> tuple[str, float]:
     """Spaces that fill `width` to a hundredth of an em, and the width that they really have."""
     spaces, left = "", width

@@ -4,7 +4,6 @@ import warnings
 from html import escape
 from xml.etree import ElementTree
 
-from quizgen.errors import QuizgenError
 from quizgen.problem.findings import Unsound
 
 _MAX_WORK = 10_000
@@ -24,9 +23,10 @@ def formula_svg(tex: str, mathml: str) -> str:
         if notation := _ENCLOSURES.get(element.get("class", "")):  # browsers draw these with CSS
             element.tag, element.attrib = "menclose", {"notation": notation}
     if _work(root) > _MAX_WORK:
-        raise QuizgenError(
+        raise Unsound(
             f'In the TeX "{tex[:80]}": a brace or rare character means that it is drawn as a '
-            "picture, and it is too large for that. Put that part in a formula of its own."
+            "picture, and it is too large for that. Put that part in a formula of its own.",
+            "render",
         )
     text = "".join(root.itertext())
     config.svg2 = False  # plain paths, with no ids to clash on a page

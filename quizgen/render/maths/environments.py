@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 
 from quizgen.errors import did_you_mean
 from quizgen.render.maths.scanner import Scanner
@@ -14,6 +15,7 @@ MAX_CELLS = 5000  # in one formula
 _MATRICES = {"bmatrix": "[]", "pmatrix": "()", "Bmatrix": "{}", "vmatrix": "||", "Vmatrix": "‖‖"}
 _NAMES = (*_MATRICES, "matrix", "cases", "aligned", "gathered", "array")
 _ROW_GAP = re.compile(r"\[[0-9]?\.?[0-9]{1,2}(?:pt|ex|em|mm)\]")  # rows space themselves
+_NUMBERS = re.compile(r"((?: ?-?[0-9]+(?:\.[0-9]+)? ?(?:&|\\\\|(?=\\end)))+)\\end\{([a-zA-Z]+)\}")
 
 
 def read_environment(scanner: Scanner, read_cell: Callable[[], Row]) -> Node:
@@ -22,6 +24,8 @@ def read_environment(scanner: Scanner, read_cell: Callable[[], Row]) -> Node:
     if name not in _NAMES:
         advice = did_you_mean(name, sorted(_NAMES)) or f" Use one of: {', '.join(_NAMES)}."
         scanner.fail(f'"{name[:40]}" is not a known environment.{advice}')
+    if name in _MATRICES and (table := _read_numbers(scanner, name)):
+        return Fenced(_MATRICES[name][0], table, _MATRICES[name][1])
     align = scanner.words("\\begin{array}").replace(" ", "") if name == "array" else ""
     rows = _read_rows(scanner, read_cell, name)
     columns = len(rows[0])
@@ -42,6 +46,26 @@ def read_environment(scanner: Scanner, read_cell: Callable[[], Row]) -> Node:
         return Table(rows, "aligned", ("rl" * columns)[:columns])
     table = Table(tuple(tuple(map(_slashed, row)) for row in rows), "matrix", "c" * columns)
     return Fenced(_MATRICES[name][0], table, _MATRICES[name][1]) if name in _MATRICES else table
+
+
+def _read_numbers(scanner: Scanner, name: str) -> Table | None:
+    """Read a matrix of plain numbers, as most of a paper's are, in one go."""
+    if not (found := _NUMBERS.match(scanner.tex, scanner.at)) or found[2] != name:
+        return None
+    lines = found[1].replace("-", "−").replace(" ", "").split("\\\\")
+    numbers = tuple(tuple(line.split("&")) for line in lines)
+    width, cells = len(numbers[0]), scanner.cells + len(lines) * len(numbers[0])
+    fits = max(len(lines), width) <= MAX_SIDE and cells <= MAX_CELLS
+    if not fits or not all(len(row) == width and row[-1] for row in numbers):
+        return None
+    scanner.at, scanner.cells = found.end(), cells
+    return Table(tuple(tuple(map(_number, row)) for row in numbers), "matrix", "c" * width, numbers)
+
+
+@lru_cache(maxsize=1024)
+def _number(text: str) -> Row:
+    digits = Symbol(text.removeprefix("−"))
+    return Row((digits,) if digits.text == text else (Symbol("−", "bin"), digits))
 
 
 def _read_rows(

@@ -1,4 +1,4 @@
-"""Lay out a formula by TeX's rules (The TeXbook, appendix G), with Latin Modern's measures."""
+"""Lay out a formula by TeX's rules (The TeXbook, appendix G), with Latin Modern's sizes."""
 
 from dataclasses import dataclass, replace
 from typing import assert_never

@@ -6,8 +6,9 @@ from html import escape
 from typing import assert_never
 
 from quizgen.render.maths import tree
-from quizgen.render.maths.boxes import BeyondTypesetter, text_box
-from quizgen.render.maths.layout import Style, lay_out
+from quizgen.render.maths.boxes import text_box
+from quizgen.render.maths.layout import Style
+from quizgen.render.maths.sizes import measure
 from quizgen.render.maths.spacing import LONG, Item, pieces, spaced
 from quizgen.render.maths.symbols import DELIMITERS, ITALIC_LETTERS, LARGE_OPERATORS, SPACES, styled
 from quizgen.render.maths.tables import right_margins
@@ -21,17 +22,10 @@ _APPLIED = '<mo lspace="0" rspace="0">\u2061</mo>'  # lets a screen reader say "
 def formula_mathml(row: tree.Row, display: bool) -> str:
     style = Style(display)
     items = spaced(row.items)
-    spans = pieces(items, [_width(item.node, style) for item in items])
+    spans = pieces(items, [measure(item.node, style, LONG / 2).width for item in items])
     body = "".join(_items(items[span.start : span.stop], style) for span in spans)
     long = "m-long" if len(spans) > 1 else ""
     return _tag("math", body, xmlns=_NAMESPACE, display="block" * display, class_=long)
-
-
-def _width(node: tree.Node, style: Style) -> float:
-    try:
-        return lay_out(node, style).width
-    except BeyondTypesetter:
-        return LONG / 2
 
 
 def _tag(name: str, body: str, **attributes: str) -> str:
@@ -155,8 +149,8 @@ def _table(node: tree.Table, style: Style) -> str:
     aligned = node.form == "aligned"
     inner = replace(style, display=aligned)
     columns: list[list[str]] = []
-    for cells, side in zip(zip(*node.rows, strict=True), node.align, strict=True):
-        margins = right_margins(cells) if node.form == "matrix" else None
+    by_column = zip(*node.rows, strict=True)
+    for cells, side, margins in zip(by_column, node.align, right_margins(node), strict=True):
         align = "right" if margins else _SIDES[side]
         strut = "" if columns else _STRUT
         columns.append(

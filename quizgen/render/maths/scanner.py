@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NoReturn
 
-from quizgen.errors import QuizgenError
+from quizgen.problem.findings import Unsound
 
 MAX_LENGTH = 40_000  # characters in one formula
 
@@ -31,7 +31,7 @@ class Scanner:
         start, end = max(0, self.at - 40), self.at + 40
         near = "…" * (start > 0) + self.tex[start:end] + "…" * (end < len(self.tex))
         near = _CONTROL.sub("?", " ".join(near.split()))
-        raise QuizgenError(f'In the TeX "{near}": {problem}')
+        raise Unsound(f'In the TeX "{near}": {problem}', "render")
 
     def peek(self) -> str:
         """The next command or character; an empty string at the end."""

@@ -1,5 +1,6 @@
 """Write laid-out formulas as HTML for print. The page's layout time follows the number of spans."""
 
+import math
 from html import escape
 
 from quizgen.render.maths.boxes import Box, Ink, padding, side_by_side
@@ -9,10 +10,13 @@ from quizgen.render.maths.symbols import MEDIUM
 from quizgen.render.maths.tree import Row
 
 
-def formula_html(row: Row, style: Style) -> str:
+def formula_html(row: Row, style: Style, widest: float, tallest: float) -> str:
+    """Write a formula in pieces that may break. It shrinks if one is larger than these ems."""
     items = spaced(row.items)
     boxes = [lay_out(item.node, style) for item in items]
     spans = pieces(items, [box.width for box in boxes])
+    widths = (sum(boxes[n].width + items[n].gap for n in span) / widest for span in spans)
+    excess = max([1, *widths, *((box.height + box.depth) / tallest for box in boxes)])
     html = ""
     for span in spans:
         parts: list[Box | float] = []
@@ -25,7 +29,9 @@ def formula_html(row: Row, style: Style) -> str:
             parts[-1] = extra if extra < 0.5 else 0
             joint = " " if extra < 0.5 else f'<span style="word-spacing:{_em(extra)}"> </span>'
         html += _box_html(side_by_side(parts), style.face()) + joint
-    return f'<span class="m-long">{html}</span>' if len(spans) > 1 else html
+    html = f'<span class="m-long">{html}</span>' if len(spans) > 1 else html
+    scale = math.floor(1000 / excess) / 1000
+    return f'<span style="font-size:{scale}em">{html}</span>' if excess > 1 else html
 
 
 def _em(length: float) -> str:

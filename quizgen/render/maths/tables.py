@@ -2,12 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from quizgen.render.maths.boxes import AXIS, Box, Ink, compose, padding, text_box
 from quizgen.render.maths.tree import Node, Row, Symbol, Table
 
 PITCH = 1.25  # from row to row, in em
+_ZEROS = str.maketrans("123456789", "0" * 9)
 _NUMERIC = re.compile(r"[−+]?(?:∞|[0-9,\u2006]+(?P<tail>[./][0-9]+)?)|")
+
+
+def columns_as_text(table: Table) -> list[tuple[str, ...]]:
+    """Return each column's cells as text, with a ? for whatever is not a symbol."""
+    return list(zip(*(table.numbers or (map(_plain, row) for row in table.rows)), strict=True))
 
 
 def _plain(node: Node) -> str:
@@ -16,29 +23,39 @@ def _plain(node: Node) -> str:
     return node.text if isinstance(node, Symbol) and not node.prose else "?"
 
 
-def right_margins(column: Sequence[Node], face: str = "maths") -> list[float] | None:
-    """The room to leave after each cell of a right-aligned column; None if it is to be centred."""
-    numbers = [_NUMERIC.fullmatch(_plain(cell)) for cell in column]
-    tails = [number["tail"] or "" for number in numbers if number]
+def right_margins(table: Table, face: str = "maths") -> list[list[float] | None]:
+    """For each column of numbers, return the room to leave after each cell; for others, None."""
+    matrix = table.form == "matrix"
+    return [_margins(column, face) if matrix else None for column in columns_as_text(table)]
+
+
+def _margins(column: Sequence[str], face: str) -> list[float] | None:
+    tails = [number["tail"] or "" for number in map(_NUMERIC.fullmatch, column) if number]
     marks = {tail[:1] for tail in tails}
     if len(tails) < len(column) or ("/" in marks and len(marks) > 1):
         return None
-    widths = [text_box(tail, face).width for tail in tails]
+    widths = [number_width(tail, face) for tail in tails]
     widest = max(widths)
-    infinite = [bool(number and number[0].endswith("∞")) for number in numbers]
-    return [0 if flush else widest - width for width, flush in zip(widths, infinite, strict=True)]
+    return [0 if "∞" in text else widest - w for w, text in zip(widths, column, strict=True)]
+
+
+def number_width(text: str, face: str) -> float:
+    return _width(text.translate(_ZEROS), face)  # all digits are as wide
+
+
+@lru_cache(maxsize=256)
+def _width(text: str, face: str) -> float:
+    return text_box(text, face).width
 
 
 def arrange(table: Table, cells: list[list[Box]], face: str, size: float) -> Box:
     """The laid-out cells of `table`, in place and centred on the maths axis."""
     rows: list[list[tuple[Box, float, float]]] = [[] for _ in cells]
     x = 0.0
-    for n, boxes in enumerate(zip(*cells, strict=True)):
+    for n, margins in enumerate(right_margins(table, face)):
+        boxes = [row[n] for row in cells]
         if n:
             x += size * (0.9 if table.form != "aligned" else 0 if n % 2 else 2)
-        margins = None
-        if table.form == "matrix":
-            margins = right_margins([row[n] for row in table.rows], face)
         share = 1 if margins else {"l": 0, "c": 0.5, "r": 1}[table.align[n]]
         needs = [box.width + (margins[i] * size if margins else 0) for i, box in enumerate(boxes)]
         width = max(needs)
@@ -79,3 +96,8 @@ def _padded(line: Box) -> str:
         text += spaces + ink.text
         x += width * ink.size + ink.width
     return text or "\u200a"
+
+
+def alignment(table: Table) -> str:
+    """Return l, c or r for each column. A matrix of numbers is flush right."""
+    return "r" * len(table.align) if all(right_margins(table)) else table.align

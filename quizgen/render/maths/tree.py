@@ -80,6 +80,7 @@ class Table:
     rows: tuple[tuple["Node", ...], ...]  # all of one length
     form: Literal["matrix", "array", "aligned"]
     align: str  # l, c or r for each column
+    numbers: tuple[tuple[str, ...], ...] = ()  # the cells as text, if each is a plain number
 
 
 Node = Symbol | Space | Row | Scripts | Fraction | Root | Fenced | Accent | Decorated | Table

@@ -9,6 +9,7 @@ from typing import assert_never
 
 from quizgen.language import Words
 from quizgen.problem.kinds import shapes
+from quizgen.render.maths.text import longest_line
 from quizgen.render.page.address import Address
 from quizgen.render.page.blocks import (
     Block,
@@ -25,9 +26,8 @@ from quizgen.render.page.inline import Inline, Text
 from quizgen.render.page.phrases import captioned, italic, run_on
 from quizgen.render.page.prose import Figures, prose
 from quizgen.render.page.settings import PageSettings
+from quizgen.render.page.sizes import LETTER, RULED, lone_width
 from quizgen.render.page.tiles import runs
-from quizgen.render.page.widths import characters
-from quizgen.render.text import plain
 
 # Boxes, in ems of 3.9 mm. Large print has ems of 6.4 mm, and a hand that is not much larger.
 WIDTHS = {"narrow": 4.6, "wide": 5.8, "line": 22}
@@ -35,7 +35,6 @@ LONE_WIDTH, SQUARE, NARROWEST = 8, 2.4, 3.2
 HEIGHT, FRACTION_HEIGHT = 2.4, 3
 LARGE_PRINT_SCALE = 0.8
 GAP = 0.3
-LINE_PITCH = 2.1
 _LEAST_SHARE = 0.05  # after a part that needs no room, so that such parts still fill their page
 _PROMPT = 8  # ems that room to work leaves for what the question gives
 # How many options to try in a row, where 4 or 2 would leave one on a row by itself.
@@ -95,7 +94,7 @@ class Answering:
                 grid = shapes.Boxes(1, room.count, "bits", column_labels=_numbers(room.count))
                 yield from self._grids(grid, note="")
             case shapes.Lines():
-                most = min(16, int(self.settings.height / LINE_PITCH))
+                most = min(16, int(self.settings.height / RULED))
                 yield Lines(Address(self.name), min(math.ceil(4 * self.need), most) or 1, self.need)
             case _:
                 assert_never(room)
@@ -119,7 +118,7 @@ class Answering:
         down = runs(room.rows, int((settings.height - 2) / (height + GAP)))
         gap = 1.5 if room.between else GAP
         beside = 0.55 * (len(room.unit) + max(map(len, room.row_labels), default=2))
-        lead = min(0.5 * len(plain(f"${room.symbol}$")) + 2, 14) if room.symbol else 0
+        lead = min(0.5 * len(longest_line(room.symbol)) + 2, 14) if room.symbol else 0
         free = max(settings.line - 1.5 - beside - lead, 8)
         word = max(map(len, " ".join(room.column_labels).split()), default=0)
         label = word and min((0.56 if settings.large_print else 0.51) * word + 0.7, _WIDEST_LABEL)
@@ -189,7 +188,7 @@ def lettered_items(room: shapes.Letters, settings: PageSettings, figures: Figure
     """The numbered prompts, if there are any, and the items whose letters go in the boxes."""
     prompts = tuple(prose(text, settings, figures) for text in room.prompts)
     listed: Blocks = (Items(prompts, 1),) if prompts else ()
-    if settings.compact and sum(0.52 * characters(each) + 3 for each in prompts) <= settings.line:
+    if settings.compact and sum(lone_width(each) + 3 for each in prompts) <= settings.line:
         gaps = ("", *["\N{EM SPACE}" * 2] * len(prompts))
         numbered = (captioned(Text(f"{gaps[n]}{n + 1}."), each) for n, each in enumerate(prompts))
         listed = reduce(run_on, numbered, ())
@@ -206,9 +205,9 @@ def options(
         )
         for letter, text in items
     )
-    widest = max(characters(option.blocks) for option in built) + (3 if part else 0)
+    widest = max(lone_width(option.blocks) for option in built) + (3 * LETTER if part else 0)
     line = settings.line * (1.22 if settings.compact and not settings.large_print else 1)
-    fitting = (n for n in _ABREAST.get(len(built), (4, 2)) if 0.52 * widest + 3 <= line / n)
+    fitting = (n for n in _ABREAST.get(len(built), (4, 2)) if widest + 3 <= line / n)
     return Options(built, next(fitting, 1))
 
 

@@ -5,6 +5,7 @@ are in ems of the body text. The comments say how a block looks on paper.
 """
 
 from base64 import b64encode
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -14,6 +15,8 @@ from quizgen.render.page.inline import Line
 
 Blocks = tuple["Block", ...]
 Align = Literal["left", "centre", "right"]
+
+PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}  # millimetres
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +64,14 @@ class Cell:
     sum_of: int | Literal["all"] | None = None  # the question whose points it shows, on a cover
 
 
+def placed(row: Sequence[Cell]) -> Iterator[tuple[int, Cell]]:
+    """Yield each cell with the column in which it starts."""
+    column = 0
+    for cell in row:
+        yield column, cell
+        column += cell.span
+
+
 @dataclass(frozen=True, slots=True)
 class Table:
     """A row stays on one page. A long table goes on overleaf, where its head is repeated."""
@@ -80,7 +91,7 @@ class Table:
 
 @dataclass(frozen=True, slots=True)
 class Chart:
-    """A heat map, grid or plot, centred. `render.figures.figure_svg` draws it."""
+    """A heat map, grid or plot, centred. `render.svg.figures` draws it."""
 
     figure: Figure  # with its `caption`, which goes below, and `alt`; never of kind "table"
     width: float  # at which its lettering is 0.91 em, or a little less; it shrinks to the line
@@ -95,6 +106,7 @@ class Picture:
     alt: str
     width: float
     height: float
+    name: str = ""  # among the run's pictures, if it is one of them
 
     @property
     def uri(self) -> str:
@@ -270,3 +282,22 @@ class Page:
     def line_length(self) -> float:
         """In millimetres. It is the same on both papers, so that text breaks alike on them."""
         return 249.4 if self.landscape else 184 if self.compact else 170
+
+    @property
+    def width(self) -> float:
+        """The length of a line, in ems."""
+        return self.line_length * 72 / 25.4 / self.type_size
+
+    @property
+    def height(self) -> float:
+        """The height of the text, in ems, that both papers have room for."""
+        return (505 if self.landscape else 680) / self.type_size
+
+    @property
+    def questions(self) -> list[Question]:
+        return [block for block in self.blocks if isinstance(block, Question)]
+
+    @property
+    def has_full_labels(self) -> bool:
+        """Whether a part is labelled with its question's number, as 4b, and not as (b)."""
+        return any(p.label.startswith(str(q.number)) for q in self.questions for p in q.parts)

@@ -5,23 +5,12 @@ from dataclasses import replace
 from quizgen.problem import kinds
 from quizgen.problem.model import Problem
 from quizgen.render.page import frame, front, notes
-from quizgen.render.page.answering import GAP, LINE_PITCH, Answering
-from quizgen.render.page.blocks import (
-    Blocks,
-    Boxes,
-    Chart,
-    Lines,
-    Listing,
-    Page,
-    PageBreak,
-    Picture,
-    Question,
-    Room,
-)
+from quizgen.render.page.answering import Answering
+from quizgen.render.page.blocks import Blocks, Page, PageBreak, Question
 from quizgen.render.page.lessons import lesson_blocks
 from quizgen.render.page.phrases import run_on
 from quizgen.render.page.settings import PageSettings
-from quizgen.render.page.walk import walk
+from quizgen.render.page.sizes import height
 from quizgen.sheet.run import Sheet, Student, Version
 
 
@@ -32,7 +21,7 @@ def handout(sheet: Sheet, version: Version, student: Student | None = None) -> P
     settings = PageSettings(sheet.language, large_print, sheet.compact, scan, sheet.pictures)
     formulas = notes.formula_sheet(sheet, version, settings)
     questions = [asked(problem, n, settings) for n, problem in enumerate(version.problems, 1)]
-    study = tuple(notes.notes(sheet, version, settings, sum(map(_height, questions))))
+    study = tuple(notes.notes(sheet, version, settings, height(tuple(questions), settings.line)))
     questions[-1] = replace(questions[-1], after=notes.reading(sheet, settings))
     for lesson in version.lessons:
         fresh = questions[lesson.start]
@@ -44,7 +33,7 @@ def handout(sheet: Sheet, version: Version, student: Student | None = None) -> P
         opening = (front.cover(sheet, version, student, settings, formulas=bool(formulas)),)
     else:
         opening = front.heading(sheet, version, student, settings)
-        if not study and (large_print or _height(questions[0]) > settings.height):
+        if not study and (large_print or height((questions[0],), settings.line) > settings.height):
             # It must break anyway, and so need not leave the heading a page to itself.
             questions[0] = replace(questions[0], whole=False)
     if sheet.cover and formulas:
@@ -66,25 +55,3 @@ def asked(problem: Problem, number: int | None, settings: PageSettings) -> Quest
         ask = run_on(ask, answering.instruction(room))
         parts.append(frame.part_block(label, part.points, ask, answering.blocks(room), settings))
     return Question(number, problem.title, intro, tuple(parts), whole=not settings.compact)
-
-
-def _height(question: Question) -> float:
-    """Roughly the ems that it takes."""
-    height = 0.0
-    for block in walk((question,)):
-        match block:
-            case Room():
-                height += block.least
-            case Lines():
-                height += block.least * LINE_PITCH
-            case Boxes():
-                height += len(block.addresses) * (block.height + GAP) + 2
-            case Picture():
-                height += block.height
-            case Chart():
-                height += (0.6 if block.figure.kind == "lines" else 1) * block.width
-            case Listing():
-                height += 1.25 * len(block.lines)
-            case _:
-                height += 1.7
-    return height

@@ -9,11 +9,10 @@ from functools import cache, lru_cache
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
-from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from quizgen.errors import QuizgenError
+from quizgen.problem.findings import Unsound
 
 MAX_CHARACTERS = 100_000
 MAX_NESTING = 16  # a list inside a list counts as four levels
@@ -36,15 +35,17 @@ def split_last_formula(text: str) -> tuple[str, str]:
 def parse(text: str) -> Sequence[Token]:
     """markdown-it's tokens, among them figure, picture, math_inline and math_inline_double."""
     if len(text) > MAX_CHARACTERS:
-        raise QuizgenError(
+        raise Unsound(
             f"The text that starts {text[:40]!r} has {len(text):,} characters. "
-            f"Shorten it to {MAX_CHARACTERS:,} or fewer."
+            f"Shorten it to {MAX_CHARACTERS:,} or fewer.",
+            "render",
         )
-    tokens = parser().parse(_CODE_OR_DISPLAY.sub(_on_one_line, _CONTROL.sub("", text)))
+    tokens = _parser().parse(_CODE_OR_DISPLAY.sub(_on_one_line, _CONTROL.sub("", text)))
     if any(token.level >= MAX_NESTING for token in tokens):
-        raise QuizgenError(
+        raise Unsound(
             f"The text that starts {text[:40]!r} nests lists or quotations more than "
-            f"{MAX_NESTING} levels deep. Flatten them."
+            f"{MAX_NESTING} levels deep. Flatten them.",
+            "render",
         )
     return tuple(tokens)
 
@@ -67,27 +68,17 @@ def _figure_line(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
     return True
 
 
-def _fit_into_page(state: StateCore) -> None:
-    """Put headings below the page's own, and let the keyboard scroll a wide table."""
-    for token in state.tokens:
-        if token.type in ("heading_open", "heading_close"):
-            token.tag = "h3"
-        elif token.type == "table_open":
-            token.attrs = {"class": "data", "tabindex": "0"}
-
-
 class _Parser(MarkdownIt):
     def validateLink(self, url: str) -> bool:
         return url.lower().startswith(("http://", "https://"))
 
 
 @cache
-def parser() -> MarkdownIt:
+def _parser() -> MarkdownIt:
     options = {"html": False, "typographer": True, "maxNesting": MAX_NESTING + 2}
     made = _Parser("commonmark", options).enable(["table", "smartquotes"])
     made.use(dollarmath_plugin, double_inline=True)
     made.disable(["image", "code", "lheading", "math_block"])
     made.block.ruler.before("paragraph", "figure", _figure_line, {"alt": ["paragraph"]})
-    made.core.ruler.push("fit_into_page", _fit_into_page)
     made.parse("Compile the rules *now*, before threads share them.")
     return made

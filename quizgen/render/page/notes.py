@@ -9,12 +9,13 @@ from itertools import chain, zip_longest
 from typing import Literal
 
 from quizgen.bank.notes import SheetFormula
-from quizgen.render.page.blocks import Block, Blocks, Group, Heading, Items
+from quizgen.render.page.blocks import Block, Blocks, Group, Heading, Items, Paragraph
 from quizgen.render.page.inline import Text
 from quizgen.render.page.phrases import bold, captioned, italic
 from quizgen.render.page.prose import prose
 from quizgen.render.page.settings import PageSettings
-from quizgen.render.text import plain
+from quizgen.render.page.sizes import LETTER, line_width
+from quizgen.render.page.walk import walk
 from quizgen.sheet.run import Sheet, Version
 
 MOST_PREREQUISITES = 4
@@ -154,8 +155,10 @@ def _height(recap: list[Note]) -> float:
 @lru_cache(maxsize=256)
 def _lines(text: str, indent: int = 0) -> float:
     """About how many lines prose takes, with the gaps between paragraphs and for tall maths."""
-    lines = plain(text).splitlines()
-    full = sum(math.ceil((len(line) + indent) / _LINE_LENGTH) if line else 0.6 for line in lines)
+    blocks = list(walk(prose(text, PageSettings())))
+    lengths = (line_width(b.content) / LETTER if isinstance(b, Paragraph) else 1 for b in blocks)
+    full: float = sum(math.ceil((round(length) + indent) / _LINE_LENGTH) for length in lengths)
+    full += 0.6 * len(blocks[1:]) + text.count("\\\\")
     return full + 0.4 * len(_TALL.findall(text))
 
 

@@ -1,6 +1,7 @@
 """Markdown with TeX, as blocks."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 from typing import Literal
@@ -28,8 +29,8 @@ from quizgen.render.page.listing import listing
 from quizgen.render.page.markdown import parse
 from quizgen.render.page.phrases import plain_lines
 from quizgen.render.page.settings import PageSettings
+from quizgen.render.page.sizes import narrowed
 from quizgen.render.page.tiles import tiles
-from quizgen.render.page.widths import narrowed
 
 Figures = Mapping[str, Figure]
 
@@ -109,7 +110,7 @@ class _Reader:
             case "picture" if stored := self.settings.pictures.get(token.content):
                 share = 0.35 if self.settings.small_figures else 0.7
                 room = self.settings.line - 5, share * self.settings.height
-                return (picture(stored, token.info, *room),)
+                return (replace(picture(stored, token.info, *room), name=token.content),)
             case "picture":
                 return plain_lines(f"[{token.info}]")
         return self.blocks(tokens) if token.nesting else ()

@@ -9,6 +9,8 @@ from quizgen.render.page.blocks import Blocks, Page
 from quizgen.render.page.traces import TraceWriter
 from quizgen.sheet.run import Sheet
 
+_ENDLESS = 10_000  # ems
+
 
 @dataclass(frozen=True)
 class PageSettings:
@@ -19,6 +21,7 @@ class PageSettings:
     pictures: Mapping[str, Picture] = field(default_factory=dict, compare=False)
     traces: TraceWriter | None = field(default=None, compare=False)  # for solutions
     repeating: bool = False  # what students have seen on their handout
+    scrolls: bool = False  # it is on a screen, where nothing has to be cut to fit
 
     @property
     def words(self) -> Words:
@@ -27,12 +30,12 @@ class PageSettings:
     @property
     def line(self) -> float:
         """The width of a part's text, in ems."""
-        return 24 if self.large_print else 41
+        return _ENDLESS if self.scrolls else 24 if self.large_print else 41
 
     @property
     def height(self) -> float:
         """The ems that one thing may take on Letter, the shorter paper, below what it asks."""
-        return 26 if self.large_print else 48
+        return _ENDLESS if self.scrolls else 26 if self.large_print else 48
 
     @property
     def small_figures(self) -> bool:

@@ -1,32 +1,42 @@
 """Visiting all of a page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from quizgen.render.page.blocks import Block, Blocks, Group, Items, Options, Question, Result, Table
+from quizgen.render.page import blocks as b
 
 
-def walk(blocks: Blocks) -> Iterator[Block]:
-    """Each block, and then those inside it, in reading order."""
+def walk(blocks: b.Blocks) -> Iterator[b.Block]:
+    """Yield each block, and then those inside it, in reading order."""
     for block in blocks:
         yield block
         for inner in _inside(block):
             yield from walk(inner)
 
 
-def _inside(block: Block) -> list[Blocks]:
+def lead_in(blocks: Sequence[b.Block]) -> int:
+    """Return where a section's heading and instructions start, in the blocks before a question."""
+    for index, block in reversed(list(enumerate(blocks))):
+        if isinstance(block, b.Question | b.PageBreak):
+            break
+        if isinstance(block, b.Heading) and block.rank == "section":
+            return index
+    return len(blocks)
+
+
+def _inside(block: b.Block) -> list[b.Blocks]:
     match block:
-        case Group():
+        case b.Group():
             return [block.blocks]
-        case Items():
+        case b.Items():
             return list(block.items)
-        case Table():
+        case b.Table():
             return [cell.blocks for cell in chain(*block.head, *block.rows)]
-        case Options():
+        case b.Options():
             return [option.blocks for option in block.options]
-        case Result(table=Table() as table):
+        case b.Result(table=b.Table() as table):
             return [(table,)]
-        case Question():
+        case b.Question():
             return [block.intro, *(part.ask + part.blocks for part in block.parts), block.after]
         case _:
             return []

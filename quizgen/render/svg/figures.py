@@ -1,4 +1,4 @@
-"""A figure as SVG or as an HTML table.
+"""A heat map, grid or plot as SVG.
 
 Lengths are in tenths of an em, and all lettering is one em high, so a figure scales with the
 text around it. Ink is the text's colour, so it suits a dark screen and a photocopier alike.
@@ -22,11 +22,10 @@ SHADE_UNDER_NUMBERS, SHADE_ALONE = 0.38, 0.63
 MOST_MARKERS = 12  # on one curve
 
 
-def figure_html(figure: Figure, zoom: float = 1) -> Markup:
-    """A figure element with its caption, for a page on screen or on paper."""
-    if figure.kind == "table":
-        return render("figures/table.html", figure=figure, rows=shown_cells(figure.printed))
-    return render("figures/figure.html", figure=figure, svg=_svg(figure, alone=False, zoom=zoom))
+def figure_html(figure: Figure, width: float) -> Markup:
+    """Write a figure element with its caption. The drawing is `width` ems of body text wide."""
+    svg = _svg(figure, alone=False, zoom=width / figure_width(figure))
+    return render("figures/figure.html", figure=figure, svg=svg)
 
 
 def figure_svg(figure: Figure) -> str:
@@ -36,7 +35,7 @@ def figure_svg(figure: Figure) -> str:
 
 def figure_width(figure: Figure) -> float:
     """The ems of body text that it takes when its lettering is 0.91 em."""
-    places = _plot(figure) if figure.kind == "lines" else _cells(figure)
+    places = _plot(figure) if figure.kind == "lines" else cell_layout(figure)
     return float(round(0.91 * places["width"] / EM, 2))
 
 
@@ -52,7 +51,7 @@ def ticks(low: float, high: float, most: int = 6) -> list[float]:
 
 
 def _svg(figure: Figure, *, alone: bool, zoom: float = 1) -> Markup:
-    name, places = ("lines", _plot) if figure.kind == "lines" else ("cells", _cells)
+    name, places = ("lines", _plot) if figure.kind == "lines" else ("cells", cell_layout)
     return render(f"figures/{name}.svg", figure=figure, alone=alone, zoom=zoom, **places(figure))
 
 
@@ -69,14 +68,14 @@ def _letter_width(letter: str) -> float:
     return 8 if letter.isupper() or letter in "−+=" else 5.5
 
 
-def _cells(figure: Figure) -> dict[str, Any]:
-    """Where things go in a heat map, grid or table."""
+def cell_layout(figure: Figure, room: float = PLOT_WIDTH) -> dict[str, Any]:
+    """Return where things go in a heat map or grid. LaTeX and Word make a table of the same."""
     numbered = figure.numbers or figure.kind != "heatmap"
     texts = shown_cells(figure.printed)
     cell = max(20, _width(*chain(*texts)) + 6 if numbered else 0)
     columns, labels = len(texts[0]), _width(*figure.column_labels) + 4
     left = _width(*figure.row_labels) + 6 + (15 if figure.row_title else 0)
-    if left + labels * columns <= PLOT_WIDTH:
+    if left + labels * columns <= room:
         cell = max(cell, labels)
     upright = labels > cell
     top = (15 if figure.column_title else 0) + (labels + 2 if upright else 15)
@@ -85,13 +84,14 @@ def _cells(figure: Figure) -> dict[str, Any]:
     values = list(chain(*figure.values))
     low, high = min(0, *values), max(values)
     strongest = SHADE_UNDER_NUMBERS if numbered else SHADE_ALONE
-    per_unit = strongest / (high - low) if high > low and figure.kind != "table" else 0
+    per_unit = strongest / (high - low) if high > low else 0
     scale = [] if numbered else [_label(low, 2), _label(high, 2)]
     middle = max((left + right) / 2, _width(figure.column_title) / 2)
     return {
         "width": max(right + 1, middle + _width(figure.column_title) / 2, 130 if scale else 0),
         "height": max(bottom + (22 if scale else 1), _width(figure.row_title) + top),
         "left": left,
+        "side": max(left, _width(figure.row_title) + EM),
         "top": top,
         "bottom": bottom,
         "middle": middle,

@@ -2,22 +2,22 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from itertools import count
 from textwrap import indent
 from typing import assert_never
-
-from markdown_it.tree import SyntaxTreeNode
 
 from quizgen.bank.notes import Mistake
 from quizgen.errors import counted
 from quizgen.problem import kinds
 from quizgen.problem.kinds import shapes
 from quizgen.problem.model import Figure, Part, Problem, shown_cells
-from quizgen.render.maths.text import Block, beside, in_columns, line, plain_maths, width
-from quizgen.render.page import final_answers
-from quizgen.render.page.listing import listing
-from quizgen.render.page.markdown import parse
+from quizgen.render.maths.text import TextBox, beside, in_columns, line, plain_maths, width
+from quizgen.render.page import blocks as b
+from quizgen.render.page import final_answers, inline
+from quizgen.render.page.prose import prose
+from quizgen.render.page.settings import PageSettings
 
 _NO_WRAPPING = 10**6
 _INDENT = "    "
@@ -91,56 +91,41 @@ class _Writer:
         return _Writer(self.columns - len(_INDENT), self.figures)
 
     def prose(self, text: str) -> str:
-        return self._blocks(SyntaxTreeNode(parse(text)).children)
+        return self._blocks(prose(text, PageSettings(scrolls=True), self.figures))
 
     def labelled(self, label: str, text: str) -> str:
         return _hanging(label, self.inset().prose(text))
 
-    def _blocks(self, nodes: Sequence[SyntaxTreeNode]) -> str:
-        return "\n\n".join(filter(None, map(self._block, nodes)))
+    def _blocks(self, blocks: b.Blocks) -> str:
+        return "\n\n".join(filter(None, map(self._block, blocks)))
 
-    def _block(self, node: SyntaxTreeNode) -> str:
-        if node.type == "inline":
-            return self._paragraph(node)
-        if node.type == "fence":
-            code = listing(node.content, node.info)
-            lines = enumerate(("".join(text for _, text in each) for each in code.lines), 1)
-            return "\n".join(
-                f"{n if code.numbered else '':>2}  {text}".rstrip() for n, text in lines
-            )
-        if node.type == "figure":
-            return self._figure(self.figures[node.content]) if node.content in self.figures else ""
-        if node.type == "picture":
-            return self._wrapped([[line(word)] for word in f"Picture: {node.info}".split()])
-        if node.type == "table":
-            rows = [row for group in node.children for row in group.children]
-            wide = _Writer(_NO_WRAPPING, {})
-            return _displayed(in_columns([list(map(wide._block, row.children)) for row in rows]))
-        if node.type.endswith("_list"):
-            return "\n".join(
-                _hanging(f"{item.info}." if item.info else "  -", self.inset()._block(item))
-                for item in node.children
-            )
-        return self._blocks(node.children)
+    def _block(self, block: b.Block) -> str:
+        match block:
+            case b.Heading(content) | b.Paragraph(content):
+                return self._wrapped(_words(content, [[]]))
+            case b.Formula(tex):
+                return indent(self.inset()._wrapped([[word] for word in plain_maths(tex)]), _INDENT)
+            case b.Items(items, start):
+                labels = ("  -" if start is None else f"{n}." for n in count(start or 0))
+                return "\n".join(map(_hanging, labels, map(self.inset()._blocks, items)))
+            case b.Group():
+                return self._blocks(block.blocks)
+            case b.Table():
+                wide = _Writer(_NO_WRAPPING, {})
+                rows = (row for row in (*block.head, *block.rows) if len(row) == len(block.align))
+                cells = [[wide._blocks(cell.blocks) for cell in row] for row in rows]
+                return self._figure(block.caption or block.alt, cells)
+            case b.Chart(figure):
+                return self._figure(figure.caption or figure.alt, _values(figure))
+            case b.Picture():
+                return self._figure(block.alt, [])
+            case b.Listing(lines, numbered):
+                texts = enumerate(("".join(text for _, text in each) for each in lines), 1)
+                return "\n".join(f"{n if numbered else '':>2}  {t}".rstrip() for n, t in texts)
+        return ""  # Markdown gives no other block
 
-    def _paragraph(self, node: SyntaxTreeNode) -> str:
-        pieces = []
-        words: list[list[Block]] = [[]]  # a word may join text and maths
-        for leaf in node.walk(include_self=False):
-            if leaf.type == "math_inline_double":
-                formula = self.inset()._wrapped([[word] for word in plain_maths(leaf.content)])
-                pieces += [self._wrapped(words), indent(formula, _INDENT)]
-                words = [[]]
-            elif leaf.type == "math_inline":
-                _extend(words, plain_maths(leaf.content))
-            elif leaf.type.endswith("break"):
-                words.append([])
-            elif leaf.token:
-                _extend(words, [line(word) for word in leaf.content.split(" ")])
-        return "\n\n".join(filter(None, [*pieces, self._wrapped(words)]))
-
-    def _wrapped(self, words: list[list[Block]]) -> str:
-        rows: list[list[Block]] = []
+    def _wrapped(self, words: list[list[TextBox]]) -> str:
+        rows: list[list[TextBox]] = []
         used = self.columns
         for word in filter(width, map(beside, words)):
             if used + 1 + width(word) > self.columns:
@@ -152,26 +137,39 @@ class _Writer:
         joint = "\n\n" if any(len(block.lines) > 1 for block in blocks) else "\n"
         return joint.join("\n".join(map(str.rstrip, block.lines)) for block in blocks)
 
-    def _figure(self, figure: Figure) -> str:
-        words = [[line(word)] for word in f"Figure: {figure.caption or figure.alt}".split()]
-        rows = shown_cells(figure.printed)
-        if figure.kind == "lines" and len(rows[0]) > _MOST_COLUMNS:
-            return self._wrapped(words)
-        names = figure.row_labels or [""] * len(rows)
-        table = [[name, *row] for name, row in zip(names, rows, strict=True)]
-        if heads := [f"{x:g}" for x in figure.x] or figure.column_labels:
-            table.insert(0, ["", *heads])
-        return f"{self._wrapped(words)}\n{_displayed(in_columns(table))}"
+    def _figure(self, caption: str, cells: list[list[str]]) -> str:
+        words = caption and self._wrapped([[line(word)] for word in f"Figure: {caption}".split()])
+        rows = ((_INDENT + text).rstrip() for text in in_columns(cells).lines)
+        return "\n".join(filter(None, [words, *rows]))
 
 
-def _extend(words: list[list[Block]], more: Sequence[Block]) -> None:
-    """The first of `more` continues the last word."""
-    words[-1] += more[:1]
-    words += [[word] for word in more[1:]]
+def _values(figure: Figure) -> list[list[str]]:
+    """Return a chart's numbers with their labels, unless they are too many to list."""
+    rows = shown_cells(figure.printed)
+    if figure.kind == "lines" and len(rows[0]) > _MOST_COLUMNS:
+        return []
+    names = figure.row_labels or [""] * len(rows)
+    heads = [f"{x:g}" for x in figure.x] or figure.column_labels
+    table = [[name, *row] for name, row in zip(names, rows, strict=True)]
+    return [["", *heads], *table] if heads else table
 
 
-def _displayed(block: Block) -> str:
-    return "\n".join((_INDENT + text).rstrip() for text in block.lines)
+def _words(content: inline.Line, words: list[list[TextBox]]) -> list[list[TextBox]]:
+    """Add running text to `words`, and return those. A word may join text and maths."""
+    for piece in content:
+        match piece:
+            case inline.Styled() | inline.Link():
+                _words(piece.content, words)
+                continue
+            case inline.Maths(tex):
+                more = list(plain_maths(tex))
+            case inline.Text(text) | inline.Code(text):
+                more = list(map(line, text.split(" ")))
+            case inline.LineBreak():
+                more = [line(""), line("")]
+        words[-1] += more[:1]
+        words += [[word] for word in more[1:]]
+    return words
 
 
 def _hanging(label: str, text: str) -> str:

@@ -1,7 +1,7 @@
 """A page as a PDF, by Typst, which is quick and needs nothing from the system.
 
-`writer` turns blocks into calls to templates/typst/, with `questions`, `tables`, `lines` and
-`maths` for what is in them. `values` keeps users' text apart from code, and `compiler` runs Typst.
+`writer` turns blocks into calls to templates/typst/, with `tables` and `lines` for what is in
+them. `values` keeps users' text apart from code, and `compiler` runs Typst.
 """
 
 from quizgen.render.page.blocks import Page
@@ -17,7 +17,7 @@ def typst_pdf(page: Page) -> bytes:
     document = writer.document()
     for char in lacking(document):
         warn(f'No installed font has "{char}" (U+{ord(char):04X}), so it prints as an empty box.')
-    data = compiled(document, writer.pictures)
+    data = compiled(document, writer.files)
     forget()
     return data
 

@@ -10,22 +10,23 @@ from typing import Any
 from quizgen.assets import TEMPLATES
 from quizgen.errors import QuizgenError
 from quizgen.render.maths import missing_glyphs
-from quizgen.render.typst.values import Source, call
+from quizgen.render.typst.values import TypstCode, call
 
 _LOCK = threading.Lock()
 _DEVANAGARI = re.compile("[\u0900-\u097f]")
 
 
 def compiled(
-    document: Source, pictures: Mapping[str, bytes] | None = None, **options: Any
+    document: TypstCode, files: Mapping[str, bytes] | None = None, **options: Any
 ) -> bytes:
-    """A tagged PDF, the same for the same input. `pictures` are the SVG files that it names."""
+    """Compile a tagged PDF, the same for the same input. `files` are those that it names."""
     import typst
 
-    main = f'#import "/library.typ": *\n#{document}'.encode()
+    escaped = document.replace("\\", "\\\\").replace('"', '\\"')
+    main = f'#import "/library.typ": run\n#run("{escaped}")'.encode()
     with _LOCK:
         try:
-            return bytes(_compiler().compile({"main.typ": main, **(pictures or {})}, **options))
+            return bytes(_compiler().compile({"main.typ": main, **(files or {})}, **options))
         except typst.TypstError as error:
             raise QuizgenError(
                 f"Typst could not print a page: {error.message}.",

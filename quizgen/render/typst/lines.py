@@ -2,25 +2,23 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import assert_never
+from typing import NamedTuple, assert_never
 
 from quizgen.render.maths import tree
 from quizgen.render.maths.parser import parse
+from quizgen.render.maths.sizes import guess_height, guess_width
 from quizgen.render.maths.spacing import LONG, Item, pieces, spaced
-from quizgen.render.page import inline
+from quizgen.render.maths.speech import spoken
+from quizgen.render.maths.typst import MathsStyle, source
+from quizgen.render.page import inline, sizes
 from quizgen.render.page.blocks import Blocks
-from quizgen.render.typst import sizes
-from quizgen.render.typst.maths import MathsStyle, source
-from quizgen.render.typst.speech import spoken
-from quizgen.render.typst.values import Source, call, em, joined
+from quizgen.render.typst.values import TypstCode, call, em, joined
 
 _MARGIN_OF_ERROR = 1.5  # of a guess at a formula's width
 
 
-@dataclass(frozen=True)
-class TypstPosition:
+class TypstPosition(NamedTuple):
     """Where something is being set. Lengths are in ems."""
 
     room: float  # the length of a line
@@ -29,14 +27,15 @@ class TypstPosition:
     italic: bool = False
 
     def narrower(self, by: float) -> "TypstPosition":
-        return replace(self, room=max(self.room - by, 2))
+        return self._replace(room=max(self.room - by, 2))
 
     def holds(self, blocks: Blocks) -> bool:
         """Whether they surely fit on one page."""
         return sizes.height(blocks, self.room) < 0.7 * self.depth
 
 
-def line(content: inline.Line, place: TypstPosition) -> Source:
+@lru_cache(maxsize=512)  # a class's papers share most of their sentences
+def line(content: inline.Line, place: TypstPosition) -> TypstCode:
     return joined([_inline(piece, place) for piece in content])
 
 
@@ -62,7 +61,7 @@ def _inline(piece: inline.Inline, place: TypstPosition) -> str:
         case inline.Styled("bold", content):
             return call("text", line(content, place), weight="bold")
         case inline.Styled(_, content):
-            turned = replace(place, italic=not place.italic)
+            turned = place._replace(italic=not place.italic)
             return call("text", line(content, turned), style="normal" if place.italic else "italic")
         case inline.Code():
             return call("typed", breakable(piece.text, place.room * 1.5))
@@ -76,14 +75,14 @@ def _inline(piece: inline.Inline, place: TypstPosition) -> str:
 
 
 @lru_cache(maxsize=2048)
-def formula(tex: str, place: TypstPosition, display: bool = False, bold: bool = False) -> Source:
+def formula(tex: str, place: TypstPosition, display: bool = False, bold: bool = False) -> TypstCode:
     """In pieces, between which a line may break. One that is too big for the page shrinks."""
     style, row = MathsStyle(display, bold, place.large), parse(tex)
-    tall = sizes.formula_height(tex) > 0.7 * place.depth
+    tall = guess_height(tex) > 0.7 * place.depth
     if len(tex) < LONG:
-        return _equation(row, style, place, sizes.width(row), tall)
+        return _equation(row, style, place, guess_width(row), tall)
     items = spaced(row.items)
-    widths = [sizes.width(item.node) - 0.45 * (item.kind in ("bin", "rel")) for item in items]
+    widths = [guess_width(item.node) - 0.45 * (item.kind in ("bin", "rel")) for item in items]
     spans = pieces(items, widths)
     if len(spans) <= 1:
         return _equation(row, style, place, sum(widths) + sum(i.gap for i in items), tall)
@@ -108,9 +107,9 @@ def _row(items: list[Item]) -> tree.Row:
 
 def _equation(
     row: tree.Row, style: MathsStyle, place: TypstPosition, needed: float, tall: bool
-) -> Source:
+) -> TypstCode:
     body = source(row, style)
-    maths = Source(f"$display({body})$" if style.display else f"${body}$")
+    maths = TypstCode(f"$display({body})$" if style.display else f"${body}$")
     equation = call("maths", spoken(row), maths)
     if tall or needed * _MARGIN_OF_ERROR > place.room:
         return call("within", em(place.room), em(0.75 * place.depth), equation)

@@ -4,52 +4,53 @@ from base64 import b64encode
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
+from itertools import groupby
 from typing import assert_never
 
 from quizgen.render.page import blocks as b
+from quizgen.render.page import inline, sizes
 from quizgen.render.page.address import Address
 from quizgen.render.svg.figures import figure_svg
-from quizgen.render.typst import sizes
 from quizgen.render.typst.lines import TypstPosition, breakable, formula, line
-from quizgen.render.typst.questions import first_line, question, styled
 from quizgen.render.typst.tables import table
-from quizgen.render.typst.values import Source, Value, call, em, joined
+from quizgen.render.typst.values import TypstCode, Value, call, em, joined
 from quizgen.templating import render
+
+_LABEL = 1.9  # ems in which a part's label hangs
+_WORTH = 5  # ems for its points
+_WHOLE, _OPENING = TypstCode("whole"), TypstCode("opening")  # see `chained` in templates/typst/
 
 
 class Writer:
-    """Writes one page, and gathers the pictures that its source names."""
+    """Writes one page, and gathers the files that its source names."""
 
     def __init__(self, page: b.Page) -> None:
         self.page = page
-        self.pictures: dict[str, bytes] = {}
+        self.files = {"footer.txt": page.footer.encode()}
         self._in_section = False
 
-    def document(self) -> Source:
+    def document(self) -> TypstCode:
         page = self.page
-        size, width = page.type_size, page.line_length * 72 / 25.4
-        depth = 505 if page.landscape else 680  # in points, on either paper
-        place = TypstPosition(width / size, depth / size, page.large_print)
+        place = TypstPosition(page.width, page.height, page.large_print)
         return call(
             "sheet",
             joined(self._flow(page.blocks, place)),
             title=page.title,
-            footer=page.footer,
             page_number=page.page_number,
             language=page.language.replace("_", "-").partition("-")[0],
             paper=page.paper,
             landscape=page.landscape,
             compact=page.compact,
-            line=Source(f"{page.line_length}mm"),
-            size=Source(f"{size}pt"),
+            line=TypstCode(f"{page.line_length}mm"),
+            size=TypstCode(f"{page.type_size}pt"),
         )
 
-    def _flow(self, blocks: b.Blocks, place: TypstPosition) -> Iterator[Source]:
+    def _flow(self, blocks: b.Blocks, place: TypstPosition) -> Iterator[TypstCode]:
         """A section's heading, and a little prose, wait for the question that they lead to."""
         waiting: b.Blocks = ()
         for block in blocks:
             if isinstance(block, b.Question):
-                yield question(self, block, place, waiting)
+                yield self._question(block, place, waiting)
                 waiting = ()
             elif isinstance(block, b.Heading) and block.rank == "section":
                 yield self.blocks(waiting, place)
@@ -61,13 +62,13 @@ class Writer:
                 waiting = ()
         yield self.blocks(waiting, place)
 
-    def blocks(self, blocks: b.Blocks, place: TypstPosition) -> Source:
+    def blocks(self, blocks: b.Blocks, place: TypstPosition) -> TypstCode:
         return joined([self.block(block, place) for block in blocks])
 
-    def block(self, block: b.Block, place: TypstPosition) -> Source:
+    def block(self, block: b.Block, place: TypstPosition) -> TypstCode:
         match block:
             case b.Heading():
-                return self.heading(block.rank, line(block.content, place))
+                return self._heading(block.rank, line(block.content, place))
             case b.Paragraph():
                 return call("par", line(block.content, place))
             case b.Formula():
@@ -93,11 +94,11 @@ class Writer:
             case b.Options():
                 return self._options(block, place)
             case b.Lines():
-                return call("ruled", block.least, block.share, self.url(block.address))
+                return call("ruled", block.least, block.share, self._url(block.address))
             case b.Result():
                 return self._result(block, place)
             case b.Question():
-                return question(self, block, place)
+                return self._question(block, place)
             case b.Masthead():
                 return self._masthead("masthead", block, place)
             case b.Blanks():
@@ -106,26 +107,95 @@ class Writer:
                 return call("pagebreak", weak=True)
         assert_never(block)
 
-    def heading(self, rank: str, content: str) -> Source:
+    def _question(
+        self, block: b.Question, place: TypstPosition, section: b.Blocks = ()
+    ) -> TypstCode:
+        """Write a flat run of blocks, since only a page itself can share out its space.
+
+        What must stay together is chained: each block sticks to the next. `section` is a heading
+        with a little prose, which stays with the question.
+        """
+        number = f"{block.number}. " if block.number else ""
+        head = [self.blocks(section[:1], place)]
+        head += [self._kept(section[1:], place, sticky=True)] if section[1:] else []
+        head += [self._heading("topic", number + breakable(block.title, place.room / 1.3))]
+        short = place.depth / (8 if self.page.compact else 2)
+        if block.whole or sizes.height(block.intro, place.room) < short:
+            head += [self._kept(block.intro, place, sticky=_OPENING)] if block.intro else []
+        else:  # it would leave too much of a page empty, so only its end goes with the first part
+            head += [self.blocks(block.intro[:-1], place)]
+            head += [self._kept(block.intro[-1:], place, sticky=_OPENING)]
+        parts = [
+            joined(self._part(part, place, _WHOLE if n < len(block.parts) else bool(block.after)))
+            for n, part in enumerate(block.parts, 1)
+        ]
+        after = [self._kept(block.after, place, sticky=False, above=em(1))] if block.after else []
+        body = TypstCode(f"((whole,opening)=>{joined([*head, *parts, *after])})")
+        chain = block if block.whole else replace(block, parts=block.parts[:1], after=())
+        if sizes.height((*section, chain), place.room) < place.depth:
+            return call(body, block.whole, True)
+        opening = TypstCode(f"((whole,opening)=>{joined([*head, *parts[:1]])})(false,false)")
+        return call("chained", body, opening, block.whole)
+
+    def _kept(self, blocks: b.Blocks, place: TypstPosition, **look: TypstCode | bool) -> TypstCode:
+        return call("kept", self.blocks(blocks, place), whole=place.holds(blocks), **look)
+
+    def _part(
+        self, part: b.Part, place: TypstPosition, sticks: TypstCode | bool
+    ) -> list[TypstCode]:
+        width = max(_LABEL, 0.6 * len(part.label) + 0.1) if part.label else 0
+        place, indent = place.narrower(width), em(width)
+        runs = [tuple(run) for _, run in groupby(part.blocks, _stretches)]
+        # A room at the end may be cut short by the foot of the page, so nothing sticks to it.
+        final = max((n for n, run in enumerate(runs) if not isinstance(run[0], b.Room)), default=-1)
+        beside = place if place.large else place.narrower(_WORTH)
+        first, role, rest = _first_line(part.ask)
+        worth = [call("trailing", part.worth)] if place.large else []
+        opening = joined(
+            [call("hanging", indent, part.label), _styled(first, role, beside), *worth]
+        )
+        written = [
+            call(
+                "ask",
+                joined([call("par", opening), self.blocks(rest, beside)]),
+                part.worth,
+                indent=indent,
+                whole=beside.holds(part.ask),
+                sticky=final >= 0 or sticks,
+            )
+        ]
+        for n, run in enumerate(runs):
+            sticky = n < final or sticks
+            match run[0]:
+                case b.Room():
+                    written.append(self.blocks(run, place))
+                case b.Lines(address, least, share):
+                    url = self._url(address)
+                    written.append(call("ruled", least, share, url, indent=indent, sticky=sticky))
+                case _:
+                    written.append(self._kept(run, place, indent=indent, sticky=sticky))
+        return written
+
+    def _heading(self, rank: str, content: str) -> TypstCode:
         self._in_section |= rank == "section"
         level = {"section": 2, "topic": 2 + self._in_section, "minor": 3 + self._in_section}[rank]
         return call(f"{rank}-heading", level, content)
 
-    def _group(self, group: b.Group, place: TypstPosition) -> Source:
+    def _group(self, group: b.Group, place: TypstPosition) -> TypstCode:
         if group.role == "cover":
             return call("cover", *(self._on_cover(block, place) for block in group.blocks))
         inner = place.narrower(1.4) if group.role in ("indented", "framed") else place
-        body = self.blocks(group.blocks, replace(inner, italic=group.role == "asked"))
+        body = self.blocks(group.blocks, inner._replace(italic=group.role == "asked"))
         return call(group.role, body, whole=place.holds(group.blocks))
 
-    def _on_cover(self, block: b.Block, place: TypstPosition) -> Source:
+    def _on_cover(self, block: b.Block, place: TypstPosition) -> TypstCode:
         if isinstance(block, b.Masthead):
             return self._masthead("cover-masthead", block, place)
         if isinstance(block, b.Blanks):
             return call("cover-blanks", *map(_blank, block.blanks))
         return self.block(block, place)
 
-    def _masthead(self, function: str, head: b.Masthead, place: TypstPosition) -> Source:
+    def _masthead(self, function: str, head: b.Masthead, place: TypstPosition) -> TypstCode:
         return call(
             function,
             breakable(head.title, place.room / 2.5),
@@ -137,28 +207,28 @@ class Writer:
             logo=self._picture(head.logo, place) if head.logo else None,
         )
 
-    def _options(self, block: b.Options, place: TypstPosition) -> Source:
-        within = replace(place, room=place.room / block.abreast).narrower(4.2)
+    def _options(self, block: b.Options, place: TypstPosition) -> TypstCode:
+        within = place._replace(room=place.room / block.abreast).narrower(4.2)
         written = []
         for option in block.options:
-            first, role, rest = first_line(option.blocks)
+            first, role, rest = _first_line(option.blocks)
             written.append(
                 call(
                     "option",
                     option.letter,
-                    styled(first, role, within),
+                    _styled(first, role, within),
                     self.blocks(rest, within),
                     tick=option.tick is not None,
-                    url=self.url(option.tick),
+                    url=self._url(option.tick),
                     right=option.right,
                 )
             )
         return call("options", block.abreast, *written)
 
-    def _boxes(self, boxes: b.Boxes, place: TypstPosition) -> Source:
+    def _boxes(self, boxes: b.Boxes, place: TypstPosition) -> TypstCode:
         return call(
             "boxes",
-            [[self.url(address) for address in row] for row in boxes.addresses],
+            [[self._url(address) for address in row] for row in boxes.addresses],
             em(boxes.width),
             em(boxes.height),
             lead=formula(boxes.lead, place) if boxes.lead else None,
@@ -170,7 +240,7 @@ class Writer:
             column_labels=[breakable(label, 1.6 * boxes.width) for label in boxes.column_labels],
         )
 
-    def _result(self, result: b.Result, place: TypstPosition) -> Source:
+    def _result(self, result: b.Result, place: TypstPosition) -> TypstCode:
         within = place.narrower(4 if result.lead else 1)
         if result.table:
             value = table(result.table, within, self.blocks, "bare")
@@ -188,7 +258,7 @@ class Writer:
             remark=line(result.remark, place) if result.remark else None,
         )
 
-    def _listing(self, listing: b.Listing, place: TypstPosition) -> Source:
+    def _listing(self, listing: b.Listing, place: TypstPosition) -> TypstCode:
         lines: list[Value] = []
         for tokens in listing.lines:
             text = "".join(piece for _, piece in tokens)
@@ -198,7 +268,7 @@ class Writer:
             lines.append([indent, joined(pieces)])
         return call("listing", lines, listing.numbered, whole=place.holds((listing,)))
 
-    def _picture(self, picture: b.Picture, place: TypstPosition) -> Source:
+    def _picture(self, picture: b.Picture, place: TypstPosition) -> TypstCode:
         svg = picture.data
         if picture.type != "svg":
             svg = render(
@@ -206,13 +276,13 @@ class Writer:
             ).encode()
         return self._image(svg, picture.alt, picture.width, place)
 
-    def _image(self, svg: bytes, alt: str, width: float, place: TypstPosition) -> Source:
-        name = f"picture-{len(self.pictures)}.svg"
-        self.pictures[name] = svg
+    def _image(self, svg: bytes, alt: str, width: float, place: TypstPosition) -> TypstCode:
+        name = f"picture-{len(self.files)}.svg"
+        self.files[name] = svg
         drawn = call("image", f"/{name}", alt=alt, width=em(min(width, place.room)))
         return call("within", em(place.room), em(0.85 * place.depth), drawn)
 
-    def url(self, address: Address | None) -> str | None:
+    def _url(self, address: Address | None) -> str | None:
         return _url(address) if address and self.page.scan else None
 
 
@@ -221,9 +291,29 @@ def _url(address: Address) -> str:
     return address.url
 
 
-def _blank(blank: b.Blank) -> Source:
-    return call("blank", blank.caption, Source(f"{blank.length:.2f}mm"), blank.url, blank.value)
+def _blank(blank: b.Blank) -> TypstCode:
+    return call("blank", blank.caption, TypstCode(f"{blank.length:.2f}mm"), blank.url, blank.value)
 
 
 def _is_little(blocks: b.Blocks, place: TypstPosition) -> bool:
     return sizes.height(blocks, place.room) < place.depth / 3
+
+
+def _first_line(blocks: b.Blocks) -> tuple[inline.Line, str, b.Blocks]:
+    """The opening paragraph, which a label shares; the role of its group, if any; and the rest."""
+    match blocks:
+        case (b.Paragraph(content), *rest):
+            return content, "", tuple(rest)
+        case (b.Group("asked" | "small" as role, (b.Paragraph(content), *more)), *rest):
+            return content, role, (*([b.Group(role, tuple(more))] if more else []), *rest)
+    return (), "", blocks
+
+
+def _styled(content: inline.Line, role: str, place: TypstPosition) -> TypstCode:
+    written = line(content, place._replace(italic=role == "asked"))
+    return call({"asked": "asked", "small": "smaller"}[role], written) if role else written
+
+
+def _stretches(block: b.Block) -> int:
+    """Nothing for a block of a fixed height; otherwise a number that no other block has."""
+    return id(block) if isinstance(block, b.Room | b.Lines) else 0

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from quizgen.render.estimates import formulas, measures
 from quizgen.render.maths.parser import parse
-from quizgen.render.page import blocks
+from quizgen.render.maths.sizes import measure
+from quizgen.render.page import blocks, sizes
 from quizgen.render.word.figures import caption
 from quizgen.render.word.place import WIDER, WordPosition
-from quizgen.render.word.templates import joined, macro
+from quizgen.templating import joined, macro
 
 _BRACKET, _SIGN, _SLACK = 0.35, 1.4, 0.9  # ems
 
@@ -20,33 +20,33 @@ def boxes(block: blocks.Boxes, at: WordPosition) -> Markup:
     columns = len(block.addresses[0])
     sides = {
         "lead": _width(block.lead),
-        "labels": max((measures.text_width(label) + 0.8 for label in block.row_labels), default=0),
+        "labels": max((sizes.text_width(label) + 0.8 for label in block.row_labels), default=0),
         "bracket": _BRACKET * block.brackets,
         "between": _SIGN * bool(block.between),
-        "unit": measures.text_width(block.unit) + _SLACK if block.unit else 0,
+        "unit": sizes.text_width(block.unit) + _SLACK if block.unit else 0,
     }
     fixed = sum(sides.values()) + sides["bracket"] * 3 + sides["between"] * (columns - 2)
-    labels = measures.label_width(block, at.room)
+    labels = sizes.label_width(block, at.room)
     width = max(min(max(block.width, labels or 0), (at.room - fixed) / columns), 1.5)
-    sides["lead"] += max(0, measures.text_width(block.note) - fixed - width * columns)
-    table = macro("tables", "boxes", cell, block, sides, width, upright=labels is None)
+    sides["lead"] += max(0, sizes.text_width(block.note) - fixed - width * columns)
+    table = macro("word/tables.xml", "boxes", cell, block, sides, width, upright=labels is None)
     return table + caption("", at)
 
 
 def lines(block: blocks.Lines, at: WordPosition) -> Markup:
-    line = macro("text", "tab")
+    line = macro("word/text.xml", "tab")
     kept = at.but(keep=True).paragraph(line, "AnswerLine") * (block.least - 1)
     return kept + at.paragraph(line, "AnswerLine")
 
 
 def blanks(fields: Sequence[blocks.Blank], at: WordPosition, *, stacked: bool = False) -> Markup:
     """Side by side if they fit, sharing what their captions leave of the line."""
-    captions = [measures.text_width(field.caption) + 1.5 for field in fields]
+    captions = [sizes.text_width(field.caption) + 1.5 for field in fields]
     left, total = at.room - sum(captions), sum(field.length for field in fields)
     rows = [[(f, side, left * f.length / total) for f, side in zip(fields, captions, strict=True)]]
     if stacked or left < 10 * len(fields):
         rows = [[(field, max(captions), at.room - max(captions))] for field in fields]
-    return macro("tables", "blanks", at.but(style="TableText"), rows) + caption("", at)
+    return macro("word/tables.xml", "blanks", at.but(style="TableText"), rows) + caption("", at)
 
 
 def result(block: blocks.Result, labelled: Markup | None, at: WordPosition) -> Markup:
@@ -57,7 +57,7 @@ def result(block: blocks.Result, labelled: Markup | None, at: WordPosition) -> M
     cell = at.but(indent=0, line=at.room - 2, style="TableText")
     value = min(1.1 * _width(block.value) + 0.4, at.room)
     if block.table:
-        value = sum(measures.column_widths(block.table, at.room)) + 1
+        value = sum(sizes.column_widths(block.table, at.room)) + 1
     before = (r" " if block.continues else r" \qquad ").join(
         filter(None, [block.formula, block.lead])
     )
@@ -70,7 +70,7 @@ def result(block: blocks.Result, labelled: Markup | None, at: WordPosition) -> M
         [at.text(block.unit + "\N{EM SPACE}" * bool(block.unit)), at.text(block.note, "Remark")]
     )
     after += at.text("\N{EN SPACE}") + at.runs(block.remark) if block.remark else ""
-    said = measures.text_width(block.unit + block.note) + measures.line_width(block.remark)
+    said = sizes.text_width(block.unit + block.note) + sizes.line_width(block.remark)
     said, left = said and said + 2 * _SLACK, at.room - _width(before) - value
     below = after if left < min(said, 7) else Markup()
     cell = cell.but(keep=at.keep or bool(below))
@@ -84,9 +84,9 @@ def result(block: blocks.Result, labelled: Markup | None, at: WordPosition) -> M
         (labelled + cell.paragraph(Markup(), "Gap") if labelled else framed, value, True),
         (cell.but(indent=0.5).paragraph(after), 0 if below else min(said, left), False),
     ]
-    row = macro("tables", "result", at, [each for each in cells if each[1] > 0])
+    row = macro("word/tables.xml", "result", at, [each for each in cells if each[1] > 0])
     return above + row + (at.but(align="centre").paragraph(below) if below else caption("", at))
 
 
 def _width(tex: str) -> float:
-    return WIDER * formulas.size(parse(tex)).width + _SLACK if tex else 0
+    return WIDER * measure(parse(tex)).width + _SLACK if tex else 0

@@ -6,14 +6,12 @@ from typing import Any, assert_never
 
 from markupsafe import Markup
 
-from quizgen.render.estimates import measures
-from quizgen.render.estimates.characters import printable
-from quizgen.render.estimates.numbering import lead_in
-from quizgen.render.page import blocks
+from quizgen.render.page import blocks, sizes
+from quizgen.render.page.walk import lead_in
 from quizgen.render.word import answers, figures
 from quizgen.render.word.package import Kind
 from quizgen.render.word.place import WordPosition
-from quizgen.render.word.templates import joined, macro
+from quizgen.templating import joined, macro, printable
 
 _HEADINGS = {"section": "Heading1", "topic": "Heading2", "minor": "Heading3"}
 _GROUPS = {"small": "Small", "recap": "Small", "reading": "Small", "asked": "Asked"}
@@ -77,7 +75,7 @@ def _block(block: blocks.Block, at: WordPosition) -> Markup:
         case blocks.Blanks(blanks):
             return answers.blanks(blanks, at)
         case blocks.PageBreak():
-            return macro("text", "page_break")
+            return macro("word/text.xml", "page_break")
     assert_never(block)
 
 
@@ -93,8 +91,8 @@ def _group(group: blocks.Group, at: WordPosition) -> Markup:
         case "indented":
             return written(group.blocks, at.but(indent=at.indent + 1.4))
         case "framed":
-            inside = _cell(group.blocks, at.but(line=at.room - measures.CELL_PADDING, indent=0))
-            return macro("tables", "frame", at, inside) + figures.caption("", at)
+            inside = _cell(group.blocks, at.but(line=at.room - sizes.CELL_PADDING, indent=0))
+            return macro("word/tables.xml", "frame", at, inside) + figures.caption("", at)
         case "cover":
             return joined(_cover(group.blocks, at.but(style="CoverText")))
     assert_never(group.role)
@@ -108,20 +106,22 @@ def _cover(content: blocks.Blocks, at: WordPosition) -> Iterator[Markup]:
             yield answers.blanks(block.blanks, at, stacked=True)
         else:
             yield _block(block, at)
-    yield macro("text", "page_break")
+    yield macro("word/text.xml", "page_break")
 
 
 def _question(question: blocks.Question, at: WordPosition) -> Iterator[Markup]:
     """An only part has no label, and its points stand beside the question's title."""
     alone = [part.worth for part in question.parts if not part.label]
-    title = at.text(question.title) + joined(macro("text", "points", at, w) for w in alone[:1])
+    title = at.text(question.title) + joined(
+        macro("word/text.xml", "points", at, w) for w in alone[:1]
+    )
     yield at.paragraph(title, "Question" if question.number else "Heading2")
     yield written(question.intro, at.but(keep=True))
     for part in question.parts:
         last = part is question.parts[-1]
         here = at.but(keep=bool(question.after) if last else question.whole)
         if part.label:
-            points = macro("text", "points", at, part.worth)
+            points = macro("word/text.xml", "points", at, part.worth)
             yield _item((*part.ask, *part.blocks), here, "Part", end=points)
         else:
             yield _together((*part.ask, *part.blocks), here)
@@ -157,11 +157,11 @@ def _options(block: blocks.Options, at: WordPosition) -> Markup:
     for option, number in zip(block.options, _numbers(block.options, at), strict=True):
         here = across.but(keep=at.keep or (block.abreast == 1 and option is not block.options[-1]))
         letter = at.text(option.letter, "RightOption" if option.right else "Strong")
-        letter = Markup() if number else letter + macro("text", "tab")
+        letter = Markup() if number else letter + macro("word/text.xml", "tab")
         items.append(_item(option.blocks, here, "Option", letter, number=number, wide=option.tick))
     if block.abreast == 1:
         return joined(items)
-    return macro("tables", "abreast", at, items, block.abreast) + figures.caption("", at)
+    return macro("word/tables.xml", "abreast", at, items, block.abreast) + figures.caption("", at)
 
 
 def _numbers(options: Sequence[blocks.Option], at: WordPosition) -> Iterator[int]:
@@ -183,7 +183,7 @@ def _numbers(options: Sequence[blocks.Option], at: WordPosition) -> Iterator[int
 
 
 def _table(table: blocks.Table, at: WordPosition, style: str = "") -> Markup:
-    widths = measures.column_widths(table, at.room)
+    widths = sizes.column_widths(table, at.room)
     rows, every = [], (*table.head, *table.rows)
     for number, row in enumerate(every, 1):
         keep = at.keep if number == len(every) else len(every) <= 12 or number <= len(table.head)
@@ -191,14 +191,14 @@ def _table(table: blocks.Table, at: WordPosition, style: str = "") -> Markup:
         if table.role == "slips":
             here = here.but(style="SmallTableText")
         cells = []
-        for column, cell in measures.placed(row):
+        for column, cell in blocks.placed(row):
             width = sum(widths[column : column + cell.span])
             side = "centre" if cell.span > 1 and table.role == "data" else table.align[column]
             bold = at.bold or (cell.header and table.role != "data")
-            place = here.but(line=width - measures.CELL_PADDING, align=side, bold=bold)
+            place = here.but(line=width - sizes.CELL_PADDING, align=side, bold=bold)
             cells.append((_cell(cell.blocks, place), width, cell.span))
         rows.append(cells)
-    return macro("tables", "table", at, table, printable(table.alt), rows, widths, style)
+    return macro("word/tables.xml", "table", at, table, printable(table.alt), rows, widths, style)
 
 
 def _cell(content: blocks.Blocks, at: WordPosition) -> Markup:

@@ -4,13 +4,11 @@ import re
 
 from markupsafe import Markup
 
-from quizgen.render.estimates.characters import printable
-from quizgen.render.estimates.heat_maps import heat_map
-from quizgen.render.estimates.pictures import drawn, placeable
 from quizgen.render.page import blocks
-from quizgen.render.svg.figures import figure_svg
+from quizgen.render.svg.figures import EM, cell_layout, figure_svg
+from quizgen.render.typst.pictures import drawn, placeable
 from quizgen.render.word.place import WordPosition
-from quizgen.render.word.templates import joined, macro
+from quizgen.templating import joined, macro, printable
 
 _TALLEST = 450  # points: two thirds of a page
 _EMU = 635  # in a twip
@@ -38,12 +36,10 @@ def chart(block: blocks.Chart, at: WordPosition) -> Markup:
         plot = drawn(printable(svg).encode(), ratio, "png")
         drawing = _drawing(plot, figure.alt, block.width, block.width * ratio, at)
         return kept.paragraph(drawing, "Figure") + caption(figure.caption, at)
-    shaded = heat_map(figure, at.room)
-    width = min(shaded.cell, (at.room - shaded.side) / len(shaded.rows[0]))
-    cell = kept.but(indent=0, style="SmallTableText")
-    table = macro("tables", "heat_map", cell, figure, printable(figure.alt), shaded, max(width, 1))
-    if shaded.scale:
-        table += caption("", kept) + macro("tables", "scale", cell, shaded.scale)
+    layout, cell = cell_layout(figure, EM * at.room), kept.but(indent=0, style="SmallTableText")
+    table = macro("word/tables.xml", "heat_map", cell, figure, printable(figure.alt), layout)
+    if layout["scale"]:
+        table += caption("", kept) + macro("word/tables.xml", "scale", cell, layout)
     return table + caption(figure.caption, at)
 
 
@@ -51,7 +47,9 @@ def _drawing(data: bytes, alt: str, width: float, height: float, at: WordPositio
     scale = min(1, at.room / width, _TALLEST / at.package.size / height)
     across, down = (_EMU * at.twips(scale * length) for length in (width, height))
     relation = at.package.picture(data)
-    return macro("text", "drawing", relation, at.package.pictures, printable(alt), across, down)
+    return macro(
+        "word/text.xml", "drawing", relation, at.package.pictures, printable(alt), across, down
+    )
 
 
 def listing(block: blocks.Listing, at: WordPosition) -> Markup:
@@ -71,4 +69,4 @@ def listing(block: blocks.Listing, at: WordPosition) -> Markup:
 
 def masthead(block: blocks.Masthead, at: WordPosition, *, cover: bool) -> Markup:
     logo = picture(block.logo, at) if block.logo else Markup()
-    return macro("front", "cover" if cover else "masthead", at, block, logo)
+    return macro("word/front.xml", "cover" if cover else "masthead", at, block, logo)

@@ -12,10 +12,8 @@ from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import parse_xml
 from markupsafe import Markup
 
-from quizgen.render.estimates import measures
-from quizgen.render.estimates.characters import printable
-from quizgen.render.page.blocks import Page
-from quizgen.render.word.templates import macro
+from quizgen.render.page.blocks import PAPERS, Page
+from quizgen.templating import macro, printable
 
 Kind = Literal["bullets", "numbers", "line numbers", "options", "ticked options"]
 
@@ -51,16 +49,17 @@ class Package:
         self.pictures += 1
         return self._document.part.get_or_add_image(io.BytesIO(data))[0]
 
-    def saved(self, body: Markup, *, full_labels: bool) -> bytes:
-        """With `full_labels`, parts are numbered as 4b and not as (b)."""
+    def saved(self, body: Markup) -> bytes:
         document, page = self._document, self.page
-        width, height = sorted(measures.PAPERS[page.paper], reverse=page.landscape)
+        width, height = sorted(PAPERS[page.paper], reverse=page.landscape)
         line = page.line_length
-        content = macro("document", "body", body, width, height, line, page.landscape)
+        content = macro("word/document.xml", "body", body, width, height, line, page.landscape)
         _fill(document.element.body, content)
-        _fill(document.styles.element, macro("styles", "styles", page, self.size, line))
-        _fill(document.settings.element, macro("document", "settings"))
-        numbering = macro("document", "numbering", self.lists, self.size, full_labels)
+        _fill(document.styles.element, macro("word/styles.xml", "styles", page, self.size, line))
+        _fill(document.settings.element, macro("word/document.xml", "settings"))
+        numbering = macro(
+            "word/document.xml", "numbering", self.lists, self.size, page.has_full_labels
+        )
         _fill(document.part.numbering_part.element, numbering)
         self._margins()
         self._properties()
@@ -72,12 +71,12 @@ class Package:
         """The title heads every page but the first, and the footer counts the pages."""
         section, page = self._document.sections[0], self.page
         counter = re.split(r"\{(pages?)\}", printable(page.page_number))
-        footer = macro("document", "footer", printable(page.footer), counter)
+        footer = macro("word/document.xml", "footer", printable(page.footer), counter)
         _fill(section.footer.part.element, footer)
         _fill(section.first_page_footer.part.element, footer)
         title = "" if page.large_print else printable(page.title)
-        _fill(section.header.part.element, macro("document", "header", title))
-        _fill(section.first_page_header.part.element, macro("document", "header", ""))
+        _fill(section.header.part.element, macro("word/document.xml", "header", title))
+        _fill(section.first_page_header.part.element, macro("word/document.xml", "header", ""))
 
     def _properties(self) -> None:
         properties, part = self._document.core_properties, self._document.part
@@ -91,7 +90,7 @@ class Package:
 
 
 def _fill(element: Any, content: Markup) -> None:
-    element[:] = list(parse_xml(str(macro("document", "fragment", content))))
+    element[:] = list(parse_xml(str(macro("word/document.xml", "fragment", content))))
 
 
 def _undated(package: io.BytesIO) -> bytes:

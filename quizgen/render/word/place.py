@@ -6,14 +6,12 @@ from typing import Any, Self, assert_never
 
 from markupsafe import Markup
 
-from quizgen.render.estimates import formulas
-from quizgen.render.estimates.characters import printable
-from quizgen.render.maths.parser import parse
+from quizgen.render.maths.omml import Equations
+from quizgen.render.maths.sizes import measure, split_lines
 from quizgen.render.maths.tree import Row
 from quizgen.render.page import inline
-from quizgen.render.word.maths import Equations
 from quizgen.render.word.package import Package
-from quizgen.render.word.templates import joined, macro
+from quizgen.templating import joined, macro, printable
 
 WIDER = 1.15  # Word's equations, against the ones that are measured
 _LETTER = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"  # of Hebrew, Arabic and their like
@@ -45,12 +43,16 @@ class WordPosition:
         return round(ems * self.package.size * _TWIPS)
 
     def paragraph(self, content: Markup, style: str = "", **settings: Any) -> Markup:
-        return macro("text", "paragraph", self, content, style or self.style, **settings)
+        return macro("word/text.xml", "paragraph", self, content, style or self.style, **settings)
 
     def text(self, text: str, style: str = "") -> Markup:
         """Plain text. Word must be told which stretches of it run from right to left."""
         stretches = _RIGHT_TO_LEFT.split(printable(text))
-        runs = (macro("text", "run", self, t, style, n % 2) for n, t in enumerate(stretches) if t)
+        runs = (
+            macro("word/text.xml", "run", self, t, style, n % 2)
+            for n, t in enumerate(stretches)
+            if t
+        )
         return joined(runs)
 
     def runs(self, content: inline.Line) -> Markup:
@@ -58,15 +60,19 @@ class WordPosition:
 
     def maths(self, tex: str, *, bold: bool = False) -> Markup:
         """An equation within a line, in pieces if it is longer than one."""
-        rows = formulas.lines(parse(tex), self.room / WIDER) if tex else []
+        rows = split_lines(tex, self.room / WIDER) if tex else []
         equations = (Equations(False, bold, self._size(row)).equation(row) for row in rows)
         return self.text(" ").join(equations)
 
     def display(self, tex: str) -> Markup:
-        rows = formulas.lines(parse(tex), self.room / WIDER)
+        rows = split_lines(tex, self.room / WIDER)
         return joined(
             self.but(keep=self.keep or row is not rows[-1]).paragraph(
-                macro("text", "display", Equations(True, False, self._size(row)).equation(row)),
+                macro(
+                    "word/text.xml",
+                    "display",
+                    Equations(True, False, self._size(row)).equation(row),
+                ),
                 "Formula",
             )
             for row in rows
@@ -74,7 +80,7 @@ class WordPosition:
 
     def _size(self, row: Row) -> float | None:
         """The size of type at which a line that cannot break fits, if it does not already."""
-        needed = WIDER * formulas.size(row).width
+        needed = WIDER * measure(row).width
         return max(self.package.size * self.room / needed, 4) if needed > self.room else None
 
     def _piece(self, piece: inline.Inline) -> Markup:
@@ -86,9 +92,11 @@ class WordPosition:
             case inline.Code(text):
                 return self.text(text, "CodeText")
             case inline.Link(url, content):
-                return macro("text", "link", self.package.link(printable(url)), self.runs(content))
+                return macro(
+                    "word/text.xml", "link", self.package.link(printable(url)), self.runs(content)
+                )
             case inline.Maths(tex):
                 return self.maths(tex)
             case inline.LineBreak():
-                return macro("text", "line_break")
+                return macro("word/text.xml", "line_break")
         assert_never(piece)

@@ -2,38 +2,35 @@
 
 from dataclasses import replace
 
-from quizgen.render.estimates import measures
-from quizgen.render.estimates.heights import RULED, TRUSTED, height, heights, loosened, page_height
-from quizgen.render.estimates.numbering import lead_in
 from quizgen.render.page import blocks
-from quizgen.render.page.walk import walk
+from quizgen.render.page.sizes import RULED, height, loosened
+from quizgen.render.page.walk import lead_in, walk
 
 _MOST = 9  # ems that one share of room gains
 
 
 def filled(page: blocks.Page) -> blocks.Blocks:
     """The page's blocks, with the space that each sheet of paper has left given to its rooms."""
-    room = measures.page_room(page)
-    tall = page_height(page)
+    room, tall = page.width, page.height
     done: list[blocks.Block] = []
     sheet: list[blocks.Block] = []
     used = 0.0
     for block in loosened(page):
-        needed = height(block, room)
+        needed = height((block,), room)
         if isinstance(block, blocks.Question) and block.whole and used + needed > tall:
             start = lead_in(sheet)
-            moved = heights(tuple(sheet[start:]), room)
-            done += _shared(sheet[:start], TRUSTED * tall - used + moved)
+            moved = height(tuple(sheet[start:]), room)
+            done += _shared(sheet[:start], tall - used + moved)
             sheet, used = sheet[start:], moved
         sheet.append(block)
         used += needed
         if isinstance(block, blocks.PageBreak) or _is_cover(block):
-            done += _shared(sheet, TRUSTED * tall - used)
+            done += _shared(sheet, tall - used)
             sheet, used = [], 0
         elif used > tall:
             done += sheet
             sheet, used = [], used % tall
-    return (*done, *_shared(sheet, TRUSTED * tall - used))
+    return (*done, *_shared(sheet, tall - used))
 
 
 def _is_cover(block: blocks.Block) -> bool:

@@ -84,5 +84,6 @@ def _scripts(node: tree.Scripts) -> str:
 def _table(table: tree.Table) -> str:
     if table.form != "matrix":
         return "; ".join(" ".join(map(spoken, row)) for row in table.rows)
-    rows = [f"row {n}: {', '.join(map(spoken, row))}" for n, row in enumerate(table.rows, 1)]
+    cells = table.numbers or (map(spoken, row) for row in table.rows)
+    rows = [f"row {n}: {', '.join(row).replace('−', 'minus ')}" for n, row in enumerate(cells, 1)]
     return f"the {len(rows)} by {len(table.align)} matrix, {'; '.join(rows)}; end matrix"

@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterable
 from typing import assert_never
 
-from quizgen.render.estimates.formulas import alignment
-from quizgen.render.latex.characters import escaped, maths_letter
 from quizgen.render.maths import symbols, tree
+from quizgen.render.maths.latex_characters import escaped, maths_letter
 from quizgen.render.maths.spacing import spaced
+from quizgen.render.maths.tables import alignment
 
 _SPACES = {symbols.SPACES[name]: f"\\{name}" for name in (*",:;! ", "enspace", "quad", "qquad")}
 _ACCENTS = {mark: name for name, mark in reversed(symbols.ACCENTS.items())}

@@ -7,8 +7,8 @@ pdflatex does not know get a definition in the preamble, so that none can stop i
 import re
 import unicodedata
 
-from quizgen.render.estimates.characters import printable
 from quizgen.render.maths import symbols
+from quizgen.templating import printable
 
 _ESCAPES = {char: f"\\{char}" for char in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",

@@ -5,7 +5,7 @@ from typing import Literal, assert_never
 
 from quizgen.render.page.blocks import Picture
 from quizgen.render.typst.compiler import compiled
-from quizgen.render.typst.values import Source, call
+from quizgen.render.typst.values import call
 
 Drawn = Literal["pdf", "png"]
 
@@ -27,6 +27,5 @@ def placeable(picture: Picture, svg_as: Drawn) -> tuple[bytes, str]:
 @lru_cache(maxsize=16)
 def drawn(svg: bytes, height_per_width: float, form: Drawn) -> bytes:
     """An SVG as a PDF of one page or as a PNG."""
-    page = call("lone-picture", height_per_width)
-    document = Source(f'import "/lone-picture.typ": lone-picture\n#{page}')
+    document = call("lone-picture", height_per_width)
     return compiled(document, {"picture.svg": svg}, format=form, ppi=_PIXELS_PER_INCH)

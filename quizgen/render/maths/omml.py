@@ -6,11 +6,10 @@ from typing import assert_never
 
 from markupsafe import Markup
 
-from quizgen.render.estimates.characters import printable
-from quizgen.render.estimates.formulas import alignment
 from quizgen.render.maths import symbols, tree
 from quizgen.render.maths.spacing import spaced
-from quizgen.render.word.templates import joined, macro
+from quizgen.render.maths.tables import alignment
+from quizgen.templating import joined, macro, printable
 
 _ACCENTS = dict(zip("ˆ¯˜˙¨→", "\u0302\u0305\u0303\u0307\u0308\u20d7", strict=True))
 _STYLES = {"maths": "", "maths-bold": "bi", "regular": "p", "italic": "i", "bold": "b"}
@@ -27,7 +26,7 @@ class Equations:
     size: float | None = None  # in points, where it is not that of the text
 
     def equation(self, formula: tree.Node) -> Markup:
-        return macro("maths", "equation", self.slot(formula))
+        return macro("word/maths.xml", "equation", self.slot(formula))
 
     def slot(self, node: tree.Node) -> Markup:
         """A whole formula, or what fills one place of a fraction, root, script or matrix."""
@@ -62,7 +61,7 @@ class Equations:
         scripts = node if isinstance(node, tree.Scripts) else tree.Scripts(node, None, None)
         below, above = (self.slot(s) if s else "" for s in (scripts.below, scripts.above))
         stacked = tree.is_stacked(scripts, self.display)
-        return macro("maths", "large", sign, below, above, self.slot(term), stacked)
+        return macro("word/maths.xml", "large", sign, below, above, self.slot(term), stacked)
 
     def one(self, node: tree.Node) -> Markup:
         match node:
@@ -84,25 +83,29 @@ class Equations:
             case tree.Scripts(base, below, above):
                 low, high = (self.slot(script) if script else "" for script in (below, above))
                 name = "limits" if tree.is_stacked(node, self.display) else "scripts"
-                return macro("maths", name, self.slot(base), low, high)
+                return macro("word/maths.xml", name, self.slot(base), low, high)
             case tree.Fraction(top, bottom, bar):
-                return macro("maths", "fraction", self.slot(top), self.slot(bottom), bar)
+                return macro("word/maths.xml", "fraction", self.slot(top), self.slot(bottom), bar)
             case tree.Root(body, index):
-                return macro("maths", "root", self.slot(body), self.slot(index) if index else "")
+                return macro(
+                    "word/maths.xml", "root", self.slot(body), self.slot(index) if index else ""
+                )
             case tree.Fenced(left, body, right):
-                return macro("maths", "fenced", left, self.slot(body), right)
+                return macro("word/maths.xml", "fenced", left, self.slot(body), right)
             case tree.Accent(body, mark):
-                return macro("maths", "accent", self.slot(body), _ACCENTS[mark])
+                return macro("word/maths.xml", "accent", self.slot(body), _ACCENTS[mark])
             case tree.Decorated(body, how):
-                return macro("maths", "decorated", self.slot(body), how)
+                return macro("word/maths.xml", "decorated", self.slot(body), how)
             case tree.Table():
                 rows = [[self.slot(cell) for cell in row] for row in node.rows]
-                return macro("maths", "matrix", rows, alignment(node), node.form == "aligned")
+                return macro(
+                    "word/maths.xml", "matrix", rows, alignment(node), node.form == "aligned"
+                )
         assert_never(node)
 
     def run(self, text: str, style: str, *, prose: bool = False) -> Markup:
         style = _BOLD.get(style, style) if self.bold else style
-        return macro("maths", "run", printable(text), style, prose, self.size)
+        return macro("word/maths.xml", "run", printable(text), style, prose, self.size)
 
 
 def _flat(node: tree.Node) -> list[tree.Node]:

@@ -6,15 +6,15 @@ A character is written by its number and a word as a string, so none can be take
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from itertools import repeat
 from typing import assert_never
 
 from quizgen.render.maths import tree
-from quizgen.render.maths.boxes import padding, text_box
+from quizgen.render.maths.boxes import padding
 from quizgen.render.maths.symbols import COMBINING
-from quizgen.render.maths.tables import right_margins
-from quizgen.render.typst.values import call, escape, string
+from quizgen.render.maths.tables import columns_as_text, number_width, right_margins
 
+_ESCAPED = re.compile(r'[\\"\x00-\x1f\x7f-\x9f\u2028\u2029]')
 _NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
 _CLASSES = {"ord": "normal", "op": "large", "bin": "binary", "rel": "relation", "inner": "normal"}
 _CLASSES |= {"open": "opening", "close": "closing", "punct": "punctuation"}
@@ -33,6 +33,15 @@ class MathsStyle:
     display: bool = False
     bold: bool = False
     large: bool = False  # nothing is smaller than the text around it
+
+
+def string(text: str) -> str:
+    """Write a string literal, in which nothing is markup or code."""
+    return '"' + _ESCAPED.sub(lambda found: _escape(found[0]), text) + '"'
+
+
+def _escape(char: str) -> str:
+    return f"\\u{{{ord(char):x}}}"
 
 
 def source(node: tree.Node, style: MathsStyle) -> str:
@@ -61,7 +70,7 @@ def source(node: tree.Node, style: MathsStyle) -> str:
             opening, closing = _bracket(left, "opening"), _bracket(right, "closing")
             return f"lr({opening}{source(body, style)}{closing})"
         case tree.Accent(body, mark):
-            return f"accent({source(body, style)},{escape(mark.translate(COMBINING))})"
+            return f"accent({source(body, style)},{_escape(mark.translate(COMBINING))})"
         case tree.Decorated(body, how):
             return f"{how}({source(body, style)})"
         case tree.Table():
@@ -94,7 +103,7 @@ def _symbol(symbol: tree.Symbol, style: MathsStyle) -> str:
         font = "bold" if style.bold else symbol.font
         return f'words(#{string(text)},"{font}")'
     if symbol.height:
-        sized = f"stretch({escape(text)},size:#{symbol.height}em)"
+        sized = f"stretch({_escape(text)},size:#{symbol.height}em)"
         return f'class("{_CLASSES[symbol.kind]}",{sized})'
     if symbol.font == "regular" and symbol.kind != "ord":
         named = f"op(#{string(text)})"
@@ -104,25 +113,28 @@ def _symbol(symbol: tree.Symbol, style: MathsStyle) -> str:
     if _NUMBER.fullmatch(text):
         written = text
     else:
-        written = escape(text) if len(text) == 1 else f"#{string(text)};"
+        written = _escape(text) if len(text) == 1 else f"#{string(text)};"
     if text in _CLASSED_OTHERWISE:
         return f'class("{_CLASSES[symbol.kind]}",{written})'
     return _FONTS["maths-bold" if style.bold and text.isalpha() else symbol.font].format(written)
 
 
 def _bracket(char: str, side: str) -> str:
-    return f'class("{side}",{escape(char)})' if char else _NOTHING
+    return f'class("{side}",{_escape(char)})' if char else _NOTHING
 
 
 def _table(table: tree.Table, left: str, right: str, style: MathsStyle) -> str:
     brackets = ",".join(string(char) if char else "none" for char in (left, right))
-    columns = list(zip(*table.rows, strict=True))
-    numbers = [_numbers(cells, style) if table.form == "matrix" else [] for cells in columns]
+    face = "text-bold" if style.bold else "text-regular"
+    numbers = right_margins(table, face)
     if all(numbers):
-        lines = "\n".join(_line(row) for row in zip(*numbers, strict=True))
-        return f"display(mat(delim:#({brackets}),#{call('entries', lines, style.bold)}))"
+        columns = map(_entries, columns_as_text(table), filter(None, numbers), repeat(face))
+        lines = "\n".join(map(_line, zip(*columns, strict=True)))
+        return (
+            f"display(mat(delim:#({brackets}),#entries({string(lines)},{str(style.bold).lower()})))"
+        )
     inner, written = replace(style, display=table.form == "aligned"), []
-    for n, cells in enumerate(columns):
+    for n, cells in enumerate(zip(*table.rows, strict=True)):
         texts = [source(cell, inner) for cell in cells]
         if inner.display:
             texts = [f"{'#h(2em);' if n and not n % 2 else ''}display({text})" for text in texts]
@@ -133,14 +145,9 @@ def _table(table: tree.Table, left: str, right: str, style: MathsStyle) -> str:
     return f"display(mat(delim:#({brackets}),{_GAPS[table.form]}{rows}))"
 
 
-def _numbers(cells: Sequence[tree.Node], style: MathsStyle) -> list[_Entry]:
-    """A column of numbers, which meet at the point or the slash; none if it holds anything else."""
-    face = "text-bold" if style.bold else "text-regular"
-    margins = right_margins(cells, face)
-    if margins is None:
-        return []
-    texts = list(map(_plain, cells))
-    needs = [_width(text, face) + margin for text, margin in zip(texts, margins, strict=True)]
+def _entries(texts: Sequence[str], margins: list[float], face: str) -> list[_Entry]:
+    """Place a column of numbers, which meet at the point or the slash."""
+    needs = [number_width(text, face) + margin for text, margin in zip(texts, margins, strict=True)]
     return [
         (max(needs) - need, text, margin)
         for need, text, margin in zip(needs, texts, margins, strict=True)
@@ -154,14 +161,3 @@ def _line(row: Sequence[_Entry]) -> str:
         spaces, width = padding(owed + before)
         line, owed = line + spaces + text, owed + before - width + after + _COLUMN_GAP
     return line
-
-
-@lru_cache(maxsize=4096)
-def _width(text: str, face: str) -> float:
-    return text_box(text, face).width
-
-
-def _plain(node: tree.Node) -> str:
-    if isinstance(node, tree.Row):
-        return "".join(map(_plain, node.items))
-    return node.text if isinstance(node, tree.Symbol) else ""
