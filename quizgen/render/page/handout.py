@@ -13,6 +13,8 @@ from quizgen.render.page.settings import PageSettings
 from quizgen.render.page.sizes import height
 from quizgen.sheet.run import Sheet, Student, Version
 
+_TALL = 57  # estimated ems, with which a question cannot share a page with the heading
+
 
 def handout(sheet: Sheet, version: Version, student: Student | None = None) -> Page:
     """With the student's name on it, and in their size of print, if there is one."""
@@ -33,7 +35,7 @@ def handout(sheet: Sheet, version: Version, student: Student | None = None) -> P
         opening = (front.cover(sheet, version, student, settings, formulas=bool(formulas)),)
     else:
         opening = front.heading(sheet, version, student, settings)
-        if not study and (large_print or height((questions[0],), settings.line) > settings.height):
+        if not study and (large_print or height((questions[0],), settings.line) > _TALL):
             # It must break anyway, and so need not leave the heading a page to itself.
             questions[0] = replace(questions[0], whole=False)
     if sheet.cover and formulas:
