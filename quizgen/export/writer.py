@@ -3,7 +3,7 @@
 import re
 from base64 import b64encode
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from hashlib import sha256
 from typing import Any
@@ -94,6 +94,9 @@ class _CourseSystem(HtmlTarget):
         figure = chart.figure
         drawn = b.Picture(as_bytes(figure_svg(figure)), "svg", figure.alt, 0, 0)
         return Markup(_pieces().picture(figure, self.address(drawn))).strip()
+
+    def picture(self, picture: b.Picture) -> Markup:
+        return super().picture(replace(picture, markup=""))  # course systems strip inline SVG
 
     def address(self, picture: b.Picture) -> str:
         if self.folder is None:

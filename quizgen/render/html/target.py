@@ -80,6 +80,8 @@ class HtmlTarget:
         return figure_html(chart.figure, chart.width)
 
     def picture(self, picture: b.Picture) -> Markup:
+        if picture.markup:
+            return macro("pages/blocks.html", "diagram", Markup(picture.markup))
         return macro("pages/blocks.html", "picture", picture, self.address(picture))
 
     def address(self, picture: b.Picture) -> str:

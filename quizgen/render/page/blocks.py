@@ -107,6 +107,7 @@ class Picture:
     width: float
     height: float
     name: str = ""  # among the run's pictures, if it is one of them
+    markup: str = ""  # of a diagram: SVG to put into a page, in the colour of its text
 
     @property
     def uri(self) -> str:

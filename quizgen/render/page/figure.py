@@ -1,8 +1,9 @@
-"""A question's figure, and numbers with labels, as blocks."""
+"""A question's figure, a diagram, and numbers with labels, as blocks."""
 
 from quizgen.problem.model import Figure, shown_cells
-from quizgen.render.page.blocks import Align, Block, Cell, Chart, Table
+from quizgen.render.page.blocks import Align, Block, Cell, Chart, Picture, Table
 from quizgen.render.page.phrases import plain_lines
+from quizgen.render.svg.diagrams import read_diagram
 from quizgen.render.svg.figures import figure_width
 
 _SMALL = 0.8
@@ -18,6 +19,13 @@ def figure_block(figure: Figure, *, small: bool) -> Block:
     return Table(
         "data", title + table.head, table.rows, table.align, (), figure.caption, figure.alt
     )
+
+
+def diagram_block(kind: str, text: str, *, small: bool) -> Picture:
+    chart, zoom = read_diagram(kind, text), _SMALL if small else 1
+    width, height = (round(0.091 * zoom * side, 2) for side in chart.size)
+    file, markup = chart.svg(alone=True).encode(), chart.svg(alone=False, zoom=zoom)
+    return Picture(file, "svg", chart.alt, width, height, markup=markup)
 
 
 def labelled(

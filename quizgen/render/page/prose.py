@@ -23,7 +23,7 @@ from quizgen.render.page.blocks import (
     Picture,
     Table,
 )
-from quizgen.render.page.figure import figure_block
+from quizgen.render.page.figure import diagram_block, figure_block
 from quizgen.render.page.inline import Code, Inline, Line, LineBreak, Link, Maths, Styled, Text
 from quizgen.render.page.listing import listing
 from quizgen.render.page.markdown import parse
@@ -98,6 +98,9 @@ class _Reader:
                 return (Items(tuple(self.blocks(tokens) for _ in _inside(tokens)), start),)
             case "table_open":
                 return tuple(narrowed(self._table(tokens), self.settings.line))
+            case "fence" if token.info.lower().split()[:1] == ["diagram"]:
+                kind = "-".join(token.info.lower().split()[1:])
+                return (diagram_block(kind, token.content, small=self.settings.small_figures),)
             case "fence":
                 return (listing(token.content, token.info),)
             case "figure" if token.content in self.figures:

@@ -52,11 +52,18 @@ def ticks(low: float, high: float, most: int = 6) -> list[float]:
 
 def _svg(figure: Figure, *, alone: bool, zoom: float = 1) -> Markup:
     name, places = ("lines", _plot) if figure.kind == "lines" else ("cells", cell_layout)
-    return render(f"figures/{name}.svg", figure=figure, alone=alone, zoom=zoom, **places(figure))
+    return render(
+        f"figures/{name}.svg",
+        figure=figure,
+        alt=figure.alt,
+        alone=alone,
+        zoom=zoom,
+        **places(figure),
+    )
 
 
-def _width(*texts: str) -> float:
-    """Room enough for the widest of the texts."""
+def text_width(*texts: str) -> float:
+    """Return room enough for the widest of the texts."""
     return max((sum(map(_letter_width, text)) for text in texts), default=0)
 
 
@@ -72,9 +79,9 @@ def cell_layout(figure: Figure, room: float = PLOT_WIDTH) -> dict[str, Any]:
     """Return where things go in a heat map or grid. LaTeX and Word make a table of the same."""
     numbered = figure.numbers or figure.kind != "heatmap"
     texts = shown_cells(figure.printed)
-    cell = max(20, _width(*chain(*texts)) + 6 if numbered else 0)
-    columns, labels = len(texts[0]), _width(*figure.column_labels) + 4
-    left = _width(*figure.row_labels) + 6 + (15 if figure.row_title else 0)
+    cell = max(20, text_width(*chain(*texts)) + 6 if numbered else 0)
+    columns, labels = len(texts[0]), text_width(*figure.column_labels) + 4
+    left = text_width(*figure.row_labels) + 6 + (15 if figure.row_title else 0)
     if left + labels * columns <= room:
         cell = max(cell, labels)
     upright = labels > cell
@@ -86,16 +93,16 @@ def cell_layout(figure: Figure, room: float = PLOT_WIDTH) -> dict[str, Any]:
     strongest = SHADE_UNDER_NUMBERS if numbered else SHADE_ALONE
     per_unit = strongest / (high - low) if high > low else 0
     scale = [] if numbered else [_label(low, 2), _label(high, 2)]
-    middle = max((left + right) / 2, _width(figure.column_title) / 2)
+    middle = max((left + right) / 2, text_width(figure.column_title) / 2)
     return {
-        "width": max(right + 1, middle + _width(figure.column_title) / 2, 130 if scale else 0),
-        "height": max(bottom + (22 if scale else 1), _width(figure.row_title) + top),
+        "width": max(right + 1, middle + text_width(figure.column_title) / 2, 130 if scale else 0),
+        "height": max(bottom + (22 if scale else 1), text_width(figure.row_title) + top),
         "left": left,
-        "side": max(left, _width(figure.row_title) + EM),
+        "side": max(left, text_width(figure.row_title) + EM),
         "top": top,
         "bottom": bottom,
         "middle": middle,
-        "row_title_y": max(bottom - top, _width(figure.row_title)) / 2 + top,
+        "row_title_y": max(bottom - top, text_width(figure.row_title)) / 2 + top,
         "cell": cell,
         "upright": upright,
         "texts": texts if numbered else [],
@@ -113,8 +120,8 @@ def _plot(figure: Figure) -> dict[str, Any]:
     y_ticks = ticks(0 if 0 < low < high / 2 else low, high)
     x_ticks = _x_ticks(xs)
     x_low, x_high = min(*xs, *x_ticks), max(*xs, *x_ticks)
-    left = _width(*map(_label, y_ticks)) + 7
-    right = PLOT_WIDTH - _width(_label(x_ticks[-1])) / 2 - 3
+    left = text_width(*map(_label, y_ticks)) + 7
+    right = PLOT_WIDTH - text_width(_label(x_ticks[-1])) / 2 - 3
     top = 22 if figure.row_title else 7
     bottom = top + PLOT_HEIGHT
 
@@ -156,7 +163,7 @@ def _legend(names: Sequence[str], left: float, y: float) -> list[tuple[str, floa
     """Each curve's name and place, in as many rows as it takes."""
     placed, x = [], left
     for name in names:
-        width = 32 + _width(name)
+        width = 32 + text_width(name)
         if x + width > PLOT_WIDTH and x > left:
             x, y = left, y + 14
         placed.append((name, x, y))
