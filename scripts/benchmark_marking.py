@@ -23,8 +23,8 @@ from quizgen.bank.question import Question
 from quizgen.errors import QuizgenError
 from quizgen.grading.paper import questions_of
 from quizgen.grading.parts import named_parts
-from quizgen.jobs.make import settle
 from quizgen.markbook.files import BOOK
+from quizgen.printing.prepare import settle
 from quizgen.problem import answers
 from quizgen.problem.draw import resume
 from quizgen.problem.model import Problem

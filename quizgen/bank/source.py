@@ -194,6 +194,8 @@ def complaint(model: type[BaseModel], error: Mapping[str, Any], at: KeyPath) -> 
             return f'"{name}" is not a known key.{near}'
         case "value_error":
             return str(error["ctx"]["error"])
+        case "int_parsing" | "float_parsing":
+            return f'"{name}" should be a number.'
         case "tuple_type":
             return f'"{name}" should be a list, in square brackets.'
         case "model_type" | "dict_type":

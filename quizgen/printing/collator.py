@@ -10,7 +10,7 @@ from quizgen.printing.layout_file import carry_blanks, layouts_in, write_layouts
 from quizgen.printing.pdf.binder import Binder
 from quizgen.printing.pdf.chapter import Chapter
 from quizgen.printing.plan import Task
-from quizgen.printing.tasks import Printed
+from quizgen.printing.tasks import TaskResult
 from quizgen.render.page import marking
 from quizgen.sheet.layout import LAYOUT_FILE, Copy, Layouts, blank_file, read_layouts
 from quizgen.sheet.run import Run
@@ -35,7 +35,7 @@ class Collator(ExitStack):
         if name not in self.written:  # or it is a picture that papers share, or a kept layout
             self._path(name).write_bytes(data)
 
-    def take(self, task: Task, printed: Printed) -> None:
+    def take(self, task: Task, printed: TaskResult) -> None:
         self.warnings += printed.warnings
         self._copies += printed.copies
         self._html += [printed.html] if printed.html else []

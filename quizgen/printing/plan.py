@@ -12,7 +12,7 @@ from quizgen.grading.paper import questions_of
 from quizgen.printing import tasks
 from quizgen.printing.file_names import MARKING_SHEET, PRINT_FILE, in_format, owners, print_file_of
 from quizgen.printing.pdf.chapter import Places
-from quizgen.printing.tasks import Paper, Printed
+from quizgen.printing.tasks import CopyToPrint, TaskResult
 from quizgen.render.page import marking
 from quizgen.render.page.handout import handout
 from quizgen.render.page.key import key, solutions
@@ -25,7 +25,7 @@ Handout = tuple[str, bool]  # a version's label, and whether it is in large prin
 
 
 class Task(NamedTuple):
-    work: Callable[[], Printed]
+    work: Callable[[], TaskResult]
     bound_in: str = ""  # the file that its chapters belong to
     handout: Handout | None = None  # the one that it lays out
     pads: bool = False  # whether its chapter is the print file's blank page
@@ -99,15 +99,15 @@ class PrintPlan:
         return Run(seed="", sheet=sheet, recipe="", questions={}, versions=(first,))
 
     @cached_property
-    def _papers(self) -> dict[Handout, list[Paper]]:
+    def _papers(self) -> dict[Handout, list[CopyToPrint]]:
         """The copies of each handout that is laid out, the unnamed ones first."""
-        papers: dict[Handout, list[Paper]] = {}
+        papers: dict[Handout, list[CopyToPrint]] = {}
         for label, paper in self._every_paper() if "pdf" in self._sheet.formats else ():
             large = self._sheet.large_print or bool(paper.student and paper.student.large_print)
             papers.setdefault((label, large), []).append(paper)
         return papers
 
-    def _every_paper(self) -> Iterator[tuple[str, Paper]]:
+    def _every_paper(self) -> Iterator[tuple[str, CopyToPrint]]:
         students, scan = self._students, self._sheet.scan
         spares = () if self._only else self._run.spares
         masters = not students and not spares  # handouts to be photocopied
@@ -122,12 +122,12 @@ class PrintPlan:
             file = files.pop(label) if (self._owned or not bound) and label in files else ""
             place = len(students) + number if bound else None
             scanned_as = (file or self._print_file) if scan else ""
-            yield label, Paper(file, place, f"Spare {number}", None, number, scanned_as)
+            yield label, CopyToPrint(file, place, f"Spare {number}", None, number, scanned_as)
         for index, (label, file) in enumerate(files.items()):
-            yield label, Paper(file, index if masters and bound else None, f"Version {label}")
+            yield label, CopyToPrint(file, index if masters and bound else None, f"Version {label}")
         for index, student in enumerate(students):
             file, place = in_format(student.handouts, "pdf"), index if bound else None
-            yield student.version, Paper(file, place, "", student, None, file if scan else "")
+            yield student.version, CopyToPrint(file, place, "", student, None, file if scan else "")
 
     @cached_property
     def _pieces(self) -> list[marking.Piece]:

@@ -9,7 +9,7 @@ from quizgen.markbook.responses import blank_responses
 from quizgen.printing.collator import Collator
 from quizgen.printing.file_names import WHO_HAS_WHICH, owners, who_has_which, with_file_names
 from quizgen.printing.plan import PrintPlan, Task
-from quizgen.printing.tasks import Printed, with_warnings
+from quizgen.printing.tasks import TaskResult, with_warnings
 from quizgen.render import choose_engine
 from quizgen.render.weasy.engine import has_pango
 from quizgen.sheet.recipe import Recipe
@@ -110,7 +110,7 @@ def with_files(run: Run, names: set[str]) -> Run:
 
 def _done(
     tasks: list[Task], executor: Executor | None, progress: Progress | None
-) -> Iterator[tuple[Task, Printed]]:
+) -> Iterator[tuple[Task, TaskResult]]:
     work = [task.work for task in tasks]
     results = run_all(with_warnings, work, jobs=1, executor=executor, progress=progress)
     return zip(tasks, results, strict=True)

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from quizgen.errors import Message, QuizgenError
 from quizgen.markbook.files import RESPONSES
+from quizgen.printing.file_names import WHO_HAS_WHICH, who_has_which
 from quizgen.printing.publish import input_files
 from quizgen.sheet.run import Run
 from quizgen.sheet.store import REPLACED, REPRINT_OF, RUN_FILE, read_run
-from quizgen.system.edits import DIGESTS, write_digests
-from quizgen.system.folders import duplicate, files_inside, staged, taking_turns, unused
+from quizgen.system.edits import DIGESTS, as_record, write_digests
+from quizgen.system.folders import duplicate, files_inside, staged, taking_turns, unused, write_file
 
 REPRINTS = "reprints"  # inside a run: the papers that the teacher's page printed in other sizes
 # What later jobs add to a run's folder.
@@ -57,7 +58,10 @@ def updating(
     with staged(folder, replacing=replacing, keep_edits=warnings) as scratch:
         yield scratch
         names = {*stored.files, RUN_FILE}
-        for name, blank in input_files(stored).items():
+        inputs = input_files(stored)
+        if not (folder / DIGESTS).exists():
+            write_file(folder / DIGESTS, as_record(inputs | {WHO_HAS_WHICH: who_has_which(stored)}))
+        for name, blank in inputs.items():
             if (folder / name).is_file() and (scratch / name).is_file():
                 now = (folder / name).read_bytes()
                 if (name in leaving and now != blank) or now == (scratch / name).read_bytes():

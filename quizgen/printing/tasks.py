@@ -29,7 +29,7 @@ Build = Callable[[Sheet, Version, Student | None], Page]
 
 
 @dataclass(frozen=True)
-class Paper:
+class CopyToPrint:
     """One copy of a handout."""
 
     file: str  # "" for one that is only in the print file
@@ -41,7 +41,7 @@ class Paper:
 
 
 @dataclass
-class Printed:
+class TaskResult:
     """What a task gives. Only its files are finished."""
 
     files: Files = field(default_factory=dict)
@@ -53,7 +53,7 @@ class Printed:
     warnings: list[str] = field(default_factory=list)
 
 
-def with_warnings(task: Callable[[], Printed]) -> Printed:
+def with_warnings(task: Callable[[], TaskResult]) -> TaskResult:
     with collected_warnings() as warnings:
         return replace(task(), warnings=warnings)
 
@@ -66,17 +66,19 @@ def warm_up(sheet: Sheet) -> None:
 
 def document(
     build: Build, sheet: Sheet, version: Version, student: Student | None, paths: Sequence[str]
-) -> Printed:
+) -> TaskResult:
     """One page, in the format of each path."""
     page, files = build(sheet, version, student), {}
     for path in map(PurePosixPath, paths):
         written = WRITERS[cast(Format, path.suffix[1:])](page, sheet.engine)
         files[str(path)] = written.data
         files |= {str(path.with_name(name)): data for name, data in written.beside.items()}
-    return Printed(files)
+    return TaskResult(files)
 
 
-def first_copies(head: Run, version: Version, papers: Sequence[Paper], more: bool) -> Printed:
+def first_copies(
+    head: Run, version: Version, papers: Sequence[CopyToPrint], more: bool
+) -> TaskResult:
     """Lay a handout out, and make some copies. `head` is the run without its class."""
     from quizgen.printing.pdf.objects import opened, saved, saved_untagged
     from quizgen.printing.pdf.places import take_places
@@ -93,23 +95,25 @@ def first_copies(head: Run, version: Version, papers: Sequence[Paper], more: boo
     return printed
 
 
-def more_copies(head: Run, data: bytes, places: Places, papers: Sequence[Paper]) -> Printed:
+def more_copies(
+    head: Run, data: bytes, places: Places, papers: Sequence[CopyToPrint]
+) -> TaskResult:
     from quizgen.printing.pdf.objects import opened
 
     with opened(data) as pdf:
         return _copies(head, pdf, places, papers)
 
 
-def _copies(head: Run, pdf: "Pdf", places: Places, papers: Sequence[Paper]) -> Printed:
+def _copies(head: Run, pdf: "Pdf", places: Places, papers: Sequence[CopyToPrint]) -> TaskResult:
     """Each with its name and its marks."""
-    from quizgen.printing.pdf.extract_pages import Leaves
+    from quizgen.printing.pdf.extract_pages import PageExtractor
     from quizgen.printing.pdf.names import stamps_for
     from quizgen.printing.pdf.overlay import overlay
     from quizgen.printing.pdf.stamp import stamped
 
     names, stamps = stamps_for([paper.student for paper in papers if paper.student])
-    printed, filed, layout = Printed(), {}, layout_name(places.blank, places.boxes)
-    leaves = Leaves(pdf, names) if any(paper.place is not None for paper in papers) else None
+    printed, filed, layout = TaskResult(), {}, layout_name(places.blank, places.boxes)
+    leaves = PageExtractor(pdf, names) if any(paper.place is not None for paper in papers) else None
     for paper in papers:
         codes = []
         if paper.scanned_as:
@@ -128,31 +132,31 @@ def _copies(head: Run, pdf: "Pdf", places: Places, papers: Sequence[Paper]) -> P
     return printed
 
 
-def padding(sheet: Sheet) -> Printed:
+def padding(sheet: Sheet) -> TaskResult:
     """The page that follows a paper with an odd number of them, so the next starts a new leaf."""
     from quizgen.render.typst import blank_pdf
 
     wording = words(sheet.language).gettext("This page is blank on purpose.")
-    return Printed(chapters={0: _chapter("", blank_pdf(sheet.paper, wording))})
+    return TaskResult(chapters={0: _chapter("", blank_pdf(sheet.paper, wording))})
 
 
-def marking_pdf(sheet: Sheet, piece: marking.Piece, place: int | None, path: str) -> Printed:
+def marking_pdf(sheet: Sheet, piece: marking.Piece, place: int | None, path: str) -> TaskResult:
     """A sheet of one piece, which has no `place`, is a file with all of its tags."""
     data = page_pdf(marking.marking_sheet(sheet, piece), sheet.engine)
     if place is None:
-        return Printed({path: data})
-    return Printed(chapters={place: _chapter(piece.bookmark, data)})
+        return TaskResult({path: data})
+    return TaskResult(chapters={place: _chapter(piece.bookmark, data)})
 
 
-def marking_html(sheet: Sheet, piece: marking.Piece) -> Printed:
+def marking_html(sheet: Sheet, piece: marking.Piece) -> TaskResult:
     from quizgen.render.html import body
 
-    return Printed(html=body(marking.marking_sheet(sheet, piece)))
+    return TaskResult(html=body(marking.marking_sheet(sheet, piece)))
 
 
 def _chapter(bookmark: str, data: bytes) -> Chapter:
-    from quizgen.printing.pdf.extract_pages import Leaves
+    from quizgen.printing.pdf.extract_pages import PageExtractor
     from quizgen.printing.pdf.objects import opened
 
     with opened(data) as pdf:
-        return Leaves(pdf).chapter(bookmark)
+        return PageExtractor(pdf).chapter(bookmark)

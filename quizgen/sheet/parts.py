@@ -10,6 +10,7 @@ from quizgen.sheet.recipe import Pick
 
 # Maths, which is passed over, or a reference to a part, such as "(b)".
 _REFERENCE = re.compile(r"\$\$.*?\$\$|\$.*?\$|(?<![\w)])\(([a-l])\)", re.DOTALL)
+_MATHS = re.compile(r"\$+(.+?)\$+", re.DOTALL)
 
 
 def as_picked(pick: Pick, question: Question) -> Question:
@@ -38,19 +39,45 @@ def without_parts(problem: Problem, labels: tuple[str, ...]) -> Problem:
     def relettered(text: str, part: Part) -> str:
         def reference(found: re.Match[str]) -> str:
             if found[1] in labels:
-                raise QuizgenError(
-                    f"Part ({part.label}) of {problem.question} refers to part ({found[1]}). "
-                    "Leave out both, or neither."
-                )
+                raise _needed(problem, part, found[1])
             return f"({new_labels[found[1]]})" if found[1] in new_labels else found[0]
 
         return _REFERENCE.sub(reference, text)
 
     def moved(part: Part) -> Part:
         texts = {n: relettered(getattr(part, n), part) for n in ("ask", "hint", "solution")}
+        texts["ask"] = _with_definitions(texts["ask"], part, problem, labels)
         columns = tuple(relettered(text, part) for text in part.column_labels)
         return part.model_copy(
             update={"label": new_labels[part.label], "column_labels": columns, **texts}
         )
 
     return problem.model_copy(update={"parts": tuple(map(moved, kept)), "left_out": labels})
+
+
+def _with_definitions(ask: str, part: Part, problem: Problem, labels: tuple[str, ...]) -> str:
+    """Return a part's text, with the formula for each symbol that a dropped part brought in."""
+    for earlier in reversed(problem.parts[: problem.parts.index(part)]):
+        told, used = (_mentions(text, earlier.symbol) for text in (problem.prompt, ask))
+        if earlier.label in labels and earlier.symbol and used and not told:
+            formulas = (
+                m for m in _MATHS.findall(earlier.ask) if m.startswith(f"{earlier.symbol} =")
+            )
+            if not (formula := next(formulas, "")):
+                raise _needed(problem, part, earlier.label)
+            ask += f" (${formula}$)"
+    return ask
+
+
+def _mentions(text: str, symbol: str) -> bool:
+    """Whether the maths in `text` has the symbol, outside the names of commands and functions."""
+    maths = " ".join(_MATHS.findall(text))
+    maths = maths if "\\" in symbol else re.sub(r"\\[A-Za-z]+(\{[a-z]{2,}\})?", " ", maths)
+    return bool(re.search(rf"(?<!_){re.escape(symbol)}(?!_)", maths))
+
+
+def _needed(problem: Problem, part: Part, label: str) -> QuizgenError:
+    return QuizgenError(
+        f"Part ({part.label}) of {problem.question} refers to part ({label}). "
+        "Leave out both, or neither."
+    )

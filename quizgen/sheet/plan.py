@@ -155,7 +155,7 @@ def find_students(ids: Sequence[str], roster: Sequence[Student]) -> set[str]:
     return {known[id.casefold()] for id in ids}
 
 
-def cautions(recipe: Recipe, plan: Plan) -> list[str]:
+def recipe_warnings(recipe: Recipe, plan: Plan) -> list[str]:
     """Return warnings of what the teacher may not have meant."""
     said = []
     minutes = sum(as_picked(*each).minutes for each in plan.picks)

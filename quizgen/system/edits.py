@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -12,6 +12,12 @@ from quizgen.errors import Message, some_of
 DIGESTS = ".written.json"  # in a folder: the SHA-256 of each file, as quizgen wrote it
 # Where no digest was recorded, a file of these types that differs from the new one may be edited.
 _EDITABLE = (".csv", ".docx", ".tex", ".toml", ".xml", ".zip")
+
+
+def as_record(files: Mapping[str, bytes]) -> bytes:
+    """Return the content of DIGESTS for files that were written before there was such a record."""
+    digests = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
+    return json.dumps(digests).encode()
 
 
 def edited_files(folder: Path, old: Collection[Path], new: Path) -> Iterator[Path]:

@@ -31,7 +31,7 @@ CHUNK = 1 << 18
 
 
 @dataclass(frozen=True)
-class Paper:
+class Download:
     """One thing, in each of its formats."""
 
     title: str
@@ -40,19 +40,19 @@ class Paper:
     personal: bool = False  # one student's
 
 
-def papers_in(run: Run, files: Iterable[str]) -> list[Paper]:
+def papers_in(run: Run, files: Iterable[str]) -> list[Download]:
     """`files` under the titles that a teacher knows them by, the most useful first."""
     left = dict.fromkeys(files)
     papers = []
     for paper in _known(run):
         if present := tuple(name for name in paper.files if name in left):
-            papers.append(Paper(paper.title, present, paper.about, paper.personal))
+            papers.append(Download(paper.title, present, paper.about, paper.personal))
             for name in present:
                 del left[name]
-    return papers + [Paper(PurePosixPath(name).stem, (name,)) for name in left]
+    return papers + [Download(PurePosixPath(name).stem, (name,)) for name in left]
 
 
-def reprinted_papers(run: Run, files: Iterable[str]) -> list[Paper]:
+def reprinted_papers(run: Run, files: Iterable[str]) -> list[Download]:
     """Return the handouts that were printed in another size, each with that size as `about`."""
     by_size: dict[str, list[str]] = {}
     for top, size, *inside in (name.split("/") for name in files if "/" in name):
@@ -69,29 +69,29 @@ def reprinted_papers(run: Run, files: Iterable[str]) -> list[Paper]:
     ]
 
 
-def _known(run: Run) -> Iterator[Paper]:
+def _known(run: Run) -> Iterator[Download]:
     owned = owners(run)
     everyone = "The whole class" if run.students else "All papers"
-    yield Paper(everyone, (PRINT_FILE,), "in one file, ready to print")
+    yield Download(everyone, (PRINT_FILE,), "in one file, ready to print")
     for version in (version for version in run.versions if version.makeup):
         sitting = [student for student in run.students if student.version == version.label]
         files = sitting[0].handouts if len(sitting) == 1 else (print_file_of(version.label),)
         names = some_of([student.name for student in sitting], 3)
-        yield Paper(f"Make-up paper {version.label}", files, names)
+        yield Download(f"Make-up paper {version.label}", files, names)
     for student in run.students:
-        yield Paper(student.name, student.handouts, student.id, personal=True)
+        yield Download(student.name, student.handouts, student.id, personal=True)
     for version in run.versions:
         if owner := owned.get(version.label):
-            yield Paper(owner.name, version.keys, version.code, personal=True)
-            yield Paper(owner.name, version.solutions, version.code, personal=True)
+            yield Download(owner.name, version.keys, version.code, personal=True)
+            yield Download(owner.name, version.solutions, version.code, personal=True)
         else:
             which = f" {version.label}" if len(run.versions) > 1 else ""
-            yield Paper(f"Handout{which}", version.handouts, version.code)
-            yield Paper(f"Key{which}", version.keys, version.code)
-            yield Paper(f"Solutions{which}", version.solutions, version.code)
+            yield Download(f"Handout{which}", version.handouts, version.code)
+            yield Download(f"Key{which}", version.keys, version.code)
+            yield Download(f"Solutions{which}", version.solutions, version.code)
     sheets = (f"{MARKING_SHEET}.pdf", f"{MARKING_SHEET}.html")
-    yield Paper("Marking sheet", sheets, "the final answers alone")
-    yield Paper("Who has which paper", (WHO_HAS_WHICH,))
+    yield Download("Marking sheet", sheets, "the final answers alone")
+    yield Download("Who has which paper", (WHO_HAS_WHICH,))
 
 
 class _Pipe(io.RawIOBase):

@@ -15,7 +15,7 @@ from pydantic import TypeAdapter
 from quizgen.bank.pictures import Picture
 from quizgen.errors import QuizgenError, cannot_write
 from quizgen.formula.sampler import key_of
-from quizgen.jobs.make import settle
+from quizgen.printing.prepare import settle
 from quizgen.printing.publish import RECIPE
 from quizgen.printing.unsat import keeping_out, unsat_exams
 from quizgen.problem.draw import new_seed

@@ -10,7 +10,7 @@ from quizgen.printing.preview import papers
 from quizgen.render.html.target import HtmlTarget
 from quizgen.sheet.choose import choose
 from quizgen.sheet.parts import as_picked
-from quizgen.sheet.plan import cautions, deal, plan_of, sheet_of
+from quizgen.sheet.plan import deal, plan_of, recipe_warnings, sheet_of
 from quizgen.sheet.recipe import Pick, Recipe
 from quizgen.sheet.roster import Roster
 from quizgen.sheet.seen import excluded_questions
@@ -81,7 +81,7 @@ def _as_make_sees_it(
         "title": sheet.title,
         "usual": sheet.model_dump(mode="json", include={"formats", "solutions", "scan"}),
         "repeats": sum(pick.id in excluded for pick in recipe.picks),
-        "cautions": [by_title(text, bank) for text in cautions(recipe, plan)],
+        "cautions": [by_title(text, bank) for text in recipe_warnings(recipe, plan)],
     }
 
 

@@ -17,7 +17,7 @@ from quizgen.sheet.store import RUN_FILE, read_run, run_folder
 
 
 @dataclass(frozen=True)
-class Summary:
+class RunSummary:
     name: str  # of its folder
     made: datetime
     title: str
@@ -63,11 +63,11 @@ class Runs:
         path = self.file(name, RUN_FILE)
         return _read(path, path.stat().st_mtime_ns)
 
-    def summary(self, name: str) -> Summary:
+    def summary(self, name: str) -> RunSummary:
         path = self.file(name, RUN_FILE)
         return _summary(path, path.stat().st_mtime_ns)
 
-    def newest_first(self) -> list[Summary]:
+    def newest_first(self) -> list[RunSummary]:
         summaries = []
         for folder in self.folder.glob("*"):
             with suppress(NotFound):
@@ -96,14 +96,14 @@ def _read(path: Path, _stamp: int) -> Run:
 
 
 @lru_cache(maxsize=4096)
-def _summary(path: Path, stamp: int) -> Summary:
+def _summary(path: Path, stamp: int) -> RunSummary:
     # A reprint or a make-up writes run.json again, and leaves these as they are.
     times = [file.stat().st_mtime for file in map(path.with_name, INPUTS) if file.is_file()]
     name, made = path.parent.name, datetime.fromtimestamp(min([*times, stamp / 1e9]))
     try:
         run = _read(path, stamp)
     except QuizgenError:
-        return Summary(name, made, name, (f"its {RUN_FILE} cannot be read",))
+        return RunSummary(name, made, name, (f"its {RUN_FILE} cannot be read",))
     problems = run.versions[0].problems
     alike = [
         counted(len(problems), "question"),
@@ -117,4 +117,4 @@ def _summary(path: Path, stamp: int) -> Summary:
     ]
     about = tuple(filter(None, facts))
     code, questions = run.versions[0].code, tuple(run.questions)
-    return Summary(name, made, run.sheet.title, about, code, questions, run.seed, run.mixed)
+    return RunSummary(name, made, run.sheet.title, about, code, questions, run.seed, run.mixed)

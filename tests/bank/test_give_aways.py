@@ -7,7 +7,7 @@ import pytest
 import quizgen
 from quizgen.bank.folders import Bank
 from quizgen.sheet.choose import choose
-from quizgen.sheet.plan import cautions, plan_of
+from quizgen.sheet.plan import plan_of, recipe_warnings
 from quizgen.sheet.recipe import Recipe, read_recipe
 from tests.bank.by_hand import written
 
@@ -23,7 +23,7 @@ REVEALED = {tag for question in BANK.questions() for tag in question.reveals} | 
 
 def overlaps(recipe):
     recipe = choose(recipe, BANK)
-    return [text for text in cautions(recipe, plan_of(recipe, BANK)) if "overlap" in text]
+    return [text for text in recipe_warnings(recipe, plan_of(recipe, BANK)) if "overlap" in text]
 
 
 def misspelt(asked, revealed):

@@ -8,7 +8,7 @@ from quizgen.answers.compare import cell_matches
 from quizgen.answers.kinds import read_answer
 from quizgen.answers.reading import Reading
 from quizgen.bank.folders import Bank
-from quizgen.jobs.make import settle
+from quizgen.printing.prepare import settle
 from quizgen.problem.model import Option, Part, Problem, cells
 from quizgen.sheet.plan import plan_of, sheet_of
 from quizgen.sheet.recipe import Recipe

@@ -174,6 +174,7 @@ def test_parts_can_be_left_out_and_the_rest_are_marked_with_follow_through(tmp_p
     ]
     assert problem.points == whole.points - whole.parts[0].points
     assert problem.minutes < whole.minutes
+    assert "($S = " in problem.parts[0].ask  # which the part that is left out had defined
     weights = np.array([[0.5, 0.3, 0.2], [0.1, 0.6, 0.3], [0.2, 0.1, 0.7]])
     typed = [
         "; ".join(" ".join(f"{x:.2f}" for x in row) for row in matrix)

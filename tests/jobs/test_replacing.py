@@ -170,3 +170,10 @@ def test_the_solutions_to_a_makeup_or_a_spare_are_not_among_the_class_s(versions
     assert for_the_class == ({"solutions-A"} if versions else {"1", "2", "3"})
     assert len(list(Path("exam/keys").glob("solutions-*"))) == (1 if versions else 2)
     assert all(path.is_file() for path in first.solutions)
+
+
+def test_a_run_without_a_record_of_its_files_gets_no_needless_copies():
+    exam(versions=1)
+    Path("exam/.written.json").unlink()
+    roster("1,Ann Lee", "2,Bob Ek", "3,Cy Roe", "4,Di Fox")
+    assert again().warnings == ()

@@ -5,7 +5,7 @@ from typing import get_args
 
 import pytest
 
-from quizgen.jobs.make import settle
+from quizgen.printing.prepare import settle
 from quizgen.render import WRITERS, page_pdf
 from quizgen.render.page import blocks, marking
 from quizgen.render.page.handout import handout

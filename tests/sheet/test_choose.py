@@ -6,7 +6,7 @@ from quizgen.bank.folders import Bank
 from quizgen.bank.notes import LEVELS
 from quizgen.errors import QuizgenError
 from quizgen.sheet.choose import choose, fitted
-from quizgen.sheet.plan import cautions, plan_of
+from quizgen.sheet.plan import plan_of, recipe_warnings
 from quizgen.sheet.recipe import Recipe, read_recipe
 from tests.own_questions import WEIGHTS
 
@@ -102,7 +102,7 @@ def test_questions_that_give_each_other_away_are_kept_apart_while_others_are_lef
             recipe = choose(Recipe().changed(seed=seed, topics=["own"], **settings), bank)
             assert "own/c" in {pick.id for pick in recipe.questions}
     recipe = choose(Recipe().changed(seed="1", topics=["own"], count=3, kind="exam"), bank)
-    (caution,) = cautions(recipe, plan_of(recipe, bank))
+    (caution,) = recipe_warnings(recipe, plan_of(recipe, bank))
     assert "one helps to answer the other" in caution
 
 
@@ -116,15 +116,15 @@ def test_a_numeric_question_without_chance_is_warned_of_on_several_versions(tmp_
     (tmp_path / "own" / "fixed.toml").write_text(fixed)
     bank = Bank([tmp_path])
     one = choose(Recipe().changed(seed="1", questions=["own/fixed", "scaling/why-scale"]), bank)
-    assert cautions(one, plan_of(one, bank)) == []
-    assert cautions(one.changed(versions=2), plan_of(one, bank)) == [
+    assert recipe_warnings(one, plan_of(one, bank)) == []
+    assert recipe_warnings(one.changed(versions=2), plan_of(one, bank)) == [
         "own/fixed draws no numbers, so it is the same on every paper."
     ]
 
 
 def test_a_question_without_numbers_that_is_on_the_sheet_twice_is_warned_of():
     recipe = choose(Recipe().changed(seed="1", questions=["scaling/why-scale"] * 2), BANK)
-    assert cautions(recipe, plan_of(recipe, BANK)) == [
+    assert recipe_warnings(recipe, plan_of(recipe, BANK)) == [
         "scaling/why-scale is on the sheet 2 times, word for word."
     ]
 

@@ -89,3 +89,13 @@ def test_a_question_gets_a_section_and_own_numbers_in_its_dialog(page):
     expect(page.locator("#rows .section .title")).to_have_text(["Numbers", "Harder", "Words"])
     preview = page.frame_locator("#preview iframe:not(.loading)")
     expect(preview.locator(".problem").nth(1)).to_contain_text("777")
+
+
+def test_the_bar_does_not_cover_the_control_that_has_the_focus(page):
+    page.set_viewport_size({"width": 400, "height": 600})
+    page.get_by_text("Heading and cover").click()
+    page.get_by_label("Title", exact=True).focus()
+    while page.evaluate("document.activeElement.id") != "recipe":
+        page.keyboard.press("Tab")
+        bottom = page.evaluate("document.activeElement.getBoundingClientRect().bottom")
+        assert bottom <= page.locator(".bar").bounding_box()["y"]

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import tomllib
 
 import pytest
@@ -181,3 +182,57 @@ def test_one_s_own_questions_are_started_and_checked(teacher):
     page = teacher.get("questions").text
     assert "1 fault in 3 questions on 2 seeds." in page
     assert "own/fresh, seed 1" in page
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ('language = "german"', 'no language "german"'),
+        ("points = 33.3", "wholes and halves"),
+        ('large_print_for = ["999"]', 'No student has the id "999"'),
+    ],
+)
+def test_a_recipe_with_a_bad_value_leaves_the_draft_alone(teacher, line, said):
+    before = teacher.draft
+    assert said in teacher.start_from(f"{line}\n{RECIPE}").json["error"]
+    assert teacher.draft == before
+
+
+def test_one_s_own_recipe_comes_back_with_its_logo(teacher):
+    teacher.upload("draft/logo", png(), "crest.png")
+    run = teacher.make()
+    for route in ("sheet.toml", f"runs/{run}/files/sheet.toml"):
+        recipe = teacher.get(route).text
+        teacher.post("draft/logo/remove")
+        draft = teacher.start_from(recipe).json
+        assert (draft["hasLogo"], draft["note"]) == (True, "")
+
+
+def test_points_that_are_no_number_get_plain_words(teacher):
+    assert "Type the points as a number" in teacher.edit("points", 1, points="abc").json["error"]
+    said = teacher.post("draft/settings", {"points": "abc"}).json["error"]
+    assert said == '"points" should be a number.'
+
+
+def test_a_new_draft_keeps_an_unsat_exam_out_and_swap_says_what_it_changes(teacher):
+    teacher.start_from('kind = "exam"\nformats = ["html"]\nquestions = ["scaling/why-scale"]')
+    run = teacher.make()
+    draft = teacher.post("draft/start/picked", {"topics": ["scaling"], "minutes": 12}).json
+    assert (draft["exclude"], run in draft["note"]) == ([run], True)
+    assert "scaling/why-scale" not in [row["id"] for row in draft["rows"]]
+    teacher.post("draft/add", {"id": "scaling/why-scale"})
+    note = teacher.post("draft/swap-repeats").json["note"]
+    assert "takes the place of" in note
+    assert "points for about" in note
+
+
+def test_a_makeup_has_its_own_line_and_leaves_the_day_on_which_the_run_was_made(teacher):
+    teacher.upload("draft/roster", CLASS)
+    run = teacher.make()
+    for path in (teacher.out / run).glob("*.*"):
+        os.utime(path, (1e9, 1e9))
+    teacher.finish(teacher.post(f"runs/{run}/makeup", {"ids": ["00417"]}))
+    teacher.finish(teacher.post(f"runs/{run}/reprint"))
+    page = teacher.get(f"runs/{run}").text
+    assert "Make-up paper A" in page
+    assert "Sep 2001" in page

@@ -16,7 +16,7 @@ _SUBSET = re.compile(rb"/[A-Z]{6}\+")
 _Known = dict[tuple[int, int], bytes]  # how to refer to each object of one PDF that has been copied
 
 
-class Leaves:
+class PageExtractor:
     """The pages of one PDF as pictures, which lose their tags, and chapters made of them."""
 
     def __init__(self, pdf: Pdf, names: Pdf | None = None) -> None:
