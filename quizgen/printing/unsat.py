@@ -12,7 +12,7 @@ from quizgen.sheet.recipe import Recipe
 from quizgen.sheet.run import Run, Student, Version
 from quizgen.sheet.run_bank import recipe_of
 from quizgen.sheet.seen import SeenByQuestion, earlier_run, seen_in, together
-from quizgen.sheet.store import REPLACED, RUN_FILE, read_seed_and_kind, run_folder
+from quizgen.sheet.store import REPLACED, RUN_FILE, read_dealt_codes, read_seed_and_kind, run_folder
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ def unsat_papers(run: str | Path) -> Unsat:
     folder = run_folder(run)
     stored = earlier_run(folder)
     with MarkBook.open(folder) as book:
+        book.run = stored  # so that it is not read twice
         papers, excused = book.submissions.papers, book.submissions.excused
     sat = {id: paper.version.label for id, paper in papers.items()}
     students = tuple(
@@ -49,13 +50,19 @@ def whole_run(run: str | Path) -> Unsat:
 def unsat_exams(place: Path) -> list[Unsat]:
     """Return the exams and quizzes in the folder `place` of which a version is still to be sat."""
     place = place.resolve()
-    found = {}
+    found, finished = {}, set()
     for folder in runs_in(place.parent if (place / RUN_FILE).is_file() else place):
         with suppress(QuizgenError):  # a run that cannot be read cannot be marked either
-            if read_seed_and_kind(folder)[1] != "worksheet" and not earlier_run(folder).mixed:
+            if read_seed_and_kind(folder)[1] == "worksheet":
+                continue
+            if _is_all_marked(folder):
+                finished.add(folder)
+            elif not earlier_run(folder).mixed:
                 found[folder] = whole_run(folder)
                 found[folder] = unsat_papers(folder)  # if its book cannot be read, all are unsat
-    return [each for each in found.values() if each.versions and not _is_superseded(each, found)]
+    begun = finished.union(f for f, e in found.items() if len(e.versions) < len(e.run.versions))
+    # A run that was replaced counts until the marking of its successor has begun.
+    return [e for e in found.values() if e.versions and _successor(e.folder) not in begun]
 
 
 def unsat_exams_beside(folder: Path) -> list[Unsat]:
@@ -110,8 +117,13 @@ def _answers_of(exam: Unsat) -> SeenByQuestion:
     return seen
 
 
-def _is_superseded(exam: Unsat, found: dict[Path, Unsat]) -> bool:
-    """Whether the run was replaced by one whose marking has begun."""
-    name, replaced, _ = exam.folder.name.rpartition(REPLACED)
-    successor = found.get(exam.folder.parent / name) if replaced else None
-    return bool(successor and len(successor.versions) < len(successor.run.versions))
+def _is_all_marked(folder: Path) -> bool:
+    """Whether every student's version has marks. This is much quicker than reading the run."""
+    with suppress(QuizgenError), MarkBook.open(folder) as book:
+        return bool(used := book.used_codes()) and read_dealt_codes(folder) <= used
+    return False
+
+
+def _successor(folder: Path) -> Path | None:
+    name, replaced, _ = folder.name.rpartition(REPLACED)
+    return folder.parent / name if replaced else None

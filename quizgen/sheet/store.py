@@ -7,11 +7,11 @@ from contextlib import suppress
 from glob import escape
 from pathlib import Path
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from pydantic_core import from_json
 
 from quizgen.errors import QuizgenError
-from quizgen.sheet.run import Run
+from quizgen.sheet.run import Run, Student
 from quizgen.system.folders import relative_path, write_file
 
 RUN_FILE = "run.json"
@@ -19,6 +19,16 @@ REPRINT_OF = "reprint-of.txt"  # in a reprint: the path to its run, and that run
 REPLACED = "-replaced"  # ends the name of the folder to which a replaced run is moved
 MAX_BYTES = 1_000_000_000
 _HEAD = 65_536  # bytes; the title and the instructions stand before the kind
+
+
+class _VersionCode(BaseModel, defer_build=True):
+    label: str
+    code: str
+
+
+class _Deal(BaseModel, defer_build=True):
+    students: list[Student] = []
+    versions: list[_VersionCode]
 
 
 def run_folder(run: Path | str) -> Path:
@@ -83,6 +93,16 @@ def read_seed_and_kind(folder: Path) -> tuple[str, str]:
         head = from_json(file.read(_HEAD).removeprefix(BOM_UTF8), allow_partial=True)
         return head["seed"], head["sheet"]["kind"]
     return "", ""
+
+
+def read_dealt_codes(folder: Path) -> set[str]:
+    """Return the codes of the versions that students hold, without building any problem."""
+    try:
+        deal = _Deal.model_validate_json((folder / RUN_FILE).read_bytes())
+    except (OSError, ValidationError) as error:
+        raise _damaged(folder / RUN_FILE, type(error).__name__) from None
+    held = {student.version for student in deal.students}
+    return {version.code for version in deal.versions if version.label in held}
 
 
 def write_run(run: Run, folder: Path) -> None:

@@ -125,3 +125,11 @@ def test_a_resit_remembers_large_print():
     Path("resit.csv").write_text("id,name\n2,Bo Ek\n3,Cy Roe\n")
     students = make("resit", resit="exam", roster="resit.csv").run.students
     assert [(s.id, s.large_print) for s in students] == [("2", True), ("3", False)]
+
+
+def test_a_replaced_exam_is_kept_out_until_its_successor_is_marked():
+    exam()
+    exam(force=True)
+    assert [each.folder.name for each in unsat_exams(Path())] == ["exam", "exam-replaced"]
+    sit("1", "2")
+    assert unsat_exams(Path()) == []
