@@ -74,6 +74,15 @@ def _is_script(found: re.Match[str]) -> bool:
     return found.string[: found.start()].rstrip().endswith(("^", "_"))
 
 
+def _in_prose(text: str, rename: Callable[[str], str]) -> str:
+    def one(found: re.Match[str]) -> str:
+        if found[0].startswith("```diagram"):
+            return f"```{_in_prose(found[0][3:-3], rename)}```"
+        return f"{found[1]}{rename(found[2])}{found[1]}" if found[1] else found[0]
+
+    return _MATHS.sub(one, text)
+
+
 def _within(value: Any, field: str, rename: Callable[[str], str]) -> Any:
     match value:
         case _ if field in _KEPT_FIELDS:
@@ -81,7 +90,7 @@ def _within(value: Any, field: str, rename: Callable[[str], str]) -> Any:
         case str() if field in _TEX_FIELDS:
             return rename(value)
         case str():
-            return _MATHS.sub(lambda m: f"{m[1]}{rename(m[2])}{m[1]}" if m[1] else m[0], value)
+            return _in_prose(value, rename)
         case tuple():
             return tuple(_within(item, field, rename) for item in value)
         case dict():

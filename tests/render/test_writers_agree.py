@@ -23,6 +23,7 @@ from tests.export.samples import drawn
 
 SECRET = "Zzyzx"
 _FORMULA = re.compile(r"\$\$.*?\$\$|\$.*?\$", re.DOTALL)
+_DIAGRAM = re.compile(r"```diagram.*?```", re.DOTALL)
 _NOT_WORDS = re.compile(r"!\[.*?\]\(.*?\)|\]\(http.*?\)|```\w*")
 
 
@@ -96,6 +97,7 @@ def squeezed(text):
 def lacking(markdown, text):
     """The phrases and decimals of the questions' own text that a writer has lost or changed."""
     flat, lost = squeezed(text), []
+    markdown = [_DIAGRAM.sub("", source) for source in markdown]  # some formats draw a picture
     for source in markdown:
         prose = _NOT_WORDS.sub("\n", _FORMULA.sub("\n", source))
         phrases = re.findall(r"[a-z]+(?: [a-z]+){1,2}", prose)

@@ -55,7 +55,7 @@ class FlowChart:
     title: str
     boxes: list[FlowBox]
     arrows: list[Arrow]
-    gap: float = 12  # between rows
+    gap: float = 12  # below a row from which an arrow starts
 
     @property
     def alt(self) -> str:
@@ -88,17 +88,20 @@ class FlowChart:
         )
 
     def _placed(self) -> dict[str, FlowBox]:
-        placed, top = {}, float(_MARGIN)
+        placed: dict[str, FlowBox] = {}
+        top: float = _MARGIN
+        starts = {arrow.start for arrow in self.arrows}
         for row in sorted({box.row for box in self.boxes}):
             boxes = [box for box in self.boxes if box.row == row]
             height = _PADDING + _LINE * max(len(box.lines) for box in boxes)
             placed |= {box.name: replace(box, top=top, height=height) for box in boxes}
-            top += height + (2 if all(box.look == "heading" for box in boxes) else self.gap)
+            top += height + (self.gap if any(box.name in starts for box in boxes) else _MARGIN + 2)
         return placed
 
 
 def _described(box: FlowBox) -> str:
-    label = f"blank {box.label}" if box.look == "blank" else box.label
+    numbered = box.name.startswith(f"{box.label} ") and box.name[-1].isdigit()  # as "add 2" is
+    label = f"blank {box.label}" if box.look == "blank" else box.name if numbered else box.label
     remarks = ", ".join(filter(None, [box.note, box.look if box.look == "kept" else ""]))
     return f"{label} ({remarks})" if remarks else label
 
