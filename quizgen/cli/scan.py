@@ -1,6 +1,7 @@
 """quizgen scan"""
 
 from argparse import ArgumentParser, Namespace
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -15,7 +16,7 @@ STATES = {
     "unknown": "Not recognised",
     "damaged": "Could not be opened",
     "foreign": "Not from this run",
-    "unnamed": "Spares and unnamed papers, which need a student",
+    "unnamed": "Spares, and papers with no name or a changed one, which need a student",
     "repeated": "Repeated, and not used",
 }
 
@@ -23,7 +24,7 @@ STATES = {
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     options.add_run(parser)
-    add("files", nargs="+", type=Path, metavar="FILE", help="PDF, TIFF, JPEG or PNG; or a folder")
+    add("files", nargs="+", type=Path, metavar="FILE", help="scans or photos; a folder or a zip")
     options.add_jobs(parser)
     add("--json", action="store_true", help="print every page and reading as JSON")
 
@@ -50,9 +51,11 @@ def _report(scanned: Scanned, folder: Path) -> Iterator[str]:
     if blank := states.count("blank"):
         yield f"Blank: {counted(blank, 'page')}."
     for state, heading in STATES.items():
-        pages = [page.scan for page in pile.pages.values() if page.state == state]
-        if pages:
-            yield f"{heading}: {some_of([f'{p.file} page {p.number}' for p in pages])}."
+        by_cause = defaultdict(list)
+        for page in (each.scan for each in pile.pages.values() if each.state == state):
+            by_cause[page.note].append(f"{page.file} page {page.number}")
+        for cause, pages in by_cause.items():
+            yield f"{heading}: {some_of(pages)}. {cause}".rstrip()
     if gaps := [f"{id} page {page}" for id, page in pile.missing if id in pile.papers]:
         yield f"Missing: {some_of(gaps)}."
     if absent := list(dict.fromkeys(id for id, _ in pile.missing if id not in pile.papers)):

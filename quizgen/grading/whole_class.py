@@ -18,6 +18,8 @@ from quizgen.grading.wrong_papers import poor_fit, right_elsewhere
 from quizgen.sheet.run import Run
 from quizgen.tables.autocorrect import is_error
 
+NEW_PAGES = "Its pages have changed since it got points. Give the points again."
+
 
 def mark_class(run: Run, entries: Entries) -> ClassMarks:
     """Mark every paper, and collect what the teacher should look at."""
@@ -124,7 +126,16 @@ class Marker:
             )
             clash = (paper.student.id, name) if scored else None
             self.notices.append(Notice("disagreement", text, clash))
+        if points is None and mark.score is not None and _has_new_pages(paper, name, entries):
+            mark = replace(mark, verdict="by-hand", score=None, cells=None, reason=NEW_PAGES)
         return _with(mark, given, points)
+
+
+def _has_new_pages(paper: Submission, name: str, entries: Sequence[Points]) -> bool:
+    """Whether points were given for this reading, but on other scanned pages than now show it."""
+    same = (e for e in counting(entries) if e.answer == paper.text(name) and not paper.fits(e))
+    is_scanned = name in paper.answers and bool(paper.answers[name].writing)
+    return is_scanned and given_by(same).points is not None
 
 
 def _giver(entry: Points) -> str:

@@ -16,6 +16,7 @@ from quizgen.markbook.book import MarkBook, is_writable
 from quizgen.markbook.files import BY_HAND, RESPONSES, STAMP, File, by_hand_in
 from quizgen.reports.grade_files import import_notes
 from quizgen.reports.marks_folder import write_marks
+from quizgen.scanning.review.comments import adopt_reused_comments
 from quizgen.sheet.store import run_folder
 from quizgen.system.garbage_collection import collecting_seldom
 from quizgen.system.pool import Progress, run_all
@@ -93,6 +94,8 @@ def mark(
         theirs = not returned or any(file.data == by_hand.data for file in returned)
         own = book.add_by_hand(book.marker if theirs else "")
         others = [notice for file in returned for notice in _add_points(book, file)]
+        if returned and book.records("scan_pages") and (count := adopt_reused_comments(book)):
+            book.warnings.append(f"Your edits to comments changed {counted(count, 'answer')}.")
         if undoing is not None:
             book.undo(undoing)
         warnings = [*book.warnings, *_unread(book, answers, returned)]

@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from itertools import chain
 from os import PathLike
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from quizgen.errors import QuizgenError, some_of
@@ -16,14 +17,14 @@ from quizgen.scanning import pictures
 from quizgen.scanning.answers import GAP, by_part
 from quizgen.scanning.collation import Paper, Pile
 from quizgen.scanning.printed import Printed
-from quizgen.scanning.records import ScannedPage, add_pages, read_pages
+from quizgen.scanning.records import ScannedPage, add_pages
 from quizgen.scanning.review.scans import Scans
 from quizgen.system.pool import Progress, run_all, workers
 
 if TYPE_CHECKING:
     from quizgen.scanning.files import ScanFile
 
-LIBRARIES = "cv2", "zxingcpp", "onnxruntime", "pypdfium2", "PIL"
+LIBRARIES = "cv2", "zxingcpp", "onnxruntime", "pypdfium2", "pi_heif"
 PAGES_PER_WORKER = 6  # fewer do not repay its start
 
 
@@ -89,53 +90,33 @@ def scan(
 ) -> Scanned:
     """Read scanned papers of the run in the folder `run` into its mark book.
 
-    `files` are PDF, TIFF, JPEG or PNG files, or folders of them. One that cannot be used is listed
-    in `refused`, and the others are read. Pages that were read before are passed over, so a job
-    that was stopped goes on where it left off.
+    `files` are PDF, TIFF, JPEG, PNG or HEIC files, or folders or zips of them. One that cannot be
+    used is listed in `refused`, and the others are read. Pages that were read before are passed
+    over, so a job that was stopped goes on where it left off.
     """
     require_scanning()
-    from quizgen.scanning.pages import page_id, read_again, read_new
+    from quizgen.scanning.batch import Batch
 
     scans = Scans(run)
-    folder = scans.printed.folder
-    opened, refused = _opened([files] if isinstance(files, str | PathLike) else files)
-    if not opened:
-        said = " ".join(f"{file}: {why}" for file, why in refused.items())
-        raise QuizgenError(said or "There are no files to scan.")
-    with MarkBook.open(folder, "write"):  # find out now if it cannot be written
-        pass
-    with MarkBook.open(folder) as book:
-        known = read_pages(book)
-
-    every = {page_id(file, n): (file, n) for file in opened for n in range(1, file.pages + 1)}
-    new = {id: task for id, task in every.items() if not _is_done(known.get(id), folder)}
-    unread = [
-        page
-        for id, page in known.items()
-        if id not in new and any(entry.doubt == "no-model" for entry in page.entries)
-    ]
-    total = len(new) + len(unread)
-    try:
-        with workers(jobs, None, -(-total // PAGES_PER_WORKER)) as pool:
-            each = partial(run_all, jobs=1, executor=pool)
-            results = chain(
-                each(partial(read_new, folder), list(new.values())),
-                each(partial(read_again, folder), unread),
-            )
-            for done, (page, jpeg) in enumerate(results, 1):
-                pictures.keep(folder, page, jpeg)
-                if page != known.get(page.id):
-                    with MarkBook.open(folder, "write") as book:
-                        add_pages(book, page)
-                if progress:
-                    progress(done, total)
-    finally:
-        pile = scans.enter()
-    warnings = _unwritten(pile)
-    return Scanned(scans.printed, pile, len(new.keys() - known.keys()), refused, warnings)
+    paths = [Path(each) for each in ([files] if isinstance(files, str | PathLike) else files)]
+    with TemporaryDirectory(prefix="quizgen-") as scratch:
+        batch = Batch(paths, Path(scratch))
+        if not batch.files:
+            said = [f"{file}: {why}" for file, why in batch.refused.items()]
+            raise QuizgenError(" ".join(said[:20]) or "There are no files to scan.")
+        with MarkBook.open(scans.printed.folder, "write"):  # find out now if it is read-only
+            pass
+        before = scans.pile()
+        try:
+            _read_pages(scans, before, batch.files, jobs, progress)
+        finally:
+            pile = scans.enter(before=before)
+    new = len(pile.pages.keys() - before.pages.keys())
+    return Scanned(scans.printed, pile, new, batch.refused, tuple(_warnings(pile)))
 
 
 def require_scanning() -> None:
+    """Refuse, with the way to install them, if the libraries for scanning are missing."""
     if not all(map(find_spec, LIBRARIES)):
         raise QuizgenError(
             'Scanning needs more libraries. Start it with "scripts/run scan", which installs them, '
@@ -143,34 +124,54 @@ def require_scanning() -> None:
         )
 
 
-def _unwritten(pile: Pile) -> tuple[str, ...]:
-    """The unused paper of an absent student is easily scanned with the others."""
-    ids = [
-        id
-        for id, paper in pile.papers.items()
-        if not paper.missing and not any(e.entry.text or e.reason for e in paper.entries)
+def _read_pages(
+    scans: Scans, pile: Pile, files: list["ScanFile"], jobs: int | None, progress: Progress | None
+) -> None:
+    """Read and store the pages that are new, and those whose numbers have never been read."""
+    from quizgen.scanning.pages import page_id, read_again, read_new
+
+    folder, known = scans.printed.folder, {id: page.scan for id, page in pile.pages.items()}
+    every = {page_id(file, n): (file, n) for file in files for n in range(1, file.pages + 1)}
+    new = {id: task for id, task in every.items() if not _is_done(known.get(id), folder)}
+    unread = [
+        page
+        for id, page in known.items()
+        if id not in new and any(entry.doubt == "no-model" for entry in page.entries)
     ]
-    said = (
-        f"Nothing is written on the paper of {some_of(ids)}, so it scores 0. If a student was "
-        "absent, ignore their pages on the teacher's page."
-    )
-    return (said,) if ids else ()
+    total = len(new) + len(unread)
+    with workers(jobs, None, -(-total // PAGES_PER_WORKER)) as pool:
+        each = partial(run_all, jobs=1, executor=pool)
+        results = chain(
+            each(partial(read_new, folder), list(new.values())),
+            each(partial(read_again, folder), unread),
+        )
+        for done, reads in enumerate(results, 1):
+            for page, jpeg in reads:
+                pictures.keep(folder, page, jpeg)
+            if changed := [page for page, _ in reads if page != known.get(page.id)]:
+                with MarkBook.open(folder, "write") as book:
+                    add_pages(book, *changed)
+            if progress:
+                progress(done, total)
 
 
-def _opened(given: Sequence[str | Path]) -> tuple[list["ScanFile"], dict[str, str]]:
-    from quizgen.scanning.files import open_file
-
-    opened, refused = [], {}
-    for named in map(Path, given):
-        inside = sorted(named.glob("[!.]*")) if named.is_dir() else [named]
-        for path in (path for path in inside if not path.is_dir()):
-            try:
-                opened.append(open_file(path))
-            except QuizgenError as error:
-                refused[str(path)] = str(error)
-    return opened, refused
+def _warnings(pile: Pile) -> Iterator[str]:
+    """Say whose papers get no total, or no complete one."""
+    if unused := [id for id, paper in pile.papers.items() if not paper.is_used]:
+        yield (
+            f"Nothing is written on the paper of {some_of(unused)}, so they count as absent. If "
+            "they wrote in pencil, scan it again in grey. If they handed it in blank, give it 0."
+        )
+    if held := [
+        id for id, paper in pile.papers.items() if paper.is_used and id in pile.with_strays
+    ]:
+        yield (
+            f"The totals of {some_of(held)} are not complete until you have placed, or left out, "
+            "the pages that were not recognised."
+        )
 
 
 def _is_done(page: ScannedPage | None, folder: Path) -> bool:
-    """A page is tried again if its picture is lost, or if its paper may have been listed since."""
-    return page is not None and page.kind != "foreign" and (folder / page.picture).is_file()
+    """Whether a page needs no second try: it was recognised, and its picture is still there."""
+    is_known = page is not None and page.kind in ("paper", "blank")
+    return bool(page and is_known and (folder / page.picture).is_file())

@@ -20,6 +20,7 @@ Doubt = Literal[
     "no-model",
     "differs",
     "extra-sheet",
+    "pencil",
 ]
 DOUBTS: dict[Doubt, str] = {
     "unclear": "The writing is not clear.",
@@ -32,7 +33,8 @@ DOUBTS: dict[Doubt, str] = {
     "expression": "An expression must be typed by a person.",
     "no-model": "The writing has not been read yet. Scan any file of this run again.",
     "differs": "Another scan of this page shows another answer.",
-    "extra-sheet": "The box is empty, but the student handed in an extra sheet.",
+    "extra-sheet": "The answer may be on the student's extra sheet.",
+    "pencil": "It looks empty, but a black-and-white scan can lose pencil. Look at the paper.",
 }
 
 
@@ -53,7 +55,7 @@ class Entry(Frozen):
 
 
 class ScannedPage(Frozen):
-    id: str  # from the file's bytes and `number`
+    id: str  # a digest of the file's bytes, "-" and `number`; then "b" for a sheet's second half
     file: str  # its name
     number: int  # in the file, from 1
     kind: Literal["paper", "blank", "foreign", "unknown", "damaged"]
@@ -65,27 +67,31 @@ class ScannedPage(Frozen):
     layout: str = ""
     page: int = 0  # of the paper
     entries: tuple[Entry, ...] = ()
+    black_and_white: bool = False  # such a scan may have lost pencil
+    name_changed: bool = False  # there is writing on the printed name or id
 
 
 class Decision(Frozen):
     """One thing that a person said. A later one about the same thing takes its place."""
 
-    action: Literal["place", "extra", "ignore", "spare", "correct"]
+    action: Literal["place", "extra", "ignore", "undo", "spare", "correct"]
     page: str = ""  # a scanned page's id
     student: str | None = None
     spare: int | None = None
+    printed_for: str | None = None  # in place of `spare`: the id on a paper whose name was changed
     entry: str = ""  # its name
     part: str = ""  # that an extra sheet belongs to
     text: str | None = None  # None takes a correction back
 
 
 def add_pages(book: MarkBook, *pages: ScannedPage) -> None:
+    """Store readings of pages. Each takes the place of any earlier one of its page."""
     rows = [(page.id, page.model_dump_json(exclude_defaults=True)) for page in pages]
     book.add_records("scan_pages", rows)
 
 
 def add_decisions(book: MarkBook, *decisions: Decision) -> None:
-    rows = [("", decision.model_dump_json(exclude_defaults=True)) for decision in decisions]
+    rows = [("", each.model_dump_json(exclude_defaults=True)) for each in decisions]
     book.add_records("scan_decisions", rows)
 
 

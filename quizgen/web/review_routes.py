@@ -16,19 +16,19 @@ from quizgen.scanning.review.boxes import (
     reading_of,
     settled_boxes,
 )
-from quizgen.scanning.review.comments import Comment
 from quizgen.scanning.review.marking_page import assistant_file, marking_data
-from quizgen.scanning.review.page_pictures import nameless
+from quizgen.scanning.review.page_pictures import anonymous_picture
 from quizgen.scanning.review.parts import (
-    Edit,
+    Edits,
     ScannedPart,
+    comments_for,
     enter_edits,
     enter_expression,
     scanned_parts,
 )
 from quizgen.web import guard
 from quizgen.web.scan_routes import is_scannable, jpeg, scans_of
-from quizgen.web.state import Json, marker, posted, state
+from quizgen.web.state import Json, posted, state
 from quizgen.web.steps import marking_of, panel, run_page
 
 routes = Blueprint("review", __name__, url_prefix="/runs/<name>/review")
@@ -47,12 +47,6 @@ class Corrections(Frozen):
 class Skimming(Frozen):
     show: Selection = "all"
     page: int = 1
-
-
-class Edits(Frozen):
-    about: str
-    comments: tuple[Comment, ...] = ()
-    edits: tuple[Edit, ...] = ()
 
 
 class Expression(Frozen):
@@ -115,14 +109,19 @@ def part(name: str) -> Response:
 
 @routes.post("/part")
 def save(name: str) -> Json:
-    said = posted(Edits)
-    whole = enter_edits(scans_of(name), said.about, said.comments, said.edits, marker())
-    return {} if whole else {"warning": CHANGED}
+    """Save a marker's changes. If their page is out of date, the answer brings the `news`."""
+    scans, said = scans_of(name), posted(Edits)
+    is_whole, is_behind = enter_edits(scans, said)
+    answer: Json = {} if is_whole else {"warning": CHANGED}
+    if (is_behind or said.refresh) and (part := _parts(name).get(request.args.get("part", ""))):
+        comments = [comment.model_dump() for comment in comments_for(scans, part)]
+        answer["news"] = {"comments": comments, "answers": [a.as_data() for a in part.answers]}
+    return answer
 
 
 @routes.post("/expression")
 def expression(name: str) -> Json:
-    """Gives the answer as it now stands."""
+    """Store what a student wrote, and return the answer as it now stands."""
     said = posted(Expression)
     answers = {answer.alias: answer for answer in _asked(_parts(name)).answers}
     enter_expression(scans_of(name), answers.get(said.alias) or abort(400, CHANGED), said.text)
@@ -131,7 +130,7 @@ def expression(name: str) -> Json:
 
 @routes.get("/page/<page>.jpg")
 def picture(name: str, page: str) -> Response:
-    return jpeg(nameless(scans_of(name).printed, page, request.args.get("part", "")))
+    return jpeg(anonymous_picture(scans_of(name), page, request.args.get("part", "")))
 
 
 @routes.get("/assistant")

@@ -13,8 +13,9 @@ from quizgen.bank.notes import Frozen
 from quizgen.errors import QuizgenError, counted
 from quizgen.grading.parts import part_names
 from quizgen.jobs.scan import require_scanning, scan
-from quizgen.scanning.collation import Pile, Sorted
+from quizgen.scanning.collation import Pile, SortedPage
 from quizgen.scanning.pictures import SCANS
+from quizgen.scanning.review.placing import Placement, UnconfirmedError
 from quizgen.scanning.review.scans import Scans
 from quizgen.sheet.layout import LAYOUT_FILE
 from quizgen.system.pool import Progress
@@ -31,12 +32,14 @@ UNPLACED = "unknown", "unnamed", "foreign", "damaged"
 
 
 class Placing(Frozen):
-    action: Literal["place", "extra", "ignore", "spare"]
-    page: str = ""
+    action: Literal["place", "extra", "ignore", "undo", "spare"]
+    page: str = ""  # its id; to ignore, any number of ids with spaces between
     student: str = ""
     number: int = 0
     part: str = ""
     spare: int = 0
+    printed_for: str = ""
+    confirmed: bool = False
 
 
 def scans_of(name: str) -> Scans:
@@ -59,15 +62,15 @@ def upload_panel(name: str) -> Markup | str:
     try:
         require_scanning()
     except QuizgenError as error:
-        return run_page("scan-panel", name, **_sorted(pile), fault=on_page(error), most=0)
+        return run_page("scan-panel", name, **_listing(pile), fault=on_page(error), most=0)
     from quizgen.scanning.files import MAX_BYTES
 
-    return run_page("scan-panel", name, **_sorted(pile), fault="", most=MAX_BYTES)
+    return run_page("scan-panel", name, **_listing(pile), fault="", most=MAX_BYTES)
 
 
 @routes.post("/batch")
 def begin_batch(name: str) -> Json:
-    """Files come in pieces, so that one of any size needs little memory and can be stopped."""
+    """Begin an upload. Files come in pieces, so they need little memory and can be stopped."""
     require_scanning()
     scans_of(name)
     if state().jobs.busy:
@@ -117,7 +120,7 @@ def read_batch(name: str, batch: int) -> Json:
         finally:
             shutil.rmtree(folder, ignore_errors=True)
         warnings = [plainly(f"{file} was not read. {why}") for file, why in scanned.refused.items()]
-        warnings += scanned.warnings
+        warnings += map(on_page, scanned.warnings)
         note = f"The last upload added {counted(scanned.new, 'page')}."
         return Outcome(name, "scans", [note], warnings)
 
@@ -137,19 +140,24 @@ def pages(name: str) -> str:
 
 @routes.post("/place")
 def place(name: str) -> Json:
-    scans, said = scans_of(name), posted(Placing)
-    if said.action in ("place", "extra") and not said.student:
-        raise QuizgenError("Say whose page it is.")
-    match said.action:
-        case "place":
-            with SOLVING:
-                scans.place(said.page, said.student, said.number)
-        case "extra":
-            scans.attach(said.page, said.student, said.part)
-        case "ignore":
-            scans.ignore(said.page)
-        case "spare":
-            scans.give_spare(said.spare, said.student or None)
+    """Change where a page belongs, or return a question to `ask` the teacher first."""
+    said = posted(Placing)
+    placement = Placement(scans_of(name), confirmed=said.confirmed)
+    try:
+        match said.action:
+            case "place":
+                with SOLVING:
+                    placement.place(said.page, said.student, said.number)
+            case "extra":
+                placement.attach(said.page, said.student, said.part)
+            case "ignore":
+                placement.ignore(*said.page.split())
+            case "undo":
+                placement.undo(said.page)
+            case "spare":
+                placement.give(said.spare or said.printed_for, said.student or None)
+    except UnconfirmedError as question:
+        return {"ask": str(question)}
     return {}
 
 
@@ -169,7 +177,7 @@ def _page(template: str, name: str, **more: str) -> str:
     return run_page(
         template,
         name,
-        **_sorted(scans.pile()),
+        **_listing(scans.pile()),
         **more,
         names={student.id: student.name for student in run.students},
         most_pages=max(blank.pages for blank in blanks),
@@ -177,15 +185,16 @@ def _page(template: str, name: str, **more: str) -> str:
     )
 
 
-def _sorted(pile: Pile) -> Json:
+def _listing(pile: Pile) -> Json:
     """The pile as the pages list it. A spare paper is one thing, however many pages it has."""
-    by_state: dict[str, list[Sorted]] = defaultdict(list)
-    spares: dict[int, list[Sorted]] = defaultdict(list)
+    by_state: dict[str, list[SortedPage]] = defaultdict(list)
+    loose: dict[int | str, list[SortedPage]] = defaultdict(list)
     missing: dict[str, list[int]] = defaultdict(list)
     for page in pile.pages.values():
         by_state[page.state].append(page)
-        if page.scan.spare and (page.state == "unnamed" or pile.spares.get(page.scan.spare)):
-            spares[page.scan.spare].append(page)
+        paper = pile.loose_paper(page.scan)
+        if paper and (page.state == "unnamed" or pile.owners.get(paper)):
+            loose[paper].append(page)
     for student, number in pile.missing:
         missing[student].append(number)
     unplaced = [page for each in UNPLACED for page in by_state[each]]
@@ -193,8 +202,10 @@ def _sorted(pile: Pile) -> Json:
         "pile": pile,
         "by_state": by_state,
         "unplaced": unplaced,
-        "strays": [page for page in unplaced if not page.scan.spare],
-        "spares": {n: sorted(own, key=lambda p: p.scan.page) for n, own in sorted(spares.items())},
+        "strays": [page for page in unplaced if not pile.loose_paper(page.scan)],
+        "loose": {paper: sorted(own, key=lambda p: p.scan.page) for paper, own in loose.items()},
+        "by_hand": [page for id, page in pile.pages.items() if page.student and id in pile.decided],
+        "unused": [id for id, paper in pile.papers.items() if not paper.is_used],
         "incomplete": {id: numbers for id, numbers in missing.items() if id in pile.papers},
         "absent": [id for id in missing if id not in pile.papers],
     }

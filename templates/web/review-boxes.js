@@ -11,7 +11,7 @@ const { route } = byId("box").dataset;
 const input = byId("text");
 const whole = byId("whole");
 const history = [];
-const save = readingSaver(route, refused);
+const save = readingSaver(route, refused, { isStuck: () => boxes.some(({ fault }) => fault) });
 let pictures = new Map();
 let at = 0;
 let drawn = null; // the box whose picture is on show
@@ -195,6 +195,8 @@ document.addEventListener("keydown", (event) => {
     PageDown: () => move(1),
     ArrowUp: inBox && (() => otherReading(-1)),
     ArrowDown: inBox && (() => otherReading(1)),
+    Backspace: inBox && !input.value && (() => choose("")),
+    Delete: inBox && !input.value && (() => choose("")),
     " ": inBox && untouched && showWhole,
     Enter: event.repeat && (() => {}), // a key that is held down confirms one box
   }[event.key];

@@ -19,18 +19,32 @@ export function usedIn(answer, comments) {
 }
 
 /**
- * The points that an answer's comments give, or null if none carries any. They count from the
- * automatic score. Without one they count from 0, or from full points if they all take away.
+ * The points that an answer's comments give, or `start` if none carries any. They count from
+ * `start` or the automatic score; or else from 0, or from full points if they all take away.
  */
-export function tally(answer, comments) {
-  const changes = usedIn(answer, comments)
-    .map(({ points }) => points)
-    .filter(Boolean);
-  if (!changes.length) return null;
-  const start = answer.start ?? (changes.some((points) => points > 0) ? 0 : answer.most);
-  const sum = changes.reduce((total, points) => total + points, start);
+export function tally(answer, comments, start = null) {
+  const changes = changesIn(answer, comments);
+  if (!changes.length) return start;
+  const from = start ?? answer.start ?? (changes.some((points) => points > 0) ? 0 : answer.most);
+  const sum = changes.reduce((total, points) => total + points, from);
   // Three thirds of a point, each rounded, are still a point.
   return sum > answer.most - 0.001 ? answer.most : Math.max(0, Number(sum.toFixed(4)));
+}
+
+function changesIn(answer, comments) {
+  return usedIn(answer, comments)
+    .map(({ points }) => points)
+    .filter(Boolean);
+}
+
+const typedStarts = new WeakMap(); // by answer: the points that were typed before its comments
+
+/** The typed points that an answer's comments count from, or null if none were typed. */
+function typedStart(answer, comments) {
+  const known = typedStarts.get(answer) ?? null;
+  if (answer.points === tally(answer, comments, known)) return known;
+  if (answer.points === null) return null;
+  return changesIn(answer, comments).reduce((rest, points) => rest - points, answer.points);
 }
 
 /** What changes when a comment is put on an answer, or taken off. */
@@ -38,7 +52,11 @@ export function toggled(answer, comments, { text, points }) {
   const lines = linesOf(answer);
   const others = lines.filter((line) => line !== text);
   const comment = (others.length < lines.length ? others : [...lines, text]).join("\n");
-  return points ? { comment, points: tally({ ...answer, comment }, comments) } : { comment };
+  if (!points) return { comment };
+  const start = typedStart(answer, comments);
+  typedStarts.set(answer, start);
+  const total = tally({ ...answer, comment }, comments, start);
+  return { comment, points: total && Math.min(Math.max(total, 0), answer.most) };
 }
 
 /** What changes when a comment is edited. Points that were typed over the tally stay. */

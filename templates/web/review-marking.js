@@ -1,6 +1,6 @@
 // Marking one part across the class. The teacher's page and an assistant's file both run this.
 
-import { linesOf, reworded, signed, tally, toggled, typedNumber } from "./review-comments.js";
+import { linesOf, reworded, signed, toggled, typedNumber } from "./review-comments.js";
 
 const LETTERS = "abcdefghijklmnopqrstuvwxyz";
 const node = (id) => document.getElementById(id);
@@ -50,9 +50,7 @@ function show(answer) {
   node("most").textContent = answer.most;
   node("points").value = answer.points ?? "";
   node("points").placeholder = answer.automatic ?? "";
-  node("own").value = linesOf(answer)
-    .filter((line) => !isOffered(line))
-    .join("\n");
+  showOwnComment();
   node("retype").hidden = !(answer.retype && store.retype);
   node("written").value = answer.read ?? "";
   const read = answer.blank ? "It looks empty." : answer.read && `Read as ${answer.read}.`;
@@ -63,6 +61,12 @@ function show(answer) {
   showCount();
   node("points").focus({ preventScroll: true });
   node("points").select();
+}
+
+function showOwnComment() {
+  node("own").value = linesOf(current)
+    .filter((line) => !isOffered(line))
+    .join("\n");
 }
 
 function showCount() {
@@ -82,7 +86,10 @@ function commentRow(comment, index) {
   use.ariaPressed = String(linesOf(current).includes(comment.text));
   use.addEventListener("click", (event) => event.detail > 1 || toggle(comment));
   edit.ariaLabel = `Edit: ${comment.text}`;
-  edit.addEventListener("click", () => startEditing(comment));
+  edit.addEventListener("click", () => {
+    startEditing(comment);
+    store.refresh?.();
+  });
   return row;
 }
 
@@ -170,9 +177,9 @@ function keepComment(text, points) {
   } else {
     const id = `${Date.now()}-${Math.random().toString(36).slice(2)}`;
     const comment = { id, text: "", points };
-    const lines = new Set([...linesOf(current), text]);
-    const used = { comment: [...lines].join("\n") };
-    if (points) used.points = tally({ ...current, ...used }, [...comments, { text, points }]);
+    const others = linesOf(current).filter((line) => line !== text);
+    apply([[current, { comment: others.join("\n") }]]);
+    const used = toggled(current, [...comments, { text, points }], { text, points });
     comments.push(comment);
     change([comment, { text }], [current, used]);
   }
@@ -270,8 +277,32 @@ function listen() {
   });
 }
 
+/** Take in what was changed elsewhere. What is being typed is left alone. */
+export function update(news) {
+  const byId = new Map(news.comments.map((comment) => [comment.id, comment]));
+  const known = new Set(comments.map(({ id }) => id));
+  const shown = () => JSON.stringify([current.points, current.comment, offered()]);
+  const isTyping = node("points").value !== String(current.points ?? "");
+  const before = shown();
+  for (const comment of comments) Object.assign(comment, byId.get(comment.id) ?? { text: "" });
+  comments.push(...news.comments.filter(({ id }) => !known.has(id)));
+  const byAlias = new Map(news.answers.map((answer) => [answer.alias, answer]));
+  for (const answer of answers) {
+    const { points, comment, check } = byAlias.get(answer.alias) ?? answer;
+    if (check.split("-")[0] === answer.check.split("-")[0])
+      Object.assign(answer, { points, comment });
+  }
+  if (shown() !== before) {
+    if (!isTyping) node("points").value = current.points ?? "";
+    if (document.activeElement !== node("own")) showOwnComment();
+    node("comments").replaceChildren(...offered().map(commentRow));
+  }
+  showCount();
+}
+
 /**
- * `keeper` has keepAnswer(answer, change), keepComment(comment), and perhaps retype(answer, text).
+ * `keeper` has keepAnswer(answer, change) and keepComment(comment). It may have refresh() and
+ * retype(answer, text) too.
  * Gives a function that hands in whatever is still being typed.
  */
 export function startMarking(data, keeper) {

@@ -1,5 +1,6 @@
 // An assistant's file: the work is kept in the browser, and handed back as a points file.
 
+import { usedIn } from "./review-comments.js";
 import { startMarking } from "./review-marking.js";
 
 const data = JSON.parse(document.getElementById("data").textContent);
@@ -41,9 +42,12 @@ function savePoints() {
   if (!finishTyping()) return;
   const rows = data.answers.map((answer) => {
     const { alias, part, points, comment, check } = { ...answer, ...work.answers[answer.alias] };
-    return [alias, part, points, comment, check, marker.value.trim()];
+    const reused = usedIn({ comment }, data.comments).map(
+      (each) => `${each.text} [${each.points}]`,
+    );
+    return [alias, part, points, comment, check, marker.value.trim(), reused.join("\n")];
   });
-  const header = ["id", "part", "points", "comment", "check", "marker"];
+  const header = ["id", "part", "points", "comment", "check", "marker", data.reused];
   const lines = [header, ...rows].map((row) => `${row.map(csvCell).join(",")}\r\n`);
   const href = URL.createObjectURL(new Blob(["\ufeff", ...lines], { type: "text/csv" }));
   Object.assign(document.createElement("a"), { href, download: data.file }).click();

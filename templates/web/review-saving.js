@@ -6,8 +6,9 @@ import { post } from "./server.js";
 /**
  * `body` makes a request from a Map of changes, and `answered` gets the answer and that Map.
  * `leaving` is called before the page is left, to hand in what is still being typed.
+ * `isStuck` tells whether the page shows something that was refused, and has not been mended.
  */
-export function saver(route, { body, answered = () => {}, leaving = () => {} }) {
+export function saver(route, { body, answered, leaving = () => {}, isStuck = () => false }) {
   let waiting = new Map();
   let sending = null;
 
@@ -28,7 +29,7 @@ export function saver(route, { body, answered = () => {}, leaving = () => {} }) 
         break;
       }
     }
-    byId("saving").textContent = waiting.size ? "Not saved" : "Saved";
+    byId("saving").textContent = waiting.size || isStuck() ? "Not saved" : "Saved";
     byId("again").hidden = !waiting.size;
     sending = null;
   }
@@ -40,15 +41,16 @@ export function saver(route, { body, answered = () => {}, leaving = () => {} }) 
   byId("again").addEventListener("click", start);
   addEventListener("beforeunload", (event) => {
     leaving();
-    if (sending || waiting.size) event.preventDefault();
+    if (sending || waiting.size || isStuck()) event.preventDefault();
   });
+  document.addEventListener("visibilitychange", () => document.hidden && leaving());
   document.addEventListener("click", async (event) => {
     const link = event.target.closest("a[href]:not([target])");
     if (link) leaving();
     if (!link || !sending) return;
     event.preventDefault();
     await sending;
-    if (!waiting.size) link.click();
+    if (!waiting.size && !isStuck()) link.click();
   });
   addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
@@ -59,11 +61,12 @@ export function saver(route, { body, answered = () => {}, leaving = () => {} }) 
       start();
     },
     saved: () => sending,
+    isIdle: () => !waiting.size,
   };
 }
 
 /** A saver of readings. `refused` is called with the id of each that cannot be used, and why. */
-export function readingSaver(run, refused, leaving) {
+export function readingSaver(run, refused, options) {
   const { put } = saver(`${run}/review/boxes`, {
     body: (changes) => ({
       texts: Object.fromEntries([...changes].map(([id, { text }]) => [id, text])),
@@ -71,7 +74,7 @@ export function readingSaver(run, refused, leaving) {
     answered(answer, sent) {
       for (const [id, why] of Object.entries(answer.refused)) refused(id, why, sent.get(id).text);
     },
-    leaving,
+    ...options,
   });
   return (id, text) => put(id, { text });
 }

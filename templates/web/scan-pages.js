@@ -16,13 +16,15 @@ document.addEventListener("submit", async ({ target: form, submitter }) => {
   busy = true;
   form.ariaBusy = "true";
   try {
-    await post(form.dataset.place, fields);
-    location.reload();
+    const { ask } = await post(form.dataset.place, fields);
+    const confirmed = ask && confirm(ask);
+    if (confirmed) await post(form.dataset.place, { ...fields, confirmed });
+    if (confirmed || !ask) return location.reload();
   } catch (error) {
     complain(error);
-    busy = false;
-    form.ariaBusy = null;
   }
+  busy = false;
+  form.ariaBusy = null;
 });
 // The second half of a double click must not land on the page that has moved up.
 document.addEventListener("click", (event) => {

@@ -5,6 +5,7 @@ import { follow, isFollowing } from "./job.js";
 import { post, upload } from "./server.js";
 
 const PIECE = 8_000_000; // bytes
+const SYSTEM_FILE = /^(\.DS_Store|Thumbs\.db|desktop\.ini|\._.*)$/;
 const NOTE = "scans-note";
 
 const input = byId("scan-files");
@@ -13,7 +14,8 @@ const { route, most } = input.dataset;
 let stopping = false;
 
 async function send(files) {
-  if (dialog.open || isFollowing() || !files.length) return;
+  if (dialog.open || isFollowing()) return;
+  if (!files.length) return tell("There are no files to upload.", "error");
   const huge = files.find((file) => file.size > Number(most));
   if (huge) {
     const limit = `${most / 1e9} GB`;
@@ -47,7 +49,7 @@ async function sendPieces(batch, files) {
         .slice(at, at + PIECE)
         .arrayBuffer()
         .catch(() => {
-          throw new Error(`${file.name} cannot be opened. If it is a folder, choose its files.`);
+          throw new Error(`${file.name} cannot be opened.`);
         });
       await upload(`${batch}/${number}/${at}`, new File([bytes], file.name));
       bar.value += bytes.byteLength;
@@ -70,6 +72,18 @@ async function read(batch) {
   location.reload();
 }
 
+/** The files in a dropped folder and in its folders, without those that the system keeps there. */
+async function filesIn(entry) {
+  if (entry.isFile) return [await new Promise((resolve, reject) => entry.file(resolve, reject))];
+  const reader = entry.createReader();
+  const next = () => new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+  const entries = [];
+  for (let some = await next(); some.length; some = await next()) entries.push(...some);
+  const own = entries.filter(({ name }) => !SYSTEM_FILE.test(name));
+  own.sort((one, other) => one.name.localeCompare(other.name));
+  return (await Promise.all(own.map(filesIn))).flat();
+}
+
 function stop(event) {
   event.preventDefault();
   stopping = true;
@@ -78,13 +92,18 @@ function stop(event) {
 dialog.querySelector("button").addEventListener("click", stop);
 dialog.addEventListener("cancel", stop);
 input.addEventListener("change", () => {
-  send([...input.files]);
+  if (input.files.length) send([...input.files]);
   input.value = "";
 });
 byId("scans").addEventListener("dragover", (event) => event.preventDefault());
 byId("scans").addEventListener("drop", (event) => {
   event.preventDefault();
-  send([...event.dataTransfer.files]);
+  const items = [...event.dataTransfer.items].filter(({ kind }) => kind === "file");
+  const found = items.map((item) => {
+    const entry = item.webkitGetAsEntry();
+    return entry?.isDirectory ? filesIn(entry) : item.getAsFile();
+  });
+  Promise.all(found).then((files) => send(files.flat()), complain);
 });
 addEventListener("beforeunload", (event) => dialog.open && event.preventDefault());
 

@@ -8,6 +8,7 @@ import pytest
 
 from quizgen import history, mark, scan
 from quizgen.errors import QuizgenError
+from quizgen.markbook.book import MarkBook
 from quizgen.markbook.files import BOOK
 from quizgen.scanning.review.comments import read_comments
 from quizgen.scanning.review.scans import Scans
@@ -33,9 +34,9 @@ def test_it_is_read_whole_without_being_changed(run):
     for id, told in json.loads((STORED / "history.json").read_bytes()).items():
         events = [(e.part, e.time, e.author, e.kind) for e in history(run, id).events]
         assert events == [(e["part"], e["time"], e["author"], e["kind"]) for e in told["events"]]
-    assert [(c.text, c.points) for c in read_comments(run, "softmax/words b")] == [
-        ("Say why.", -0.5)
-    ]
+    with MarkBook.open(run) as book:
+        comments = read_comments(book, "softmax/words b")
+    assert [(c.text, c.points) for c in comments] == [("Say why.", -0.5)]
     assert [each.entry.text for each in Scans(run).entries() if each.corrected] == ["0.7"]
     assert (run / BOOK).read_bytes() == (STORED / "run" / BOOK).read_bytes()
 

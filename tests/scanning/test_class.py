@@ -16,6 +16,7 @@ from quizgen.markbook.book import MarkBook
 from quizgen.problem.model import cells
 from quizgen.scanning.files import pdf_page
 from quizgen.scanning.records import add_pages, read_pages
+from quizgen.scanning.review.placing import Placement
 from quizgen.scanning.review.scans import Scans
 from quizgen.sheet.layout import code_rect
 from scripts.simulated_pen import Pen
@@ -104,17 +105,17 @@ def test_pages_without_a_student_are_placed_by_hand(run, tmp_path):
 
     scans = Scans(run)
     with pytest.raises(QuizgenError, match='Did you mean "ann"'):
-        scans.give_spare(1, "anne")
-    scans.give_spare(1, "ann")
+        Placement(scans).give(1, "anne")
+    Placement(scans).give(1, "ann")
     assert [each.score for each in parts_of(run, "ann").values()] == [0, 1, None, None]
-    scans.give_spare(1, "bob")
+    Placement(scans).give(1, "bob")
     assert [paper.student.id for paper in current_marks(run).papers] == ["bob"]
 
-    scans.attach(page_from(pile, "2.png"), "bob")
+    Placement(scans, confirmed=True).attach(page_from(pile, "2.png"), "bob")
     assert parts_of(run, "bob")["1a"].score is None  # it may be on the extra sheet
-    pile = scans.place(page_from(pile, "2.png"), "bob", 2)
+    Placement(scans).place(page_from(pile, "2.png"), "bob", 2)
     assert [each.score for each in parts_of(run, "bob").values()] == [0, 1, 1, 0]
-    assert pile.missing == [("ann", 1), ("ann", 2)]
+    assert scans.pile().missing == [("ann", 1), ("ann", 2)]
 
 
 def test_a_second_scan_that_differs_waits_but_never_undoes_a_correction(run, tmp_path):
@@ -157,7 +158,8 @@ def test_a_stopped_scan_keeps_its_pages_and_goes_on(run, tmp_path):
         if done:
             raise KeyboardInterrupt
 
-    files = [Sitting(run, "ann").save(1, tmp_path / "1.png"), tmp_path / "tiny.png"]
+    (ann := Sitting(run, "ann")).write("1b", "0.75")
+    files = [ann.save(1, tmp_path / "1.png"), tmp_path / "tiny.png"]
     Image.new("L", (9, 9)).save(files[1])
     with pytest.raises(KeyboardInterrupt):
         scan(run, files, progress=stop)

@@ -53,6 +53,6 @@ def test_the_page_is_placed_and_read(exam, tmp_path, save):
     ann.write("1a", *WRITTEN[:3])
     ann.write("1b", WRITTEN[3])
     save(Image.fromarray(ann.pages[1]), tmp_path / "scan")
-    page = read_new(exam, (open_file(tmp_path / "scan"), 1)).page
+    page = read_new(exam, (open_file(tmp_path / "scan"), 1))[0].page
     assert (page.student, page.page) == ("ann", 1)
     assert [(entry.text, entry.doubt) for entry in page.entries] == [(t, None) for t in WRITTEN]

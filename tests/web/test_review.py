@@ -15,11 +15,12 @@ from playwright.sync_api import expect
 from quizgen import make, mark
 from quizgen.jobs.scan import scan
 from quizgen.markbook.files import BOOK
+from quizgen.scanning.review.placing import Placement
 from quizgen.scanning.review.scans import Scans
 from tests.markbook.teacher import Change, change_marks, current_marks
 from tests.scanning.classroom import QUESTIONS, Sitting
 from tests.web.controls import press
-from tests.web.teacher import Teacher, serving
+from tests.web.teacher import Teacher, serving, until
 from tests.web.test_journey import is_accessible
 
 REASONS = """
@@ -30,7 +31,7 @@ steps = { count = "4 * d**2" }
 [[parts]]
 ask = "Say why."
 model = "Weights lie between 0 and 1."
-credit = ["Says that none is below $0$.", "Says that they add up."]
+credit = ["Says that none is below $0$.", "Says that they add up. A guess does not count."]
 points = 4
 [[parts]]
 ask = "How many entries have four $d$ by $d$ matrices?"
@@ -118,7 +119,9 @@ def test_a_wrong_file_is_named_and_the_rest_of_its_batch_is_kept(teacher, run, t
     assert "Spare 1" in teacher.get(f"{HERE}/scans").text
     said = {"action": "spare", "spare": 1, "student": "7045"}
     assert "No student has the id" in teacher.post(f"{HERE}/scans/place", said).json["error"]
-    teacher.post(f"{HERE}/scans/place", said | {"student": "70452"})
+    said["student"] = "Bob Ray"
+    assert "already has a paper" in teacher.post(f"{HERE}/scans/place", said).json["ask"]
+    teacher.post(f"{HERE}/scans/place", said | {"confirmed": True})
     assert "é.png" in teacher.get(f"{HERE}/scans/paper?id=70452").text
     assert "é.png" not in teacher.get(f"{HERE}/scans/paper?id=70451").text
 
@@ -205,8 +208,7 @@ def test_feedback_shows_a_students_own_pages_with_their_marks(run):
     mark(run)
     assert colours("70452")[1] == 0
 
-    for page in scans.pile().papers["70452"].pages.values():
-        scans.ignore(page.id)
+    Placement(scans).ignore(*(page.id for page in scans.pile().papers["70452"].pages.values()))
     (run / scans.pile().papers["70451"].pages[1].picture).unlink()
     shutil.rmtree(run / "scans/marked")
     assert "Ann Lee (70451) shows no scanned pages" in mark(run).warnings[0]
@@ -320,3 +322,84 @@ def test_an_assistants_work_survives_a_reload_and_comes_back_as_points(page, tea
     change_marks(run, [Change(id, "1a", 1) for id in IDS])
     marked = mark(run, points=points)  # the same file again undoes nothing
     assert [paper.parts["1a"].score for paper in marked.marks.papers] == [1, 1]
+
+
+@pytest.fixture
+def review(page, run):
+    """The address of the run's review pages, on the real server."""
+    faults = []
+    page.context.on("weberror", lambda error: faults.append(error.error.message))
+    with serving(run.parent, "--no-browser") as (_, url):
+        page.goto(url)
+        yield f"{page.url.partition('#')[0]}{HERE}/review"
+    assert faults == []
+
+
+def given(run):
+    return sorted((each.score, each.comment) for each in marks_of(run, "1a") if each.given)
+
+
+def add_comment(page, text, points):
+    page.keyboard.type(f"+{text}")
+    page.get_by_label("Its points").fill(points)
+    page.keyboard.press("Enter")
+
+
+def edit_comment(page, text, points):
+    press(page, f"Edit: {text}")
+    page.get_by_label("Its points").fill(points)
+    press_and_save(page, "Enter")
+
+
+def test_a_reading_is_saved_or_said_not_to_be(page, review, run):
+    page.goto(f"{review}/readings?show=wrong")
+    box = page.get_by_label("Reading of 2a, box 2")
+    box.fill("1o")
+    page.keyboard.press("Enter")
+    expect(page.locator("#saving")).to_have_text("Not saved")
+    box.fill("-3")
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.goto(f"{review}/boxes")  # with no Enter
+    until(lambda: marks_of(run, "2a")[1].score == 3)
+
+    expect(page.locator("#pictures:not([aria-busy])")).to_be_visible()
+    page.keyboard.press("Backspace")
+    press_and_save(page, "Enter")
+    assert marks_of(run, "2b")[0].verdict == "blank"
+
+
+def test_comments_count_from_typed_points_and_are_the_same_everywhere(page, review, run):
+    page.goto(f"{review}/part?part=1a")
+    points = page.get_by_label("Points, of 4")
+    page.keyboard.type("1")
+    add_comment(page, "Vague.", "-0.5")
+    for left in ("0.5", "1", "0.5", "1"):
+        expect(points).to_have_value(left)
+        press_and_save(page, "c")
+    press_and_save(page, "c")
+    assert given(run) == [(1, "")]
+
+    (file := run.parent / "assistant.html").write_bytes(
+        page.request.get(f"{review}/assistant?part=1a").body()
+    )
+    second = page.context.new_page()
+    second.goto(f"{review}/part?part=1a")
+    expect(second.locator("#count")).to_contain_text("Answer 2")
+    edit_comment(page, "Vague.", "-1")
+    press_and_save(second, "c")
+    expect(second.get_by_label("Points, of 4")).to_have_value("3")
+    assert given(run) == [(1, ""), (3, "Vague.")]
+    edit_comment(page, "Vague.", "-2")
+    assert given(run) == [(1, ""), (2, "Vague.")]
+
+    second.goto(file.as_uri())
+    second.keyboard.press("c")
+    add_comment(second, "No example [at all].", "-0.25")
+    expect(second.get_by_label("Points, of 4")).to_have_value("3.25")
+    with second.expect_download() as waiting:
+        press(second, "Save the points file")
+    for _ in range(2):
+        mark(run, points=waiting.value.path())
+        assert given(run) == [(1, ""), (1.75, "Vague.\nNo example [at all].")]
+    page.reload()
+    expect(page.get_by_role("button", name="Edit: No example")).to_be_visible()

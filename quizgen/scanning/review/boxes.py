@@ -9,10 +9,10 @@ from quizgen.answers.reading import Reading
 from quizgen.errors import QuizgenError
 from quizgen.problem.model import Part, cells
 from quizgen.scanning.answers import GAP
-from quizgen.scanning.collation import Paper, Pile, Reviewed
+from quizgen.scanning.collation import Paper, PaperEntry, Pile
 from quizgen.scanning.review.scans import Scans
 
-MOST_READINGS = 4
+MAX_READINGS = 4
 
 Selection = Literal["all", "wrong", "checked"]
 
@@ -20,7 +20,7 @@ Selection = Literal["all", "wrong", "checked"]
 class ReadBox(NamedTuple):
     """One entry of a paper, with what it takes to show it."""
 
-    read: Reviewed
+    read: PaperEntry
     paper: Paper
     part: Part
     order: int  # of its part on the paper
@@ -53,19 +53,19 @@ class ReadBox(NamedTuple):
         return self.read.entry.row is None
 
 
-def is_doubtful(read: Reviewed) -> bool:
-    """An expression is not: it is never read, and is marked with the open questions."""
+def is_doubtful(read: PaperEntry) -> bool:
+    """Whether a box needs checking. An expression is marked with the open questions instead."""
     return read.entry.doubt not in (None, "expression")
 
 
 def doubtful_boxes(scans: Scans) -> list[dict[str, Any]]:
-    """One part for the whole class, then the next. A `text` of None is no reading at all."""
+    """The boxes to check, part by part, for review-boxes.js. A `text` of None is no reading."""
     waiting = [box for box in _boxes(scans, scans.pile()) if is_doubtful(box.read)]
     return [_as_data(scans, box) for box in sorted(waiting, key=lambda box: box.order)]
 
 
 def settled_boxes(scans: Scans, selection: Selection) -> list[ReadBox]:
-    """Those that wait for nobody. Boxes with one reading stand together, the commonest first."""
+    """The boxes that need no check. Those with one reading stand together, the commonest first."""
     chosen = [
         box
         for box in _boxes(scans, scans.pile())
@@ -110,7 +110,7 @@ def _as_data(scans: Scans, box: ReadBox) -> dict[str, Any]:
     blank = scans.printed.layouts.blanks[layout]
     unread = entry.text == GAP or entry.doubt == "hidden"
     likely = [each for each in dict.fromkeys([entry.text, *entry.guesses]) if each not in ("", GAP)]
-    readings = [*likely[:MOST_READINGS], ""]
+    readings = [*likely[:MAX_READINGS], ""]
     return {
         "id": box.read.id,
         "place": box.place,
@@ -118,7 +118,7 @@ def _as_data(scans: Scans, box: ReadBox) -> dict[str, Any]:
         "text": None if unread else entry.text,
         "readings": readings if entry.text or unread else ["", *readings[:-1]],
         "page": box.read.page,
-        "extras": [each.scan.id for each in box.paper.extras if each.part in ("", entry.part)],
+        "extras": box.paper.extras_for(entry.part),
         "size": (blank.width, blank.height),
         "rect": entry.rect,
         "working": scans.printed.working(layout, number, entry.part),

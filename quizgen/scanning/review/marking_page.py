@@ -12,7 +12,8 @@ from quizgen.assets import TEMPLATES
 from quizgen.formula.sampler import key_of
 from quizgen.problem.model import cells
 from quizgen.render.html.target import HtmlTarget
-from quizgen.scanning.review.page_pictures import nameless
+from quizgen.scanning.review.comments import REUSED
+from quizgen.scanning.review.page_pictures import anonymous_picture
 from quizgen.scanning.review.parts import ScannedAnswer, ScannedPart, comments_for
 from quizgen.scanning.review.scans import Scans
 from quizgen.system.safe_names import file_stem
@@ -25,7 +26,7 @@ Source = Callable[[str, str], str]  # the address of a page's picture, or of one
 
 
 def marking_data(scans: Scans, part: ScannedPart, source: Source) -> dict[str, Any]:
-    """For review-marking.js. It holds no name, and no student's id."""
+    """The data for review-marking.js. It holds no name, and no student's id."""
     medium = HtmlTarget(on_paper=False, pictures=scans.printed.run.sheet.pictures)
     keys: dict[Markup, int] = {}
     by_code: dict[str, int] = {}
@@ -49,13 +50,13 @@ def assistant_file(scans: Scans, part: ScannedPart) -> tuple[str, str]:
     sheet = scans.printed.run.sheet
 
     def source(page: str, name: str) -> str:
-        jpeg = nameless(scans.printed, page, name)
+        jpeg = anonymous_picture(scans, page, name)
         return f"data:image/jpeg;base64,{b64encode(jpeg).decode()}"
 
     data = marking_data(scans, part, source)
     stem = file_stem(f"{sheet.title} {part.id}")
     data["store"] = "quizgen-" + key_of(*(answer["check"] for answer in data["answers"]))[:24]
-    data["file"] = f"points-{stem}.csv"
+    data |= {"file": f"points-{stem}.csv", "reused": REUSED}
     read = partial(TEMPLATES.joinpath, "web")
     lines = (line for name in _SCRIPTS for line in read(name).read_text("utf-8").splitlines())
     page = render(

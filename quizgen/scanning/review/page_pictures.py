@@ -15,15 +15,14 @@ from quizgen.errors import QuizgenError
 from quizgen.formula.sampler import key_of
 from quizgen.grading.marks import Mark, MarkedPaper, called
 from quizgen.language import amount, words
-from quizgen.markbook.book import MarkBook
 from quizgen.render.page.blocks import Picture
 from quizgen.render.page.settings import PageSettings
 from quizgen.scanning.answers import by_part, typed
 from quizgen.scanning.collation import Paper
 from quizgen.scanning.pictures import SCANS
 from quizgen.scanning.printed import Printed, hull
-from quizgen.scanning.records import ScannedPage, read_pages
-from quizgen.scanning.review.scans import Scans
+from quizgen.scanning.records import ScannedPage
+from quizgen.scanning.review.scans import Scans, outline
 from quizgen.sheet.layout import MM, Rect
 from quizgen.system.folders import write_file
 
@@ -41,18 +40,19 @@ class _Sign(NamedTuple):
     score: str = ""
 
 
-def nameless(printed: Printed, id: str, part: str = "") -> bytes:
+def anonymous_picture(scans: Scans, id: str, part: str = "") -> bytes:
     """A JPEG of a page with its head made white, or of just the strip that holds a part."""
-    with MarkBook.open(printed.folder) as book:
-        page = read_pages(book, id).get(id)
-    if not page or part not in ("", *(entry.part for entry in page.entries)):
+    printed, page = scans.printed, scans.page(id)
+    if part not in ("", *(entry.part for entry in page.entries)):
         raise QuizgenError("There is no such picture.")
-    picture = _opened(printed.folder, page, 2 * _WIDTH if part else _WIDTH)
+    picture = _load_clean(printed.folder, page, 2 * _WIDTH if part else _WIDTH)
     blank = printed.layouts.blanks.get(page.layout)
     scale = picture.width / (blank.width if blank else 210 * MM)
     head = max(_HEAD, blank.head + 3 * MM if blank and page.page == 1 else 0)
     picture.paste(255, (0, 0, picture.width, round(scale * head)))
     if part:
+        picture = picture.convert("RGB")
+        outline(picture, hull(printed.boxes(page.layout, page.page)[part]), scale)
         picture = picture.crop(_scaled(printed.working(page.layout, page.page, part), scale))
     return _jpeg(picture)
 
@@ -81,8 +81,8 @@ def pages_for_feedback(
 
 def _marked_pages(printed: Printed, scanned: Paper, paper: MarkedPaper) -> Iterator[Picture]:
     """The pages that hold a student's answers, with ticks and points, and their extra sheets."""
-    if printed.version(scanned.layout).code != paper.version.code:
-        return  # they sat another paper since
+    if not scanned.is_used or printed.version(scanned.layout).code != paper.version.code:
+        return  # they sat another paper
     sheet, width = printed.run.sheet, printed.layouts.blanks[scanned.layout].width
     setting = PageSettings(sheet.language, paper.student.large_print or sheet.large_print)
     own = (page for page in scanned.pages.values() if page.entries)
@@ -90,7 +90,7 @@ def _marked_pages(printed: Printed, scanned: Paper, paper: MarkedPaper) -> Itera
     pages += [(extra.scan, []) for extra in scanned.extras]
     said = words(sheet.language).gettext("page {page} of {pages}")
     for number, (page, signs) in enumerate(pages, 1):
-        jpeg = _signed(printed.folder, page, signs, width)
+        jpeg = _draw_signs(printed.folder, page, signs, width)
         across, down = Image.open(io.BytesIO(jpeg)).size
         size = min(setting.line / across, 1.15 * setting.height / down)  # nothing stands above it
         alt = said.format(page=number, pages=len(pages))
@@ -113,14 +113,14 @@ def _signs(
                     yield _Sign(box.rect, _GOOD if mark.cells[box.row][box.column] else _BAD)
 
 
-def _signed(folder: Path, page: ScannedPage, signs: list[_Sign], width: float) -> bytes:
-    """Drawing takes longer than marking, so a page is kept until its signs change."""
+def _draw_signs(folder: Path, page: ScannedPage, signs: list[_Sign], width: float) -> bytes:
+    """A JPEG of a page with its signs. Drawing is slow, so it is kept until they change."""
     kept = folder / SCANS / _KEPT / Path(page.picture).name
     stamp = key_of(page.picture, repr(signs))
     with suppress(OSError), Image.open(kept) as earlier:
         if earlier.info.get("comment") == stamp.encode():
             return kept.read_bytes()
-    picture = _opened(folder, page, _WIDTH).convert("RGB")
+    picture = _load_clean(folder, page, _WIDTH).convert("RGB")
     pen = ImageDraw.Draw(picture)
     pen.rectangle((0, 0, picture.width - 1, picture.height - 1), outline="#999")
     for rect, colour, score in signs:
@@ -144,8 +144,8 @@ def _colour(mark: Mark) -> str:
     return _GOOD if (mark.score or 0) >= mark.out_of else _MIDDLING if mark.score else _BAD
 
 
-def _opened(folder: Path, page: ScannedPage, width: int) -> Image.Image:
-    """About `width` wide. Shadows are taken out, and the paper's grain, which would fill a JPEG."""
+def _load_clean(folder: Path, page: ScannedPage, width: int) -> Image.Image:
+    """Load a page about `width` wide, without shadows, or the grain that would fill a JPEG."""
     try:
         with Image.open(folder / SCANS / Path(page.picture).name) as stored:
             stored.draft("L", (width * 9 // 10, 1))  # a JPEG is quick to read at half its size

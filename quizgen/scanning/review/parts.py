@@ -1,6 +1,5 @@
 """Marking one part across a scanned class, from the pictures, without seeing any name."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -8,14 +7,19 @@ from quizgen.answers.kinds import kind_of
 from quizgen.bank.notes import Frozen
 from quizgen.errors import QuizgenError
 from quizgen.formula.sampler import key_of
-from quizgen.grading.marks import ClassMarks, Mark, MarkedPaper, tidy
+from quizgen.grading.marks import ClassMarks, Mark, MarkedPaper
 from quizgen.grading.rulings import PartOfPaper, places
 from quizgen.markbook.book import Change, MarkBook
-from quizgen.render.text import plain
 from quizgen.scanning.answers import GAP, REVIEW, by_part
-from quizgen.scanning.collation import Paper, Reviewed
+from quizgen.scanning.collation import Paper, PaperEntry
 from quizgen.scanning.review.boxes import correct_each, is_doubtful
-from quizgen.scanning.review.comments import MOST_CHARACTERS, Comment, keep_comments, read_comments
+from quizgen.scanning.review.comments import (
+    Comment,
+    comments_key,
+    guide_comments,
+    read_comments,
+    save_comments,
+)
 from quizgen.scanning.review.scans import Scans
 
 
@@ -23,7 +27,7 @@ class ScannedAnswer(NamedTuple):
     scanned: Paper
     marked: MarkedPaper
     place: PartOfPaper
-    entries: list[Reviewed]
+    entries: list[PaperEntry]
 
     @property
     def alias(self) -> str:
@@ -39,7 +43,7 @@ class ScannedAnswer(NamedTuple):
 
     @property
     def extras(self) -> list[str]:
-        return [each.scan.id for each in self.scanned.extras if each.part in ("", self.place.name)]
+        return self.scanned.extras_for(self.place.name)
 
     def as_data(self) -> dict[str, Any]:
         mark, part = self.mark, self.place.part
@@ -85,7 +89,7 @@ class ScannedPart:
 
     @property
     def about(self) -> str:
-        return f"{self.place.problem.question} {self.place.part.label}"
+        return comments_key(self.place)
 
 
 class Edit(Frozen):
@@ -97,13 +101,26 @@ class Edit(Frozen):
     comment: str | None = None
 
 
+class Edits(Frozen):
+    """All that a marker changed in one part since their page last saved."""
+
+    about: str  # the key of the part's comments
+    edits: tuple[Edit, ...] = ()
+    comments: tuple[Comment, ...] = ()  # that they made or edited
+    known: tuple[Comment, ...] = ()  # all that their page shows
+    refresh: bool = False  # their page wants the comments and answers as they stand
+
+
 def scanned_parts(scans: Scans, marks: ClassMarks) -> dict[str, ScannedPart]:
     """Open questions, expressions, and the other parts in which someone lost points."""
     pile, found = scans.pile(), dict[str, ScannedPart]()
     mixed = scans.printed.run.mixed
     for marked in marks.papers:
         paper = pile.papers.get(marked.student.id)
-        if not paper or scans.printed.version(paper.layout).code != marked.version.code:
+        if (
+            not (paper and paper.is_used)
+            or scans.printed.version(paper.layout).code != marked.version.code
+        ):
             continue
         entries, every = by_part(paper), list(places(marked.version))
         unsure = {p.number for p in every if any(map(is_doubtful, entries.get(p.name, ())))}
@@ -125,43 +142,36 @@ def scanned_parts(scans: Scans, marks: ClassMarks) -> dict[str, ScannedPart]:
 
 
 def comments_for(scans: Scans, part: ScannedPart) -> list[Comment]:
-    """The steps of the marking guide are there from the start, if all papers have the same."""
+    """A part's comments. They start with the marking guide, if all papers have the same."""
     first = part.place.part
     same = all(answer.place.part.credit == first.credit for answer in part.answers)
-    ready = [
-        Comment(
-            id=f"step-{number}",
-            text=" ".join(plain(step.text).split())[:MOST_CHARACTERS],
-            points=tidy(step.share * first.points),
-        )
-        for number, step in enumerate(first.credit_steps if same else ())
-    ]
-    return read_comments(scans.printed.folder, part.about, ready)
+    in_use = {line for answer in part.answers for line in answer.mark.comment.splitlines()}
+    with MarkBook.open(scans.printed.folder) as book:
+        return read_comments(book, part.about, guide_comments(first, in_use) if same else ())
 
 
-def enter_edits(
-    scans: Scans, about: str, comments: Sequence[Comment], edits: Sequence[Edit], marker: str = ""
-) -> bool:
-    """False if some edit was left out, as its answer is no longer the one that the marker saw."""
-    folder, changes = scans.printed.folder, []
-    if comments:
-        keep_comments(folder, about, comments)
-    if not edits:
-        return True
-    with MarkBook.open(folder) as book:
-        found = book.submissions
-    by_alias = {
-        _alias(id, paper.version.code, name): (paper, name)
-        for id, paper in found.papers.items()
-        for name in paper.answers
-    }
-    for edit in edits:
-        paper, name = by_alias.get(edit.alias, (None, ""))
-        if paper and paper.check(name) == edit.check.partition("-")[0]:
-            changes.append(Change(paper.student.id, name, edit.points, comment=edit.comment))
-    with MarkBook.open(folder, "write", marker=marker) as book:
+def enter_edits(scans: Scans, marking: Edits) -> tuple[bool, bool]:
+    """Store a marker's changes, and carry edited comments to every answer that has them.
+
+    Returns whether every edit was for the answer as it stands, and whether the marker's comments
+    or answers are now out of date.
+    """
+    with MarkBook.open(scans.printed.folder, "write", marker=scans.marker) as book:
+        papers = book.submissions.papers
+        by_alias = {
+            _alias(id, paper.version.code, name): (id, name)
+            for id, paper in papers.items()
+            for name in paper.answers
+        }
+        changes = []
+        for edit in marking.edits:
+            id, name = by_alias.get(edit.alias, ("", ""))
+            if id and papers[id].check(name) == edit.check.partition("-")[0]:
+                changes.append(Change(id, name, edit.points, comment=edit.comment))
         book.change(changes)
-    return len(changes) == len(edits)
+        edited = [(change.id, change.part) for change in changes]
+        is_behind = save_comments(book, marking.about, marking.comments, marking.known, edited)
+    return len(changes) == len(marking.edits), is_behind
 
 
 def enter_expression(scans: Scans, answer: ScannedAnswer, text: str) -> None:
@@ -172,5 +182,5 @@ def enter_expression(scans: Scans, answer: ScannedAnswer, text: str) -> None:
 
 
 def _alias(student: str, code: str, part: str) -> str:
-    """It differs from part to part, so that no marker learns to know a student by it."""
+    """A name for an answer. It differs from part to part, so it never gives a student away."""
     return "p" + key_of("alias", student, code, part)[:12]
