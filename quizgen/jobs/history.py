@@ -115,7 +115,7 @@ def list_steps(book: MarkBook) -> list[Step]:
             what = _CHANGES[source.kind].format(
                 name=source.name,
                 who=names.get(id, id),
-                cells=some_of([f"{names.get(e.student, e.student)} {e.part}" for e in own], 3),
+                cells=some_of([f"{names.get(e.student, e.student)} ({e.part})" for e in own], 3),
                 targets=some_of([s.name for s in entries.sources if s.number in source.targets]),
             )
         undone = source.state == "undone"

@@ -18,7 +18,10 @@ def shared_numbers(book: Database) -> set[int]:
 def merge(book: Database, other: Database, source: Source) -> bool:
     """Copy what `book` lacks, and record that under `source`. False if it lacks nothing."""
     offered, held = shared_numbers(other), book.numbers()
+    own = {number for number, each in book.sources().items() if each.kind == "merge"}
     for each in other.sources().values():
+        if each.number in own:  # `other` is a copy of this book, so that merge is ours to undo
+            offered -= set(each.targets)
         if each.kind in ("merge", "unmerge") and each.number not in held:
             # It does nothing here, but marks that were written from `other` may know its number.
             book.insert_source(each._replace(kind="unmerge", targets=()))

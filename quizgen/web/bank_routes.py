@@ -45,6 +45,7 @@ def check_own() -> Json:
     _own_bank()
 
     def work(progress: Progress) -> Outcome:
+        here.outcomes.keep(Outcome(NO_RUN, "check"))  # the last verdict goes, even if this fails
         banks = here.catalogue.folders
         checked = check(banks=banks, seeds=seeds, jobs=here.processes, progress=progress)
         found = counted(len(checked.faults), "fault") if checked.faults else "No faults"

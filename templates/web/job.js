@@ -71,7 +71,8 @@ function show({ title, done, total }) {
 function goTo({ run, place, page }) {
   // The query makes this a new address, so that the page is loaded afresh and scrolls to the place.
   const path = [run && `runs/${encodeURIComponent(run)}`, page].filter(Boolean).join("/");
-  const address = new URL(`${path}?done=${Date.now()}#${place}`, home);
+  const address = new URL(`${path}#${place}`, home);
+  address.searchParams.set("done", Date.now());
   if (address.pathname === location.pathname) location.replace(address);
   else location.assign(address);
 }

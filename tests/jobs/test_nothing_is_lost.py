@@ -267,7 +267,10 @@ WEIGHTS = {
 }
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("QUIZGEN_TERM_SEEDS", "2"))))
+SEEDS = range(int(os.environ.get("QUIZGEN_TERM_SEEDS", "0"))) or (0, 29)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
 def test_no_printed_paper_answer_or_point_is_ever_lost(seed, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     term = Term(seed)
