@@ -26,7 +26,7 @@ class Edit(Frozen):
     seen: list[str]  # the id in each row as the page showed it; "" for a heading
     row: int
     to: int = 0
-    points: int | float | str | None = None  # text, where what was typed is no number
+    points: int | float | None = None
     # For "options": the question's, and those of the section that starts at it, if any.
     room: Room | None = None
     set: dict[str, str] = {}  # noqa: RUF012 (pydantic copies defaults)
@@ -104,10 +104,10 @@ def edited(draft: Draft, edit: Edit) -> Draft:
         rows[edit.row] = pick.model_copy(update={"reroll": (pick.reroll + 1) % ROLLS})
     elif edit.action == "options":
         _set_options(rows, pick, edit)
-    elif edit.points is None or (not isinstance(edit.points, str) and 0 < edit.points <= 1000):
+    elif edit.points is None or 0 < edit.points <= 1000:
         rows[edit.row] = pick.model_copy(update={"points": edit.points})
     else:
-        raise QuizgenError("Type the points as a number: more than 0 points, and at most 1000.")
+        raise QuizgenError("Give more than 0 points, and at most 1000.")
     return _with_rows(draft, rows, note)
 
 

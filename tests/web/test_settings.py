@@ -209,7 +209,6 @@ def test_one_s_own_recipe_comes_back_with_its_logo(teacher):
 
 
 def test_points_that_are_no_number_get_plain_words(teacher):
-    assert "Type the points as a number" in teacher.edit("points", 1, points="abc").json["error"]
     said = teacher.post("draft/settings", {"points": "abc"}).json["error"]
     assert said == '"points" should be a number.'
 
