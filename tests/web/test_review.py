@@ -352,6 +352,11 @@ def edit_comment(page, text, points):
 
 
 def test_a_reading_is_saved_or_said_not_to_be(page, review, run):
+    scans = Scans(run)
+    scribbled = scans.page(next(each.page for each in scans.entries() if each.reason))
+    unread = (e.model_copy(update={"text": "?"}) if e.doubt else e for e in scribbled.entries)
+    scans.enter(pages=[scribbled.model_copy(update={"entries": tuple(unread)})])
+
     page.goto(f"{review}/readings?show=wrong")
     box = page.get_by_label("Reading of 2a, box 2")
     box.fill("1o")
@@ -363,6 +368,8 @@ def test_a_reading_is_saved_or_said_not_to_be(page, review, run):
     until(lambda: marks_of(run, "2a")[1].score == 3)
 
     expect(page.locator("#pictures:not([aria-busy])")).to_be_visible()
+    page.keyboard.press("Enter")
+    expect(page.locator("#fault")).to_contain_text("Nothing was read here")
     page.keyboard.press("Backspace")
     press_and_save(page, "Enter")
     assert marks_of(run, "2b")[0].verdict == "blank"

@@ -51,8 +51,9 @@ def anonymous_picture(scans: Scans, id: str, part: str = "") -> bytes:
     head = max(_HEAD, blank.head + 3 * MM if blank and page.page == 1 else 0)
     picture.paste(255, (0, 0, picture.width, round(scale * head)))
     if part:
-        picture = picture.convert("RGB")
-        outline(picture, hull(printed.boxes(page.layout, page.page)[part]), scale)
+        picture, boxes = picture.convert("RGB"), printed.boxes(page.layout, page.page)[part]
+        if not boxes[0].option:  # the line would run through the options' words
+            outline(picture, hull(boxes), scale)
         picture = picture.crop(_scaled(printed.working(page.layout, page.page, part), scale))
     return _jpeg(picture)
 

@@ -96,7 +96,8 @@ class Scans:
         if entry.row is None or entry.doubt in ("beside", "hidden"):
             rect = self.printed.working(page.layout, page.page, entry.part)
         picture = Image.fromarray(pictures.load(self._folder, page)).convert("RGB")
-        outline(picture, entry.rect, pictures.SCALE)
+        if entry.row is not None:
+            outline(picture, entry.rect, pictures.SCALE)
         return pictures.as_jpeg(pictures.cut(np.asarray(picture), rect))
 
     def _pile(self, book: MarkBook) -> Pile:
