@@ -40,8 +40,8 @@ def parse_mistakes(source: Source) -> dict[str, Mistake]:
     return {id: source.validate(Mistake, entry, (id,)) for id, entry in source.data().items()}
 
 
-def parse_notes(source: Source, title: str) -> Topic:
-    """TOML between two lines of +++, then Markdown under "# Recap", "# Example" and "# Notes"."""
+def split_front_matter(source: Source) -> tuple[Source, str]:
+    """The TOML between two lines of +++, which keeps its line numbers, and the Markdown below."""
     front = re.match(
         r"\s*\+\+\+[^\S\n]*\n(.*?)^\+\+\+[^\S\n]*$", source.text, re.DOTALL | re.MULTILINE
     )
@@ -50,7 +50,12 @@ def parse_notes(source: Source, title: str) -> Topic:
     blank_lines = "\n" * source.text.count("\n", 0, front.start(1)) if front else ""
     header = Source(source.name, blank_lines + (front[1] if front else ""))
     body = source.text[front.end() if front else 0 :]
-    body = re.sub(r"(?m)^(#+)\xa0", r"\1 ", body)  # as pasted from a web page
+    return header, re.sub(r"(?m)^(#+)\xa0", r"\1 ", body)  # as pasted from a web page
+
+
+def parse_notes(source: Source, title: str) -> Topic:
+    """Front matter, then Markdown under "# Recap", "# Example" and "# Notes"."""
+    header, body = split_front_matter(source)
     before, *rest = re.split(r"(?im)^#+[^\S\n]*(recap|example|notes):?[^\S\n]*$", body)
     sections = {"recap": "", "example": "", "notes": before.strip()}
     for name, text in zip(rest[::2], rest[1::2], strict=True):

@@ -3,14 +3,17 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from quizgen.assets import QUESTION_BANK
 from quizgen.bank.files import parse_mistakes, parse_notes, parse_question
+from quizgen.bank.lessons import FOLDER as LESSONS
+from quizgen.bank.lessons import Lesson, parse_lesson
 from quizgen.bank.listing import Listing, listing_of, skim
 from quizgen.bank.notes import LEVELS, Mistake, Topic
 from quizgen.bank.pictures import Picture, read_picture
+from quizgen.bank.prose import PictureLink
 from quizgen.bank.question import Question
 from quizgen.bank.source import Source, read_text
 from quizgen.errors import QuizgenError, did_you_mean
@@ -122,6 +125,21 @@ class Bank:
         sources = self._sources("mistakes.toml")
         return {id: entry for source in sources for id, entry in parse_mistakes(source).items()}
 
+    @cached_property
+    def lessons(self) -> dict[str, Lesson]:
+        """The path of lessons in its order, by the names of their files."""
+        files = {
+            path.stem: (folder, path)
+            for folder in self.folders
+            for path in sorted((folder / LESSONS).glob("[!.]*.[mM][dD]"))
+            if path.stem.lower() not in ("notes", "readme")
+        }
+        lessons = {
+            id: parse_lesson(_source(*file), self.question, partial(_linked_picture, *file))
+            for id, file in files.items()
+        }
+        return dict(sorted(lessons.items(), key=lambda item: item[1].order))
+
     def _sources(self, name: str) -> Iterator[Source]:
         for folder in self.folders:
             if os.path.lexists(folder / name):
@@ -133,16 +151,20 @@ def _with_pictures(question: Question, folder: Path, file: Path) -> Question:
     pictures: dict[str, Picture] = {}
     unread = {}
     for name, link in {link.name(question.topic): link for link in question.picture_links}.items():
-        path = file.parent / link.path
         try:
             if len(pictures) == MAX_PICTURES:
                 raise QuizgenError(f"A question may have at most {MAX_PICTURES} pictures.")
-            if re.search(r"^/|[:\0]", link.path) or not _is_inside(folder, path):
-                raise QuizgenError("A picture must be a file inside the bank. Copy it there.")
-            pictures[name] = read_picture(path)
+            pictures[name] = _linked_picture(folder, file, link)
         except QuizgenError as error:
             unread[name] = str(error)
     return question.model_copy(update={"pictures": pictures, "unread": unread})
+
+
+def _linked_picture(folder: Path, file: Path, link: PictureLink) -> Picture:
+    path = file.parent / link.path
+    if re.search(r"^/|[:\0]", link.path) or not _is_inside(folder, path):
+        raise QuizgenError("A picture must be a file inside the bank. Copy it there.")
+    return read_picture(path)
 
 
 def _scan(folder: Path) -> Iterator[tuple[str, tuple[Path, Path]]]:

@@ -9,9 +9,15 @@ from quizgen.bank.folders import Bank
 from quizgen.bank.notes import Mistake
 from quizgen.bank.question import Question
 from quizgen.errors import QuizgenError, cannot_write, not_ours
+from quizgen.practice_page.lessons import in_teaching_order, pack_lesson
 from quizgen.practice_page.packing import PackedQuestion, pack_question
 from quizgen.practice_page.page import is_practice_page, practice_page
-from quizgen.printing.proofread import faults_in_problems, faults_in_teaching, naming_the_text
+from quizgen.printing.proofread import (
+    faults_in_lessons,
+    faults_in_problems,
+    faults_in_teaching,
+    naming_the_text,
+)
 from quizgen.printing.unsat import answers_of, kept_out_notes, unsat_exams, whole_run
 from quizgen.problem.draw import DrawKey, draw, new_seed
 from quizgen.problem.model import Problem
@@ -47,6 +53,7 @@ class _Task:
     count: int
     avoid: Seen
     mistakes: dict[str, Mistake]
+    is_example: bool  # of a lesson, which takes two more draws
 
 
 def practice(
@@ -77,24 +84,33 @@ def practice(
     seed = new_seed() if seed in (None, "") else str(seed)
     whole = Bank(_listed(bank))
     chosen = _chosen(whole, _listed(topics), _listed(questions))
+    examples = {lesson.example for lesson in whole.lessons.values()}
     exams = unsat_exams(path.parent)
     asked = answers_of([*exams, *map(whole_run, _listed(exclude))])
     tasks = [
-        _Task(q, seed, variants, asked.get(q.id, Seen()), _mistakes_of(q, whole))
+        _Task(q, seed, variants, asked.get(q.id, Seen()), _mistakes_of(q, whole), q.id in examples)
         for q in chosen
         if q.chances or q.id not in asked
     ]
-    results = run_all(_packed, tasks, jobs=jobs, executor=executor, progress=progress)
-    packed = [question for question in results if question]
+    results = list(run_all(_packed, tasks, jobs=jobs, executor=executor, progress=progress))
+    packed = [question for question, _ in results if question]
     if not packed:
         raise QuizgenError(
             "The excluded runs, or unmarked exams in this folder, ask all of these questions, so "
             "nothing is left to practise. Choose more topics or questions."
         )
-    with naming_the_text(faults_in_teaching(whole.topics, {})):
-        page = practice_page(title.strip() or TITLE, packed, whole.topics)
-    write_file(path, page.encode("utf-8"))
     counts = {question.id: len(question.variants) for question in packed}
+    worked = {example.id: example for _, example in results if example}
+    with naming_the_text(
+        faults_in_teaching(whole.topics, {}), faults_in_lessons(whole.lessons.values())
+    ):
+        lessons = [
+            pack_lesson(id, lesson, worked[lesson.example], counts)
+            for id, lesson in whole.lessons.items()
+            if lesson.example in worked and counts.keys() & lesson.problems
+        ]
+        page = practice_page(title.strip() or TITLE, packed, whole.topics, lessons)
+    write_file(path, page.encode("utf-8"))
     return Practice(
         path=path,
         seed=seed,
@@ -124,11 +140,18 @@ def draw_variants(
     return problems
 
 
-def _packed(task: _Task) -> PackedQuestion | None:
-    problems = draw_variants(task.question, task.seed, task.count, task.avoid)
+def _packed(task: _Task) -> tuple[PackedQuestion | None, PackedQuestion | None]:
+    """The problems to practise, and a lesson's examples, which have other numbers if they can."""
+    problems = draw_variants(task.question, task.seed, task.count + 2 * task.is_example, task.avoid)
+    split = max(len(problems) - 2, 1) if task.is_example else len(problems)
+    examples = problems[split:] or (problems if task.is_example else [])
+
+    def packed(some: list[Problem]) -> PackedQuestion | None:
+        return pack_question(task.question, some, task.mistakes) if some else None
+
     drawn = ((task.question, problem) for problem in problems)
     with naming_the_text(faults_in_problems(drawn), faults_in_teaching({}, task.mistakes)):
-        return pack_question(task.question, problems, task.mistakes) if problems else None
+        return packed(problems[:split]), packed(examples)
 
 
 def _listed(names: Iterable[str | Path]) -> list[str]:
@@ -137,12 +160,9 @@ def _listed(names: Iterable[str | Path]) -> list[str]:
 
 
 def _chosen(bank: Bank, topics: list[str], ids: list[str]) -> list[Question]:
-    """In course order."""
-    if not ids:
-        return bank.questions(topics)
-    named = [*(bank.questions(topics) if topics else ()), *map(bank.question, ids)]
-    order = list(bank.topics)
-    return sorted({q.id: q for q in named}.values(), key=lambda q: order.index(q.topic))
+    """The questions of `topics` and `ids`, or else all, in teaching order."""
+    named = [*(bank.questions(topics) if topics or not ids else ()), *map(bank.question, ids)]
+    return in_teaching_order({q.id: q for q in named}.values(), bank.lessons.values(), bank.topics)
 
 
 def _mistakes_of(question: Question, bank: Bank) -> dict[str, Mistake]:

@@ -13,27 +13,33 @@ from quizgen.render.html import PROBLEM_STYLES
 from quizgen.templating import render, stylesheets
 
 GENERATOR = "quizgen practice"
-_OWN_STYLES = ("../practice/page.css", "../practice/lists.css", "../practice/problem.css")
+_OWN_STYLES = [
+    f"../practice/{name}.css" for name in ("page", "lists", "problem", "trace", "lessons")
+]
 _LISTED = ("id", "title", "topic", "level", "minutes", "calculator", "variants")
 
 
 def practice_page(
-    title: str, questions: Sequence[PackedQuestion], topics: Mapping[str, Topic]
+    title: str,
+    questions: Sequence[PackedQuestion],
+    topics: Mapping[str, Topic],
+    lessons: Sequence[Mapping[str, object]],
 ) -> str:
-    """`topics` may hold more than the page needs."""
+    """The page's HTML. `topics` may hold more than it needs; `lessons` are from `pack_lesson`."""
     needed = {id for question in questions for id in (question.topic, *question.explained_in)}
     kept = {id: topic for id, topic in topics.items() if id in needed}
     script = joined_script(TEMPLATES / "practice")
     contents = {
         "topics": [{"id": id, "title": t.title, "notes": _notes(t)} for id, t in kept.items()],
         "questions": [{name: getattr(q, name) for name in _LISTED} for q in questions],
+        "lessons": lessons,
     }
     return render(
         "practice/page.html",
         title=title,
         generator=GENERATOR,
         levels=[level for level in LEVELS if any(q.level == level for q in questions)],
-        css=stylesheets(*PROBLEM_STYLES, *_OWN_STYLES, "../practice/trace.css"),
+        css=stylesheets(*PROBLEM_STYLES, *_OWN_STYLES),
         contents=contents,
         questions=questions,
         script=script,

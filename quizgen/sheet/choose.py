@@ -226,7 +226,8 @@ def _kept_apart(
 
 def _in_turn(recipe: Recipe, bank: Bank, taken: list[Question]) -> list[Question]:
     """Return the candidates: each topic's essentials, then one from each topic, round and round."""
-    topics = list(dict.fromkeys(map(bank.find_topic, recipe.topics))) or list(bank.topics)
+    topics = list(dict.fromkeys(map(bank.find_topic, recipe.topics)))
+    topics = topics or [name for name, topic in bank.topics.items() if not topic.only_if_named]
     if not (recipe.topics or recipe.level or recipe.count or recipe.minutes):
         topics = [topic for topic in topics if bank.topics[topic].essentials] or topics
     firsts, others = [], []

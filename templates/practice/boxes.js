@@ -63,6 +63,7 @@ export function wireBoxes(form, part, onBadPaste) {
     key.addEventListener("click", () => {
       if (key.dataset.key === "next") enter(boxes[(boxes.indexOf(current) + 1) % boxes.length]);
       else if (key.dataset.key === "keyboard") switchKeyboard(boxes, current);
+      else if (key.dataset.key === "−" && isAfterNumber(current)) changeSign(current);
       else type(current, key.dataset.key);
     });
   }
@@ -83,6 +84,18 @@ function enter(box) {
 
 function changed(box) {
   box.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+/** In a box for a number, nobody means "4.5−". In one for an expression, "4−n" is under way. */
+function isAfterNumber(box) {
+  const isAtEnd = box.selectionStart === box.value.length;
+  return isAtEnd && !box.closest(".line") && /^[-−]?[\d.,/]*[\d.,]$/.test(box.value);
+}
+
+function changeSign(box) {
+  box.focus();
+  box.value = /^[-−]/.test(box.value) ? box.value.slice(1) : `−${box.value}`;
+  changed(box);
 }
 
 function type(box, text) {

@@ -13,6 +13,14 @@ export const questions = new Map(
   ]),
 );
 
+export const lessons = new Map(
+  contents.lessons.map((lesson, index) => {
+    const { id, variants, data } = lesson.example;
+    const example = { id, variants: new Map(variants), pack: new Text(data) };
+    return [lesson.id, { ...lesson, number: index + 1, example }];
+  }),
+);
+
 export function questionsOf(topic) {
   return [...questions.values()].filter((question) => question.topic === topic.id);
 }
@@ -34,4 +42,9 @@ export async function openProblem(question, variant) {
   const source = (_, name) => `<img src="${pictures[name]}"`;
   const filled = markup.replace(/<img src="picture:([\w.]+)"/g, source);
   return { markup: filled, parts, traces, mistakes: new Map(Object.entries(mistakes)) };
+}
+
+/** The mistakes that a question knows, by id. */
+export async function mistakesOf(question) {
+  return new Map(Object.entries((await unpack(question.pack.textContent)).mistakes));
 }

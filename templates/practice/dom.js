@@ -1,6 +1,7 @@
 // Filling the templates of views.html, and keeping the page still under a finger.
 
 const DOUBLE_TAP = 600; // milliseconds
+const FINGER = 90; // pixels within which the second tap of a double tap lands
 
 /** The elements inside `root` that have a data-slot, by that name. */
 export function slotsOf(root) {
@@ -30,6 +31,26 @@ export function go(...words) {
   const target = address(...words);
   if (location.hash === target) dispatchEvent(new HashChangeEvent("hashchange"));
   else location.hash = target;
+}
+
+/** To the screen before this one, or to the first screen if the student came from elsewhere. */
+export function goBack() {
+  if (history.state?.depth) history.back();
+  else go();
+}
+
+let lastClick = null;
+addEventListener("click", (event) => (lastClick = event.detail ? event : null), true);
+
+/** After a tap that changes the screen, keep a second tap from landing on what is there now. */
+export function absorbDoubleTap() {
+  if (!lastClick || performance.now() - lastClick.timeStamp > DOUBLE_TAP) return;
+  const shield = Object.assign(document.createElement("div"), { className: "shield" });
+  const [left, top] = [lastClick.clientX, lastClick.clientY].map((at) => `${at - FINGER / 2}px`);
+  Object.assign(shield.style, { left, top, width: `${FINGER}px`, height: `${FINGER}px` });
+  shield.addEventListener("mousedown", (event) => event.preventDefault());
+  document.body.append(shield);
+  setTimeout(() => shield.remove(), DOUBLE_TAP);
 }
 
 /** A click, of which a double tap gives only one: its second half would answer a new question. */
@@ -73,7 +94,7 @@ export function counted(count, noun) {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** A small square for each state: "right", "missed" or none. */
+/** A small square for each state: "mastered", "right", "missed" or none. */
 export function pips(states) {
   return states.map((state) => {
     const { pip } = copy("pip");

@@ -49,6 +49,14 @@ export function diagnose(parts, answers, index) {
   return ids.filter((id) => support(id) === most).map((id) => ({ id, from: origin(id)?.label }));
 }
 
+/** The ids of the mistakes that explain any wrong answer to a problem, each once. */
+export function mistakesIn({ parts }, answers) {
+  const found = parts.flatMap((part, at) =>
+    judge(part, answers[at]).status === "wrong" ? diagnose(parts, answers, at) : [],
+  );
+  return [...new Set(found.map(({ id }) => id))];
+}
+
 function within(part, times) {
   return { ...part, tolerance: Number((part.tolerance * times).toPrecision(12)), tolerances: [] };
 }

@@ -1,14 +1,20 @@
 // Showing the screen that the address names. Every screen has one, so Back and Reload work.
 
-import { message } from "./dom.js";
-import { homeView, notesView, topicView } from "./home.js";
-import { practiseView, questionView } from "./question.js";
+import { absorbDoubleTap, copy, message } from "./dom.js";
+import { homeView, notesView, topicsView, topicView } from "./home.js";
+import { lessonView } from "./lesson.js";
+import { masteryView } from "./mastery.js";
+import { practiseView, questionView, reviewView } from "./question.js";
 import { resultsView } from "./results.js";
 import { followOtherTabs } from "./storage.js";
 import { testView } from "./test.js";
 
 const VIEWS = new Map([
   ["", homeView],
+  ["lesson", lessonView],
+  ["progress", masteryView],
+  ["review", reviewView],
+  ["topics", topicsView],
   ["topic", topicView],
   ["notes", notesView],
   ["practise", practiseView],
@@ -21,7 +27,7 @@ const MAY_SCROLL = ".displayed, .long-formula, .final, .data, .cells, .symbol, f
 const main = document.querySelector("main");
 const pageTitle = document.title;
 const scrolled = new Map(); // how far down each entry of the history was left
-let visit = null;
+let visit = null; // this entry of the history, and how many of ours lie before it
 let latest = 0;
 let stale = false;
 
@@ -40,8 +46,11 @@ async function currentView() {
 }
 
 async function show({ focus }) {
-  scrolled.set(visit, scrollY);
-  visit = history.state ?? Math.random();
+  absorbDoubleTap();
+  scrolled.set(visit?.id, scrollY);
+  visit = history.state?.id
+    ? history.state
+    : { id: Math.random(), depth: (visit?.depth ?? -1) + 1 };
   history.replaceState(visit, "");
   latest += 1;
   const turn = latest;
@@ -53,8 +62,26 @@ async function show({ focus }) {
   document.title = [...new Set([heading.textContent, pageTitle])].join(" · ");
   heading.tabIndex = -1;
   if (focus) heading.focus({ preventScroll: true });
+  offerToEnlarge();
   markScrollers();
-  scrollTo(0, scrolled.get(visit) ?? 0);
+  scrollTo(0, scrolled.get(visit.id) ?? 0);
+}
+
+/** A figure that had to shrink to fit the screen gets a button, which shows it at its own size. */
+function offerToEnlarge() {
+  for (const svg of main.querySelectorAll("figure > svg")) {
+    const figure = svg.parentElement;
+    const fitted = svg.clientWidth;
+    figure.classList.add("enlarged");
+    const hasShrunk = svg.clientWidth > 1.25 * fitted;
+    figure.classList.remove("enlarged");
+    if (!hasShrunk) continue;
+    const { button } = copy("enlarge");
+    button.addEventListener("click", () => {
+      button.textContent = figure.classList.toggle("enlarged") ? "Fit to the screen" : "Enlarge";
+    });
+    figure.after(button);
+  }
 }
 
 /** A wide formula needs the keyboard's focus to scroll. One that fits should not cost a Tab. */

@@ -1,9 +1,11 @@
 // A problem on the screen: to practise on, to answer in a test, or to go through afterwards.
 //
-// Each part has a `work`: its `entries`; the entries last `checked`; the `tries` used; whether
-// the `hint` and the `solution` are open; and the student's own mark, `self`.
+// Each part has a `work`: its `entries`; the entries last `checked`; the `tries` used, and the
+// entries that `counted` as the last one; whether the `hint` and the `solution` are open; and the
+// student's own mark, `self`.
 
 import { inputsOf, markBoxes, readEntries, wireBoxes, writeEntries } from "./boxes.js";
+import { wireCalculator } from "./calculator.js";
 import { afterPress, onPress, setMarkup, slotsOf, vanish } from "./dom.js";
 import { wireEcho } from "./echo.js";
 import { feedback, verdictBox } from "./feedback.js";
@@ -25,15 +27,24 @@ export function markOf(part, work, entries) {
 
 /**
  * `mode` is "practice", "test" or "review". `onChange` is called whenever the work changes, and
- * is told whether the student has `revised` a mark of their own.
+ * is told whether the student has `revised` a mark of their own. Parts whose labels are in
+ * `problem.worked` are shown solved, with nothing to answer.
  */
 export function showProblem(element, problem, attempt, mode, onChange) {
   setMarkup(element, problem.markup);
   element.dataset.mode = mode;
+  element.toggleAttribute(
+    "data-infinite",
+    problem.parts.some((part) => /inf/.test(part.printed)),
+  );
   const works = worksOf(attempt, problem);
   element.querySelectorAll("form").forEach((form, index) => {
     const [part, work] = [problem.parts[index], works[index]];
     const task = { ...slotsOf(form), form, problem, works, index, part, work, mode, onChange };
+    if (problem.worked?.includes(part.label)) {
+      showWorked(task);
+      return;
+    }
     writeEntries(form, work.entries);
     wireEcho(form, part);
     form.addEventListener("submit", (event) => event.preventDefault());
@@ -42,6 +53,13 @@ export function showProblem(element, problem, attempt, mode, onChange) {
     ({ practice: forPractice, test: forTest, review: forReview })[mode](task);
     wireTraces(task);
   });
+}
+
+function showWorked({ form, solution, work }) {
+  work.solution = true;
+  solution.append(form.querySelector("[data-solution]").content);
+  form.replaceChildren(form.querySelector(".asking"), solution);
+  form.classList.add("worked");
 }
 
 function listenToInputs(task) {
@@ -76,6 +94,7 @@ function forPractice(task) {
     task.check.classList.add("primary");
   });
   form.addEventListener("submit", () => check(task));
+  if (task.calculator) wireCalculator(form, task.calculator);
   onPress(task.help, () => {
     if (hintIsNext(task)) work.hint = true;
     else work.solution = true;
@@ -90,10 +109,12 @@ function forPractice(task) {
 function check(task) {
   const { part, work } = task;
   const { status } = judge(part, work.entries);
-  const isNew = JSON.stringify(work.entries) !== JSON.stringify(work.checked);
-  const wasRight = work.checked && judge(part, work.checked).status === "right";
-  if (isNew && (status === "wrong" || (status === "right" && !wasRight))) work.tries += 1;
-  if (isNew) work.self = null;
+  const differs = (entries) => JSON.stringify(work.entries) !== JSON.stringify(entries);
+  const last = work.counted ?? work.checked;
+  const wasRight = last && judge(part, last).status === "right";
+  if (differs(last) && (status === "wrong" || (status === "right" && !wasRight))) work.tries += 1;
+  work.counted = status === "wrong" || status === "right" ? [...work.entries] : last;
+  if (differs(work.checked)) work.self = null;
   work.checked = [...work.entries];
   if (status === "self") work.solution = true;
   showVerdict(task);

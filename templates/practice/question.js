@@ -2,17 +2,20 @@
 
 import { factsOf, openProblem, questions, topics } from "./contents.js";
 import { address, copy, go, linkToNotes, message, onPress } from "./dom.js";
-import { judge } from "./judge.js";
+import { judge, mistakesIn } from "./judge.js";
 import { markOf, showProblem } from "./problem.js";
 import {
   chosenQuestions,
   currentChoice,
+  dueQuestions,
   findAttempt,
+  hasNewNumbers,
   isCurrent,
   keepAttempt,
   newAttempt,
   nextQuestion,
   outcomeOf,
+  recordMistakes,
   recordOutcome,
   withdrawOutcome,
 } from "./progress.js";
@@ -26,7 +29,10 @@ const ROUNDS = new Map([
   ["topic", ({ topic }) => ofTopic(topic)],
   ["chosen", () => chosenQuestions()],
   ["missed", missedInTest],
+  ["review", dueQuestions],
 ]);
+// The button and the screen with which a round ends, for those that do.
+const ENDINGS = { missed: ["Back to my results", "results"], review: ["Finish the review", ""] };
 
 /** Those that fit the chosen level, or else all of them. */
 function ofTopic(topic) {
@@ -51,6 +57,23 @@ export function practiseView(topic) {
   return questionView(nextQuestion(pool, question).id, DUE, round);
 }
 
+export function reviewView() {
+  const [first] = dueQuestions();
+  if (first) return questionView(first.id, DUE, "review");
+  return message("Nothing to review", "No question is due today.");
+}
+
+/** Show an attempt's problem in `element`, and keep the work on it. */
+export async function practiseOn(element, attempt, onChange) {
+  const problem = await openProblem(questions.get(attempt.question), attempt.variant);
+  showProblem(element, problem, attempt, "practice", ({ revised } = {}) => {
+    if (revised && !attempt.slipped) withdrawOutcome(attempt);
+    settle(attempt, problem);
+    keepAttempt(attempt);
+    onChange();
+  });
+}
+
 /** `variant` is a fingerprint, DUE, or nothing, which goes on with any work that is not done. */
 export async function questionView(id, variant, round = "topic") {
   const question = questions.get(id);
@@ -60,7 +83,6 @@ export async function questionView(id, variant, round = "topic") {
   // With the variant in the address, Back and Reload return to these very numbers.
   history.replaceState(history.state, "", address("question", id, attempt.variant, round));
 
-  const problem = await openProblem(question, attempt.variant);
   const topic = topics.get(question.topic);
   const view = copy("question", {
     topic: topic.title,
@@ -70,13 +92,9 @@ export async function questionView(id, variant, round = "topic") {
   });
   view.topic.href = address("topic", topic.id);
   linkToNotes(view.notes, topic);
-  showProblem(view.problem, problem, attempt, "practice", ({ revised } = {}) => {
-    if (revised && !attempt.slipped) withdrawOutcome(attempt);
-    settle(attempt, problem);
-    keepAttempt(attempt);
-    showOutcome(view, attempt);
-  });
+  await practiseOn(view.problem, attempt, () => showOutcome(view, attempt));
   view.another.hidden = question.variants.size === 1;
+  if (!hasNewNumbers(question)) view.another.textContent = "Repeat earlier numbers";
   showOutcome(view, attempt);
   onPress(view.another, () => {
     const fresh = newAttempt(question);
@@ -84,10 +102,10 @@ export async function questionView(id, variant, round = "topic") {
     go("question", id, fresh.variant, round);
   });
   const others = () => ROUNDS.get(round)(question).filter((each) => each !== question);
-  const isLast = round === "missed" && !others().length;
-  if (isLast) view.next.textContent = "Back to my results";
+  const ending = !others().length && ENDINGS[round];
+  if (ending) view.next.textContent = ending[0];
   onPress(view.next, () => {
-    if (isLast) go("results");
+    if (ending) go(ending[1]);
     else go("question", (nextQuestion(others()) ?? question).id, DUE, round);
   });
   return view.root;
@@ -102,9 +120,9 @@ function attemptAt(question, variant) {
   return isOver ? newAttempt(question) : last;
 }
 
-function repeatNote({ variants }) {
+export function repeatNote({ variants }) {
   if (variants.size === 1) return "You have seen this question before.";
-  return `You have seen all ${variants.size} variants of this question, so they now repeat.`;
+  return `You have seen these numbers before. This page has ${variants.size} sets for this question.`;
 }
 
 /** A wrong try, or a solution read before answering, is a miss. All parts right is a success. */
@@ -119,8 +137,11 @@ function settle(attempt, problem) {
   attempt.slipped ||= attempt.works.some(
     (work, at) => work.tries > 1 || isWrong(work, at) || (gaveUp(work, at) && !work.self),
   );
-  if (marks.includes("wrong") || attempt.slipped) recordOutcome(attempt, "missed");
-  if (marks.every((mark) => mark === "right")) recordOutcome(attempt, "right");
+  attempt.helped ||= attempt.works.some((work, at) => gaveUp(work, at) && !work.self);
+  const answers = attempt.works.map((work) => work.checked ?? []);
+  recordMistakes(attempt, mistakesIn(problem, answers));
+  if (marks.includes("wrong") || attempt.slipped) recordOutcome(attempt, "missed", problem);
+  if (marks.every((mark) => mark === "right")) recordOutcome(attempt, "right", problem);
   attempt.done = attempt.works.every(
     (work, at) => marks[at] === "right" || (work.solution && marks[at] !== "self"),
   );

@@ -4,7 +4,7 @@ import { topics } from "./contents.js";
 import { address, copy, counted, pips } from "./dom.js";
 import { explanation } from "./feedback.js";
 import { questionRow } from "./home.js";
-import { diagnose } from "./judge.js";
+import { mistakesIn } from "./judge.js";
 import { DUE, missedInTest } from "./question.js";
 import { currentTest, marked, testView } from "./test.js";
 
@@ -55,12 +55,9 @@ function answerRow({ attempt, question, marks }, at) {
 /** A mistake counts once in a question, however many parts it spoils. */
 function showMistakes(view, all) {
   const made = new Map();
-  all.forEach(({ attempt, problem, marks }, at) => {
+  all.forEach(({ attempt, problem }, at) => {
     const answers = attempt.works.map((work) => work.entries);
-    const found = marks.flatMap((mark, index) =>
-      mark === "wrong" ? diagnose(problem.parts, answers, index) : [],
-    );
-    for (const id of new Set(found.map((each) => each.id))) {
+    for (const id of mistakesIn(problem, answers)) {
       const numbers = [...(made.get(id)?.numbers ?? []), at + 1];
       made.set(id, { id, mistake: problem.mistakes.get(id), numbers });
     }

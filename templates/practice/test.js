@@ -2,17 +2,18 @@
 
 import { factsOf, openProblem, questions } from "./contents.js";
 import { address, copy, counted, go, message, onPress } from "./dom.js";
-import { judge } from "./judge.js";
+import { judge, mistakesIn } from "./judge.js";
 import { markOf, showProblem, worksOf } from "./problem.js";
 import {
   chosenQuestions,
   isCurrent,
   mixedQuestions,
   newAttempt,
+  recordMistakes,
   recordOutcome,
   withdrawOutcome,
 } from "./progress.js";
-import { NOTHING_CHOSEN } from "./question.js";
+import { NOTHING_CHOSEN, repeatNote } from "./question.js";
 import { save, saved } from "./storage.js";
 
 /** The saved test, if this page still has all of its problems. */
@@ -36,9 +37,18 @@ function marksOf(attempt, problem) {
 }
 
 /** An attempt whose only doubt is a part for the student to mark waits for that mark. */
-function settle(attempt, marks) {
-  if (marks.every((mark) => mark === "right")) recordOutcome(attempt, "right");
-  if (marks.some((mark) => mark !== "right" && mark !== "self")) recordOutcome(attempt, "missed");
+function settle(attempt, problem) {
+  const marks = marksOf(attempt, problem);
+  recordMistakes(
+    attempt,
+    mistakesIn(
+      problem,
+      attempt.works.map((work) => work.entries),
+    ),
+  );
+  if (marks.every((mark) => mark === "right")) recordOutcome(attempt, "right", problem);
+  if (marks.some((mark) => mark !== "right" && mark !== "self"))
+    recordOutcome(attempt, "missed", problem);
 }
 
 const isBegun = (attempt) => attempt.works.some(({ entries }) => entries.join("").trim());
@@ -86,10 +96,11 @@ async function testQuestion(test, attempt, number) {
   const view = copy("test-question", {
     facts: `Question ${number} of ${length} · ${factsOf(question)}`,
     title: question.title,
+    repeat: attempt.repeat ? repeatNote(question) : "",
   });
   showProblem(view.problem, problem, attempt, test.finished ? "review" : "test", (change) => {
     if (change?.revised) withdrawOutcome(attempt);
-    if (test.finished) settle(attempt, marksOf(attempt, problem));
+    if (test.finished) settle(attempt, problem);
     view.warning.textContent = "";
     save();
   });
@@ -134,7 +145,7 @@ async function finish(test, warning) {
     warning.scrollIntoView({ block: "nearest" });
     return;
   }
-  for (const { attempt, marks } of all) settle(attempt, marks);
+  for (const { attempt, problem } of all) settle(attempt, problem);
   test.finished = true;
   save();
   go("results");

@@ -14,7 +14,7 @@ from tests.exercises.mistakes import NAMED_BY_CHECKS
 TOPICS = [
     *("softmax", "scaling", "masks", "position", "attention"),
     *("multi-head", "cost", "gradients", "variants", "interpretation"),
-    *("block", "models", "decoding", "code", "heads"),
+    *("block", "models", "decoding", "code", "heads", "basics"),
 ]
 
 

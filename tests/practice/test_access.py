@@ -42,7 +42,7 @@ def test_a_full_round_by_keyboard_alone(student):
     keys(student, "Tab", "2", "0", "Enter")
     assert "Done. This one will come back soon." in student.text()
 
-    enter(student, "Topics")
+    enter(student, "Home")
     tab_to(student, "All levels")
     keys(student, "ArrowLeft")  # round to Advanced
     enter(student, "Practise")
@@ -108,7 +108,7 @@ def test_no_screen_has_an_axe_violation_or_scrolls_sideways(browser, small_page,
         student.answer(7, index=3)
         student.press("Mine earns the credit", 3)
         inspect()
-        for screen in (("",), ("topic", "drill"), ("notes", "extra"), ("test",)):
+        for screen in (("",), ("progress",), ("topic", "drill"), ("notes", "extra"), ("test",)):
             student.visit(*screen)
             inspect()
         student.follow("Start a new test")

@@ -119,11 +119,14 @@ def test_variants_run_out_before_they_repeat_and_back_returns_to_one(student):
     student.fill("12")
     prompts = []
     for _ in range(3):
-        assert "now repeat" not in student.text()
+        assert "seen these numbers" not in student.text()
         prompts.append(student.page.text_content(".prompt").strip()[-2])
-        student.follow("Another like this")
+        student.follow("Another like this" if len(prompts) < 3 else "Repeat earlier numbers")
     assert sorted(prompts) == ["1", "2", "3"]
-    assert "You have seen all 3 variants of this question, so they now repeat." in student.text()
+    assert (
+        "You have seen these numbers before. This page has 3 sets for this question."
+        in student.text()
+    )
     assert student.entries() == [""]
     student.back()
     assert student.page.text_content(".prompt").strip()[-2] == prompts[2]
@@ -135,4 +138,4 @@ def test_an_unknown_address_leads_home(student):
             student.page.evaluate("(address) => { location.hash = address }", address)
         assert student.title() == "Not on this page"
     student.follow("See the topics")
-    assert student.title() == "Attention, by hand"
+    assert student.title() == "Practise by topic"

@@ -42,8 +42,7 @@ def test_a_double_tap_gives_only_the_hint_and_passes_no_guard(student):
     double_tap(student, student.part().get_by_role("button", name="Hint"))
     assert "Go entry by entry." in student.text()
     assert "Each entry is doubled." not in student.text()
-    student.visit("")
-    student.page.get_by_text("Your progress").click()
+    student.visit("progress")
     double_tap(student, student.page.get_by_text("Reset my progress"))
     assert "drill/double" in student.stored()["questions"]
 
@@ -147,3 +146,46 @@ def test_a_mistake_is_named_despite_one_more_slip(student):
     student.visit("question", "drill/double")
     assert "You probably forgot to double." in student.answer(1, 2, 3, 40)
     assert "probably" not in student.answer(1, 2, 30, 40)
+
+
+def test_the_second_half_of_a_double_tap_never_reaches_the_next_screen(student):
+    sit_test(student)
+    student.page.evaluate("""() => {
+      window.reached = 0;
+      document.querySelector("main").addEventListener("click", () => { window.reached += 1 });
+      window.setTimeout = () => {};  // however slow this computer, the taps are close together
+    }""")
+    box = student.page.get_by_text("Next", exact=True)
+    box.scroll_into_view_if_needed()
+    with student.moving():
+        box.tap()
+    x, y, width, height = student.page.locator(".shield").last.bounding_box().values()
+    student.page.touchscreen.tap(x + width / 2 + 10, y + height / 2 - 10)
+    assert student.page.evaluate("window.reached") == 1
+
+
+def test_the_minus_key_changes_the_sign_of_a_number(student):
+    student.visit("question", "drill/three")
+    student.fill("4.5")
+    student.press("Type a minus sign")
+    assert student.entries() == ["−4.5"]
+    student.press("Type a minus sign")
+    assert student.entries() == ["4.5"]
+
+
+def test_back_from_notes_that_were_linked_to_stays_on_the_page(student, small_page):
+    student.page.goto("about:blank")
+    student.page.goto(f"{small_page.as_uri()}#/notes/drill")
+    student.page.wait_for_selector("h1[tabindex]")
+    student.follow("Back")
+    assert student.title() == "Attention, by hand"
+
+
+def test_a_large_map_can_be_enlarged(browser, tmp_path):
+    id = "heads/the-old-cat-6df1-read-a-map"
+    made = practice(questions=[id], variants=1, out=tmp_path / "page.html")
+    with student_at(browser, made.path, **PHONE) as student:
+        student.visit("question", id)
+        student.page.get_by_text("Enlarge").tap()
+        assert student.page.locator("figure rect").first.bounding_box()["height"] > 24
+        assert student.overflow() == 0

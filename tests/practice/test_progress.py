@@ -49,7 +49,7 @@ def test_progress_outlives_a_reload_and_a_page_made_again(student, small_page, t
 
 
 def test_a_newer_version_is_left_untouched(student):
-    newer = {"version": 2, "anything": [1]}
+    newer = {"version": 3, "anything": [1]}
     student.store(json.dumps(newer))
     student.visit("question", "drill/double")
     assert student.answer(2, 4, 6, 8) == "Right."
@@ -62,7 +62,7 @@ def test_unreadable_progress_is_reported_and_replaced(student, text):
     student.store(text)
     assert "could not be read" in student.text()
     student.follow("Practise")
-    assert student.stored()["version"] == 1
+    assert student.stored()["version"] == 2
 
 
 def test_one_damaged_entry_does_not_cost_the_others(student):
@@ -102,8 +102,7 @@ def test_two_tabs_keep_each_other_s_work_until_a_reset(student, small_page):
     assert set(student.stored()["questions"]) == {"drill/double", "drill/ratio"}
     other.page.close()
 
-    student.visit("")
-    student.page.get_by_text("Your progress").click()
+    student.visit("progress")
     student.page.get_by_text("Reset my progress").click()
     assert student.stored()["questions"]
     student.follow("Press again to forget everything")
