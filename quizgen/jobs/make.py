@@ -117,6 +117,8 @@ def make(
         if first := earlier or source:
             run = dealt_like(first, run, own_numbers=own_numbers)
         same = earlier if earlier and continues(earlier, run) else None
+        if same:
+            run = run.model_copy(update={"solutions_held": same.solutions_held})
         drawn = ((bank.question(p.question), p) for v in versions for p in v.problems)
         with (
             updating(folder, same, warnings) if same else replacing(folder, earlier, notes) as new,

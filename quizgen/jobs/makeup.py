@@ -1,7 +1,7 @@
 """A make-up paper: one more version of a run, for the students who are named."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import replace
 from itertools import count
@@ -11,7 +11,7 @@ from quizgen.errors import QuizgenError, counted
 from quizgen.jobs.make import Made
 from quizgen.markbook.book import MarkBook
 from quizgen.markbook.files import MARKS, RESPONSES
-from quizgen.printing.publish import INPUTS, publish, with_working_engine
+from quizgen.printing.publish import INPUTS, publish, with_files, with_working_engine
 from quizgen.printing.replacing import locked, updating
 from quizgen.sheet.plan import find_students, plan_of
 from quizgen.sheet.run import Run, Version
@@ -56,22 +56,37 @@ def makeup(
             else student
             for student in stored.students
         )
+        shared = _shared_answers(stored, version)
         grown = stored.model_copy(
-            update={"students": students, "versions": (*stored.versions, version)}
+            update={
+                "students": students,
+                "versions": (*stored.versions, version),
+                "solutions_held": stored.solutions_held or bool(shared),
+            }
         )
+        held = [name for name in stored.files if shared and name.startswith("solutions/")]
+        grown = with_files(grown, {f"keys/{n}" if n in held else n for n in stored.files})
         grown, warnings = with_working_engine(grown)
         with (
-            updating(folder, stored, warnings, leaving=INPUTS, adding=True) as new,
+            updating(folder, stored, warnings, leaving=INPUTS, adding=True, removing=held) as new,
             workers(jobs, executor, 2) as pool,
         ):
+            for name in held:
+                if (folder / name).is_file():
+                    write_file(new / "keys" / name, (folder / name).read_bytes())
             grown, said = publish(grown, new, pool, progress, earlier=folder, only=version.label)
         warnings += said + _recode_responses(stored, folder, moved, version.code)
     note = (
         f"Version {version.label} ({version.code}) is the make-up paper, for "
         f"{counted(len(moved), 'student')}: {', '.join(sorted(moved))}."
     )
-    notes = (note, *_shared_answers(stored, version))
-    return Made(folder, grown, notes, tuple(dict.fromkeys([*version.warnings(), *warnings])))
+    notes = [note]
+    if shared:
+        notes.append(
+            f"It shares answers with the class's papers, in question {', '.join(shared)}. So the "
+            "class's solutions are held in keys/. Print the run again when this paper is marked."
+        )
+    return Made(folder, grown, tuple(notes), tuple(dict.fromkeys([*version.warnings(), *warnings])))
 
 
 def _new_version(run: Run, folder: Path, moved: set[str]) -> Version:
@@ -90,15 +105,13 @@ def _new_version(run: Run, folder: Path, moved: set[str]) -> Version:
     return added_version(plan, label).model_copy(update={"makeup": True})
 
 
-def _shared_answers(run: Run, makeup: Version) -> Iterator[str]:
-    """A concept question, or a part that does not depend on the numbers, has only one answer."""
+def _shared_answers(run: Run, makeup: Version) -> list[str]:
+    """The numbers of the questions in which it has answers of the class's papers.
+
+    A concept question, or a part that does not depend on the numbers, has only one answer.
+    """
     seen = seen_in(run.versions[:FEW_VERSIONS], run.questions, by_part=True)
-    numbers = [str(n) for n, p in enumerate(makeup.problems, 1) if seen[p.question].tells(p)]
-    if numbers:
-        yield (
-            f"It shares answers with the class's papers, in question {', '.join(numbers)}. Hand "
-            "out the solutions and the feedback only after it has been sat."
-        )
+    return [str(n) for n, p in enumerate(makeup.problems, 1) if seen[p.question].tells(p)]
 
 
 def _recode_responses(stored: Run, folder: Path, moved: set[str], code: str) -> list[str]:

@@ -10,6 +10,7 @@ from quizgen.printing.layout_file import carry_blanks
 from quizgen.printing.plan import useful_workers
 from quizgen.printing.publish import INPUTS, publish, with_files, with_working_engine
 from quizgen.printing.replacing import locked, replacing, run_to_replace, updating
+from quizgen.printing.unsat import unsat_papers
 from quizgen.sheet.layout import LAYOUT_FILE, read_layouts
 from quizgen.sheet.plan import find_students
 from quizgen.sheet.recipe import Recipe
@@ -54,6 +55,8 @@ def reprint(
     with locked(folder):
         stored = read_run(home)
         wanted, notes = with_working_engine(_resized(stored, paper, asked), asked.engine)
+        if wanted.solutions_held and not any(v.makeup for v in unsat_papers(home).versions):
+            wanted = wanted.model_copy(update={"solutions_held": False})
         useful = useful_workers(wanted.sheet, len(wanted.versions), len(wanted.students))
         with (
             updating(folder, stored, warnings, leaving=INPUTS)

@@ -53,6 +53,8 @@ def with_file_names(run: Run) -> Run:
         # A spare or a make-up paper may be sat after the class has been given its solutions.
         later = version.makeup or (bool(owned) and not owner)
         solutions = stem("keys" if later else "solutions", "solutions")
+        if run.solutions_held and not later:
+            solutions = f"keys/{solutions}"
         names = {
             "handouts": files(stem("handouts", "handout"), held),
             "keys": files(stem("keys", "key")),

@@ -48,11 +48,12 @@ def updating(
     *,
     leaving: Collection[str] = (RESPONSES,),
     adding: bool = False,
+    removing: Collection[str] = (),
 ) -> Iterator[Path]:
     """Yield a scratch folder for new files of the run `stored`, whose scans and marks stay.
 
     A file in `leaving` stays in place if the teacher has changed it, as she will want it read from
-    there. With `adding`, so does every file that is not written again.
+    there. With `adding`, so does every file that is neither written again nor in `removing`.
     """
     replacing: list[str] = []
     with staged(folder, replacing=replacing, keep_edits=warnings) as scratch:
@@ -68,6 +69,7 @@ def updating(
                     (scratch / name).unlink()
                     names.discard(name)
         replacing += [name for name in names if not adding or (scratch / name).exists()]
+        replacing += removing
 
 
 @contextmanager

@@ -107,6 +107,7 @@ class Run(Frozen):
     spares: tuple[str, ...] = ()  # the label of each unnamed paper's version
     files: tuple[str, ...] = ()  # all that were written for this run, and may be written again
     mixed: bool = False  # whether its versions hold different questions, as remedial sheets do
+    solutions_held: bool = False  # in keys/, since an unsat make-up paper has answers of theirs
     versions: tuple[Version, ...]
 
     def version_with(self, code: str) -> Version:

@@ -113,6 +113,23 @@ def test_a_makeup_and_the_remedial_sheets_share_no_answer():
     assert not doubles(makeup) & doubles(sheet.problems)
 
 
+@pytest.mark.parametrize("own_numbers", [False, True])
+def test_the_solutions_are_held_until_a_makeup_with_their_answers_is_marked(own_numbers):
+    exam(solutions=True, versions=None if own_numbers else 2)
+    sit("1")
+    before = {path.name: path.read_bytes() for path in Path("exam/solutions").rglob("*.html")}
+    assert len(before) == 2
+    for job in (lambda: quizgen.makeup("exam", "2"), lambda: quizgen.reprint("exam")):
+        made = job()
+        assert (made.solutions, list(Path("exam").glob("solutions/**/*.*"))) == ([], [])
+        assert all(Path("exam", name).is_file() for name in made.run.files)
+    held = next(Path("exam/keys/solutions").rglob("*.html"))
+    assert held.read_bytes() == before[held.name]
+    sit("2")
+    assert quizgen.reprint("exam").solutions
+    assert not held.exists()
+
+
 def test_a_shared_seed_gives_the_same_problems_and_a_warning():
     first = exam(seed="s")
     made = make("homework", questions=[IDLE], bank="bank", seed="s")
