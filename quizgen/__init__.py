@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from quizgen.jobs.check import Checked, check
     from quizgen.jobs.code import Exercises, code
     from quizgen.jobs.export import Exported, export_run
+    from quizgen.jobs.grades import Graded, grades
     from quizgen.jobs.heads import Heads, heads
     from quizgen.jobs.history import History, history
     from quizgen.jobs.make import Made, make
@@ -19,11 +20,13 @@ if TYPE_CHECKING:
     from quizgen.jobs.remedial import remedial
     from quizgen.jobs.reprint import reprint
     from quizgen.jobs.scan import Scanned, scan
+    from quizgen.jobs.send import Sent, send
 
 __all__ = [
     "Checked",
     "Exercises",
     "Exported",
+    "Graded",
     "Heads",
     "History",
     "Made",
@@ -32,9 +35,11 @@ __all__ = [
     "QuizgenError",
     "Regraded",
     "Scanned",
+    "Sent",
     "check",
     "code",
     "export_run",
+    "grades",
     "heads",
     "history",
     "make",
@@ -45,6 +50,7 @@ __all__ = [
     "remedial",
     "reprint",
     "scan",
+    "send",
 ]
 # The module of `jobs` that has each name. A function that is not listed names its own.
 _MODULES = {
@@ -52,6 +58,7 @@ _MODULES = {
     "export_run": "export",
     "Exercises": "code",
     "Exported": "export",
+    "Graded": "grades",
     "Heads": "heads",
     "History": "history",
     "Made": "make",
@@ -59,6 +66,7 @@ _MODULES = {
     "Practice": "practice",
     "Regraded": "regrade",
     "Scanned": "scan",
+    "Sent": "send",
 }
 
 

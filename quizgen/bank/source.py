@@ -222,7 +222,8 @@ def existing(data: Any, location: KeyPath) -> KeyPath:
 def _model_at(model: type[BaseModel], path: KeyPath) -> type[BaseModel]:
     for key in path:
         if isinstance(key, str) and key in model.model_fields:
-            inner = get_args(model.model_fields[key].annotation)
+            annotation = model.model_fields[key].annotation
+            inner = get_args(annotation) or (annotation,)
             model = next(
                 (t for t in inner if isinstance(t, type) and issubclass(t, BaseModel)), model
             )

@@ -32,6 +32,8 @@ COMMANDS = {
     "regrade": "drop a part, give it to all, or accept another answer",
     "history": "show how one student's paper was marked",
     "remedial": "make each student a sheet on what they got wrong",
+    "send": "give each student their own feedback or paper",
+    "grades": "add up a term's runs, as course.toml says",
     "export": "write a run's questions for Moodle or Canvas",
     "serve": "open the teacher's page in a browser",
 }

@@ -52,6 +52,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--compact", action="store_true", default=None, help="no room to work and no boxes")
     add("--solutions", action=BooleanOptionalAction, help="worked solutions for students")
     add("--scan", action=BooleanOptionalAction, help="the marks that a scanner needs")
+    add("--online", action=BooleanOptionalAction, help="a page on which students type answers")
     options.add_page(parser)
     options.add_jobs(parser)
     add("--out", type=Path, metavar="DIR", help="default: a new folder under output/")

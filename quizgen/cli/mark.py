@@ -17,7 +17,7 @@ MAX_NOTICES = 4  # of one kind; the report has them all
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     options.add_run(parser)
-    add("responses", nargs="*", type=Path, metavar="FILE", help="the answers, as CSV or .xlsx")
+    add("responses", nargs="*", type=Path, metavar="FILE", help="CSV, .xlsx, a folder or a zip")
     add("--add", action="store_true", help="these stand beside the earlier files, and correct none")
     add("--remove", action="append", default=[], metavar="FILE", help="drop a file's answers")
     add("--points", action="append", type=Path, metavar="FILE", help="a marker's points")

@@ -10,6 +10,7 @@ DOUBTS = {
     "shortened": "A spreadsheet may have dropped the last digits of this answer.",
     "review": "It waits for you to review the scan.",
     "incomplete": "One of its pages has not been scanned.",
+    "two-files": "The student handed in several files, with different answers here.",
     "unreadable": "This answer could not be read for sure.",
 }
 

@@ -28,7 +28,7 @@ from quizgen.sheet.roster import Roster, read_roster
 from quizgen.sheet.run import Run, Version
 from quizgen.sheet.store import run_folder
 from quizgen.sheet.versions import Plan, lettered_versions, own_version
-from quizgen.system.folders import OUTPUT, reserved_folder
+from quizgen.system.folders import OUTPUT, new_folder, reserved_folder
 from quizgen.system.pool import Progress, run_all, stretch, workers
 from quizgen.tables.table import read_bytes
 
@@ -80,7 +80,7 @@ def make(
     a student is added. If they do not, it is moved beside the new one.
     """
     exams = unsat_exams(OUTPUT) if out is None else unsat_exams_beside(Path(out))
-    prepared = prepare(recipe, settings, exams)
+    prepared = prepare(recipe, settings, exams, Path(out or new_folder("run")))
     chosen, bank, source = prepared.recipe, prepared.bank, prepared.source
     plan, own_numbers = plan_of(chosen, bank), has_own_numbers(chosen)
     sheet = with_engine(sheet_of(chosen, plan, bank), own_numbers)

@@ -14,6 +14,7 @@ from quizgen.grading.marks import ClassMarks
 from quizgen.grading.notices import Notice
 from quizgen.markbook.book import MarkBook, is_writable
 from quizgen.markbook.files import BY_HAND, RESPONSES, STAMP, File, by_hand_in
+from quizgen.online.hand_ins import add_hand_ins, hand_ins_in
 from quizgen.reports.grade_files import import_notes
 from quizgen.reports.marks_folder import write_marks
 from quizgen.scanning.review.comments import adopt_reused_comments
@@ -58,7 +59,8 @@ def mark(
     """Put any files into the mark book of the run in the folder `run`, and mark what it holds.
 
     `responses` correct the earlier ones or, with `add`, stand beside them. Neither takes away an
-    answer that it does not hold; `remove` names files whose answers should go. `points` are
+    answer that it does not hold; `remove` names files whose answers should go. A folder or a zip
+    among them holds the files that students handed in. `points` are
     markers' files. `blank` and `excuse` list students' ids, and `paper` gives the version that
     counts for each id. `merge` lists other books of this run, and `undo` is a change's number in
     the run's history. All are entered under the name `marker`.
@@ -67,19 +69,23 @@ def mark(
     is entered too. With `pdf`, the feedback is also written as PDFs, by `jobs` processes (None: one
     for each core) or by `executor`.
     """
-    home, answers, returned = run_folder(run), _files(responses), _files(points)
+    home, returned = run_folder(run), _files(points)
+    given = [(each, hand_ins_in(each)) for each in _listed(responses)]
+    answers = _files([each for each, hand_ins in given if hand_ins is None])
     for public in ("handouts", "solutions") if out else ():
         if Path(out or "").resolve().is_relative_to((home / public).resolve()):
             raise QuizgenError(f"{out} is for students, and marks are private. Write elsewhere.")
-    if add and not answers and not returned:
+    if add and not given and not returned:
         raise QuizgenError("There is no file of responses to add.")
     open_book = partial(MarkBook.open, home, "write", marker=marker, out=out)
 
     with open_book(merge=_listed(merge)) as book:
         undoing = book.last_change() if undo == "last" else undo
         removed = [book.find_file(name) for name in _listed(remove)]
-        had = set(book.submissions.papers) if removed and answers else set()
+        had = set(book.submissions.papers) if removed and given else set()
         book.add_responses(answers, separate=add, remove=removed)
+        for hand_ins in (hand_ins for _, hand_ins in given if hand_ins):
+            add_hand_ins(book, hand_ins)
         if lost := had and had - book.submissions.papers.keys():
             book.warnings.append(
                 f"The new file leaves {counted(len(lost), 'student')} without answers."

@@ -90,7 +90,7 @@ def for_script(part: Part) -> dict[str, object]:
     }
 
 
-class _SharedPictures(HtmlTarget):
+class SharedPictures(HtmlTarget):
     """Variants share their pictures, which the script puts in."""
 
     def address(self, picture: b.Picture) -> str:
@@ -98,7 +98,7 @@ class _SharedPictures(HtmlTarget):
 
 
 def _written(problem: Problem, pictures: Mapping[str, Picture]) -> dict[str, object]:
-    target = _SharedPictures(on_paper=False, pictures=pictures)
+    target = SharedPictures(on_paper=False, pictures=pictures)
     markup = render(
         "practice/problem.html",
         problem=problem,

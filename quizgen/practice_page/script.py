@@ -4,6 +4,7 @@ Each module keeps a scope of its own. It may use `import { a, b } from "./other.
 before a `const`, `function` or `class`. Any other import or export is refused.
 """
 
+import os
 import re
 from graphlib import TopologicalSorter
 from pathlib import Path
@@ -21,14 +22,18 @@ _UNSUPPORTED = re.compile(r"^(?:import|export)\b.*|</script|<!--", re.MULTILINE 
 class _Module(NamedTuple):
     name: str
     imports: list[tuple[str, str]]  # what it takes, and from which module
+    files: list[Path]  # of those modules
     body: Markup
     exports: list[str]
 
 
 def joined_script(folder: Path) -> Markup:
-    """Every module of `folder`, each after those that it imports."""
-    paths = sorted(folder.rglob("*.js"))
-    modules = {module.name: module for module in (_module(path, folder) for path in paths)}
+    """Every module of `folder`, each after those that it imports, from there or elsewhere."""
+    paths, modules = sorted(folder.rglob("*.js")), dict[str, _Module]()
+    while paths:
+        if (module := _module(paths.pop(0), folder)).name not in modules:
+            modules[module.name] = module
+            paths += module.files
     needs = {name: [source for _, source in each.imports] for name, each in modules.items()}
     in_order = [modules[name] for name in TopologicalSorter(needs).static_order()]
     return render("practice/script.jinja", modules=in_order)
@@ -36,11 +41,14 @@ def joined_script(folder: Path) -> Markup:
 
 def _module(path: Path, folder: Path) -> _Module:
     def name_of(file: Path) -> str:
-        return "_".join(file.resolve().relative_to(folder.resolve()).with_suffix("").parts)
+        return re.sub(r"\W", "_", os.path.relpath(file.resolve(), folder.resolve())).removesuffix(
+            "_js"
+        )
 
     source = path.read_text(encoding="utf-8")
     body = _EXPORT.sub("", _IMPORT.sub("", source))
     if found := _UNSUPPORTED.search(body):
         raise ValueError(f"{path.name} cannot go into the page, because it has: {found[0]}")
     imports = [(names, name_of(path.parent / other)) for names, other in _IMPORT.findall(source)]
-    return _Module(name_of(path), imports, Markup(body), _EXPORT.findall(source))
+    files = [path.parent / f"{other}.js" for _, other in _IMPORT.findall(source)]
+    return _Module(name_of(path), imports, files, Markup(body), _EXPORT.findall(source))

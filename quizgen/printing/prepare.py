@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from quizgen.bank.folders import Bank
+from quizgen.course.plan import course_in, stated_keys, with_defaults, without_repeats
 from quizgen.errors import QuizgenError
 from quizgen.printing.proofread import check_symbols
 from quizgen.printing.publish import RECIPE
@@ -28,12 +29,22 @@ class Prepared:
 
 
 def prepare(
-    given: str | Path | Recipe | None, settings: dict[str, Any], exams: list[Unsat]
+    given: str | Path | Recipe | None,
+    settings: dict[str, Any],
+    exams: list[Unsat],
+    out: Path | None = None,
 ) -> Prepared:
-    """Put `settings` on top of a recipe, and choose its questions so as to keep `exams` out."""
+    """Put `settings` on top of a recipe, and choose its questions so as to keep `exams` out.
+
+    If the run's folder `out` is in a course, that adds its defaults and its earlier runs.
+    """
     source = _run_of(given)
     base = given if isinstance(given, Recipe) else read_recipe(given) if given else Recipe()
     asked = _with_settings(base, settings)
+    if out and not source and (course := course_in(out.resolve().parent)):
+        stated = stated_keys(given, base) | {k for k, v in settings.items() if v is not None}
+        asked = with_defaults(asked, course, stated)
+        asked = asked if base.seed else without_repeats(asked, course, out)
     check_symbols(asked.symbols)
     # A run's own recipe outlasts the banks and the other runs that it names.
     lost_banks = [folder for folder in asked.bank if source and not folder.is_dir()]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from quizgen.markbook.files import RESPONSES
 from quizgen.markbook.responses import blank_responses
+from quizgen.online.page import ONLINE, online_page
 from quizgen.printing.collator import Collator
 from quizgen.printing.file_names import WHO_HAS_WHICH, owners, who_has_which, with_file_names
 from quizgen.printing.plan import PrintPlan, Task
@@ -92,6 +93,8 @@ def publish(
     write = collator.write
     for name, data in input_files(run).items():
         write(name, data)
+    if run.sheet.online and not run.mixed:
+        write(ONLINE, online_page(run))
     if run.sheet.logo:
         write(_logo_file(run.sheet), run.sheet.pictures[run.sheet.logo].content)
     if run.students:

@@ -18,7 +18,7 @@ REPRINTS = "reprints"  # inside a run: the papers that the teacher's page printe
 # What later jobs add to a run's folder.
 _ADDED = (
     *("markbook*", "marks", "scans", REPRINTS, REPRINT_OF),
-    *("moodle.xml", "canvas.zip", "practice.html"),
+    *("moodle.xml", "canvas.zip", "practice.html", "outbox", "sent.jsonl"),
 )
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from quizgen.grading.marks import ClassMarks, MarkedPaper, tidy
 from quizgen.grading.parts import in_order, part_names
 from quizgen.sheet.roster import section_of
-from quizgen.sheet.run import Run, Sheet, Student
+from quizgen.sheet.run import Run, Student
 from quizgen.tables.headers import Field, find_columns
 from quizgen.tables.table import write_csv
 
@@ -37,19 +37,32 @@ def grade_files(run: Run, marks: ClassMarks) -> dict[str, bytes]:
     if not (final := _final(marks)):
         return files
     out_of, scores = _on_one_scale(run, final)
-    if headers := list(_for_canvas(final[0].student)):
+    totals = [(paper.student, score) for paper, score in zip(final, scores, strict=True)]
+    return files | import_files(run.sheet.title, run.students, out_of, totals, run.sheet.kind)
+
+
+def import_files(
+    title: str,
+    roster: Sequence[Student],
+    out_of: float,
+    totals: Sequence[tuple[Student, float]],
+    kind: str = "",
+) -> dict[str, bytes]:
+    """One column of grades for Canvas and for Moodle, by file name, if the roster allows."""
+    files = {}
+    if headers := list(_for_canvas(totals[0][0])):
         rows: Rows = [
-            [*headers, _canvas_heading(run.sheet)],
+            [*headers, _canvas_heading(title, kind)],
             ["Points Possible", *[""] * (len(headers) - 1), out_of],
         ]
-        for paper, score in zip(final, scores, strict=True):
-            rows.append([*_for_canvas(paper.student).values(), score])
+        for student, score in totals:
+            rows.append([*(_for_canvas(student).get(header, "") for header in headers), score])
         # Canvas's importer does not ask its CSV parser to skip a byte order mark before a quote.
         files["grades-canvas.csv"] = write_csv(rows).removeprefix(BOM_UTF8)
-    if fields := _moodle_fields(run):
-        rows = [[*(MOODLE[field] for field in fields), run.sheet.title]]
-        for paper, score in zip(final, scores, strict=True):
-            rows.append([*(_for_moodle(paper.student)[field] for field in fields), score])
+    if fields := _moodle_fields(roster):
+        rows = [[*(MOODLE[field] for field in fields), title]]
+        for student, score in totals:
+            rows.append([*(_for_moodle(student)[field] for field in fields), score])
         files["grades-moodle.csv"] = write_csv(rows)
     return files
 
@@ -59,11 +72,11 @@ def import_notes(run: Run, marks: ClassMarks) -> list[str]:
     if not (final := _final(marks)):
         return []
     out_of, scores = _on_one_scale(run, final)
-    canvas, moodle = _for_canvas(final[0].student), _moodle_fields(run)
+    canvas, moodle = _for_canvas(final[0].student), _moodle_fields(run.students)
     notes = []
     if (canvas or moodle) and _totals_differ(run, final):
         notes.append("The papers have different totals, so the import files give percentages.")
-    if canvas and (heading := _canvas_heading(run.sheet)) != run.sheet.title:
+    if canvas and (heading := _canvas_heading(run.sheet.title, run.sheet.kind)) != run.sheet.title:
         notes.append(
             f'In grades-canvas.csv the column is called "{heading}", because Canvas would misread '
             f'"{run.sheet.title}".'
@@ -129,19 +142,17 @@ def _for_canvas(student: Student) -> dict[str, str]:
     return {header: columns[header] for header in CANVAS if header in columns}
 
 
-def _canvas_heading(sheet: Sheet) -> str:
+def _canvas_heading(title: str, kind: str) -> str:
     # Canvas takes a number in brackets at the end for the id of one of its assignments.
-    heading = re.sub(
-        r"( \(\d+\))+$", lambda m: re.sub(r"[()]", "", m[0]), " ".join(sheet.title.split())
-    )
+    heading = re.sub(r"( \(\d+\))+$", lambda m: re.sub(r"[()]", "", m[0]), " ".join(title.split()))
     heading = CANVAS_TOTALS.sub(lambda words: f"{words[1]} {words[2].lower()}", heading)
     is_taken = heading in CANVAS or re.fullmatch(r"[-\d.,%]*", heading)
-    return f"{heading} {sheet.kind}".strip() if is_taken else heading
+    return f"{heading} {kind}".strip() if is_taken else heading
 
 
-def _moodle_fields(run: Run) -> list[Field]:
+def _moodle_fields(roster: Sequence[Student]) -> list[Field]:
     """Moodle finds users by one column, and a blank in it can put a grade on the wrong student."""
-    details = [_for_moodle(student) for student in run.students]
+    details = [_for_moodle(student) for student in roster]
     return [field for field in MOODLE if all(each[field] for each in details)]
 
 

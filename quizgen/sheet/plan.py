@@ -86,6 +86,7 @@ def sheet_of(recipe: Recipe, plan: Plan, bank: Bank) -> Sheet:
         # Solutions for everyone's own numbers would take half as long again.
         solutions=not has_own_numbers(recipe) if recipe.solutions is None else recipe.solutions,
         scan=_is_scanned(recipe),
+        online=recipe.online,
         sections=tuple(sections),
         topics=topics,
         mistakes=plan.mistakes,

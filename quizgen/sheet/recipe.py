@@ -135,6 +135,7 @@ class Recipe(Frozen):
     engine: Annotated[PdfEngine | None, _LOWER] = None
     solutions: bool | None = None
     scan: bool | None = None
+    online: bool = False
     paper: Annotated[Paper, _LOWER] = "a4"
     large_print: bool = False
     large_print_for: Annotated[tuple[Text, ...], _LISTED] = ()  # students' ids

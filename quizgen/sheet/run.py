@@ -63,6 +63,7 @@ class Sheet(Frozen):
     compact: bool = False  # no room to work and no boxes
     solutions: bool = False  # whether students get solutions/
     scan: bool = False  # whether named and spare papers carry the marks that a scanner needs
+    online: bool = False  # whether students get a page on which to type their answers
     sections: tuple[Section, ...] = ()
     topics: dict[str, Topic]  # those of its questions, in course order
     mistakes: dict[str, Mistake]  # those that its questions list

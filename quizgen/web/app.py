@@ -9,12 +9,14 @@ from quizgen.templating import render
 from quizgen.web import (
     answer_routes,
     bank_routes,
+    course_routes,
     draft_routes,
     followup_routes,
     mark_routes,
     review_routes,
     run_routes,
     scan_routes,
+    send_routes,
 )
 from quizgen.web.background import UNEXPECTED
 from quizgen.web.guard import NOTICE, Guard, add_headers, under
@@ -31,6 +33,8 @@ _BLUEPRINTS = (
     bank_routes.routes,
     scan_routes.routes,
     review_routes.routes,
+    course_routes.routes,
+    send_routes.routes,
 )
 # Windows takes these from its registry, where they are often wrong.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}

@@ -9,6 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from quizgen.errors import some_of
 from quizgen.markbook.files import FEEDBACK, MARKS
+from quizgen.online.page import ONLINE
 from quizgen.printing.file_names import (
     MARKING_SHEET,
     PRINT_FILE,
@@ -24,6 +25,8 @@ ZIPS = {
     "handouts": "handouts",
     "solutions": "solutions",
     "feedback": f"{MARKS}/{FEEDBACK}",
+    "feedback-drafts": "outbox/feedback",
+    "papers-drafts": "outbox/papers",
     "with-answers": "",
 }
 PRACTICE = "practice.html"
@@ -72,6 +75,7 @@ def reprinted_papers(run: Run, files: Iterable[str]) -> list[Download]:
 def _known(run: Run) -> Iterator[Download]:
     owned = owners(run)
     everyone = "The whole class" if run.students else "All papers"
+    yield Download("Homework page", (ONLINE,), "post this one file for the whole class")
     yield Download(everyone, (PRINT_FILE,), "in one file, ready to print")
     for version in (version for version in run.versions if version.makeup):
         sitting = [student for student in run.students if student.version == version.label]

@@ -12,7 +12,8 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from quizgen.bank.pictures import Picture
+from quizgen.bank.pictures import Picture, read_picture
+from quizgen.course.plan import course_in, stated_keys, with_defaults, without_repeats
 from quizgen.errors import QuizgenError, cannot_write
 from quizgen.formula.sampler import key_of
 from quizgen.printing.prepare import settle
@@ -124,9 +125,34 @@ class Drafts:
         return revised(chosen, bank=None, roster=None)
 
     def keeping_exams_out(self, recipe: Recipe) -> Recipe:
-        """Return the recipe with each unsat exam ticked under "Earlier runs"."""
+        """Return the recipe with unsat exams, and a course's runs, ticked under "Earlier runs"."""
         runs = self.folder.parent
+        with suppress(QuizgenError):  # "Your runs" shows a fault in course.toml
+            if course := course_in(runs):
+                earlier = without_repeats(recipe, course).exclude
+                recipe = recipe.changed(exclude=[run for run in earlier if run.parent == runs])
         return keeping_out(recipe, (e for e in unsat_exams(runs) if e.folder.parent == runs))
+
+    def with_course_defaults(self, draft: Draft, recipe: Recipe) -> tuple[Draft, Recipe]:
+        """Return a new recipe with the course's defaults, and the last draft without those keys.
+
+        Of the files that course.toml names, the page opens only a roster and a logo in its folder.
+        """
+        course = course_in(self.folder.parent)
+        if course is None:
+            return draft, recipe
+        whole = with_defaults(recipe, course, {*stated_keys(None, recipe), "resit"})
+        roster, logo = (
+            path if path and path.resolve().is_relative_to(course.folder.resolve()) else None
+            for path in (whole.roster, whole.logo)
+        )
+        class_list = draft.class_list
+        if roster:
+            class_list = ClassList.read(Upload(safe_name(roster.name), read_bytes(roster)))
+        kept = revised(draft.recipe, **dict.fromkeys(course.defaults))
+        logo = logo and self.keep_logo(read_picture(logo))
+        whole = revised(whole, roster=None, logo=logo, bank=None, exclude=None)
+        return Draft(kept, class_list), whole
 
     def whole(self, draft: Draft) -> Recipe:
         """The recipe for `quizgen make`, which looks for the roster beside it."""
@@ -140,6 +166,9 @@ class Drafts:
         return path
 
     def _fresh(self, note: str = "") -> Draft:
+        with suppress(QuizgenError):  # the page must open, so that course.toml can be mended there
+            draft, recipe = self.with_course_defaults(Draft(Recipe()), Recipe())
+            return Draft(self.settled(self.keeping_exams_out(recipe)), draft.class_list, note)
         return Draft(self.settled(self.keeping_exams_out(Recipe())), note=note)
 
     def _saved(self) -> Draft:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from quizgen.bank.source import Source, read_text
+from quizgen.course.plan import course_file
 from quizgen.errors import QuizgenError, some_of
 from quizgen.printing.preview import drawn
 from quizgen.printing.publish import RECIPE, ROSTER
@@ -36,10 +37,12 @@ class _UploadedSource(Source):
 
 def from_recipe(draft: Draft, recipe: Recipe, *, empty: bool = False) -> Draft:
     """Return a draft of a shipped recipe or the page's form. The course's settings stay."""
+    draft, recipe = state().drafts.with_course_defaults(draft, recipe)
     drafts, before = state().drafts, revised(recipe, **_set_in(draft.recipe, COURSE_KEYS))
     recipe = drafts.keeping_exams_out(before)
     names = [folder.name for folder in recipe.exclude if folder not in before.exclude]
-    note = f"Not marked yet, so ticked under Earlier runs: {some_of(names)}." if names else ""
+    why = "In the course" if course_file(state().runs.folder).is_file() else "Not marked yet"
+    note = f"{why}, so ticked under Earlier runs: {some_of(names)}." if names else ""
     return replace(draft, recipe=recipe if empty else drafts.settled(recipe), note=note)
 
 

@@ -9,11 +9,13 @@ from flask import Blueprint, Response, abort, request, send_file
 from quizgen.jobs.export import SYSTEMS
 from quizgen.markbook.files import RESPONSES
 from quizgen.markbook.responses import blank_responses
+from quizgen.online.page import ONLINE
 from quizgen.printing.file_names import owners
 from quizgen.render.html import html
 from quizgen.render.page.key import key
 from quizgen.system.safe_names import file_stem
 from quizgen.web import guard
+from quizgen.web.course_routes import course_panel
 from quizgen.web.downloads import PRACTICE, ZIPS, papers_in, reprinted_papers, zipped
 from quizgen.web.marks_view import parts_of, rulings_of
 from quizgen.web.outcomes import Outcome
@@ -26,9 +28,8 @@ routes = Blueprint("runs", __name__)
 @routes.get("/runs")
 def index() -> str:
     runs = state().runs
-    return page(
-        "runs", runs=runs.newest_first(), folder=runs.folder, steps=STEPS, standing=standing
-    )
+    listed = {"runs": runs.newest_first(), "folder": runs.folder, "course": course_panel()}
+    return page("runs", steps=STEPS, standing=standing, **listed)
 
 
 @routes.get("/runs/<name>")
@@ -64,7 +65,7 @@ def file(name: str, inside: str) -> Response:
     path = state().runs.file(name, inside)
     _note_taken(name, inside)
     if path.suffix == ".html" and "view" in request.args:
-        policy = guard.PRACTICE if inside == PRACTICE else guard.RUN_FILE
+        policy = guard.PRACTICE if inside in (PRACTICE, ONLINE) else guard.RUN_FILE
         return guard.under(policy, send_file(path, "text/html", etag=False))
     # A student's handout and key have one name, in two folders.
     called = f"key-{path.name}" if inside.startswith("keys/students/") else path.name

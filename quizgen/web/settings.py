@@ -14,6 +14,7 @@ SETTINGS = {
     *("multiple_choice", "versions", "spares", "formats", "paper", "engine"),
     *("large_print", "large_print_for", "cover", "allowed", "date", "due", "show_level"),
     *("formula_sheet", "symbols", "language", "compact", "room", "points", "solutions", "scan"),
+    "online",
 }
 
 

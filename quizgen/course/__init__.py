@@ -1,0 +1,1 @@
+"""A course: its course.toml, the defaults for its runs, and the grades of its term."""

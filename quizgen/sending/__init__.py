@@ -1,0 +1,1 @@
+"""Giving each student their own files: by mail, as drafts, or through Moodle."""

@@ -1,0 +1,67 @@
+"""The zip of feedback files that a Moodle assignment hands out."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from quizgen.errors import QuizgenError
+from quizgen.sending.parcels import Parcel, What, addressed
+from quizgen.sheet.people import name_key
+from quizgen.tables.headers import ID_FIELDS, Field, find_columns, is_header
+from quizgen.tables.table import read_bytes, read_table
+
+COMMENT = b"quizgen files for Moodle"
+_PARTICIPANT = re.compile(r"[^\d@]+?(\d{1,18})")  # "Participant 1234", in the site's language
+
+
+def by_participant(parcels: Sequence[Parcel], worksheet: Path) -> list[Parcel]:
+    """Return the parcels with each student's number in the assignment's grading worksheet."""
+    table = read_table(read_bytes(worksheet), str(worksheet), is_header)
+    header = table.header(is_header)
+    rows = [row for row in table.rows if header and row.number > header.number]
+    columns = find_columns(header.cells, table.name) if header else {}
+    found = [(row, _PARTICIPANT.fullmatch(row.cell(0))) for row in rows]
+    if 0 in columns.values() or not rows or not all(number for _, number in found):
+        raise QuizgenError(
+            f'{table.name} is not a grading worksheet, whose rows start like "Participant 1234" '
+            'and name the student. In the assignment, switch on "Offline grading worksheet", and '
+            "download that."
+        )
+    numbers: dict[tuple[Field, str], set[str]] = {}
+    for row, number in found:
+        for field, index in columns.items():
+            text = name_key(row.cell(index)) if field == "name" else row.cell(index).casefold()
+            if text and number:
+                numbers.setdefault((field, text), set()).add(number[1])
+
+    def number_of(parcel: Parcel) -> str:
+        """A name decides only if the worksheet has no address or id to compare."""
+        student = parcel.student
+        keys = [(field, student.id.casefold()) for field in ID_FIELDS if field != "id"]
+        keys.append(("email", student.email.casefold()))
+        if not ("email" in columns and student.email) and "number" not in columns:
+            keys.append(("name", name_key(student.name)))
+        fitting = set().union(*(numbers.get(key, ()) for key in keys))
+        return fitting.pop() if len(fitting) == 1 else ""
+
+    addresses = {parcel.student.id: number_of(parcel) for parcel in parcels}
+    return addressed(parcels, addresses, "no one row of the grading worksheet is theirs")
+
+
+def write_zip(path: Path, parcels: Sequence[Parcel], what: What) -> None:
+    """Moodle cuts each name at "_", and skips one that starts with "." or "~"."""
+    with ZipFile(path, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
+        archive.comment = COMMENT
+        for parcel in parcels:
+            name = re.sub(r"[\W_]+", " ", parcel.student.name)[:60].strip() or "Student"
+            for file in parcel.files:
+                called = f"{what.removesuffix('s')}{file.suffix}"
+                archive.write(file, f"{name}_{parcel.address}_assignsubmission_file_{called}")
+
+
+def is_ours(path: Path) -> bool:
+    with suppress(OSError, BadZipFile), ZipFile(path) as archive:
+        return archive.comment == COMMENT
+    return False
