@@ -1,10 +1,12 @@
 """The three kinds of file in a bank, each from its text."""
 
 import re
+from typing import Any
 
+from quizgen.bank.macros import Macros, expand_prose, read_macros
 from quizgen.bank.notes import Mistake, Topic
 from quizgen.bank.question import ExpressionSpec, Question, QuestionFile
-from quizgen.bank.source import Source
+from quizgen.bank.source import Located, Source
 from quizgen.errors import QuizgenError
 
 
@@ -12,6 +14,9 @@ def parse_question(id: str, source: Source) -> Question:
     from quizgen.bank.names import check_names  # it imports NumPy, which `list` does without
 
     data = source.data()
+    tables = data.pop("macros", [])  # a bank adds the last, with those of its macros.toml
+    for table in reversed(tables) if isinstance(tables, list) else [tables]:
+        data = with_macros(data, read_macros(table, source.name))
     for table in ("given", "variables", "steps"):
         _quote_plain_values(data.get(table), table, source)
     fields = source.validate(QuestionFile, data)
@@ -28,6 +33,21 @@ def parse_question(id: str, source: Source) -> Question:
     return question
 
 
+def with_macros(value: Any, macros: Macros) -> Any:
+    """Return a file's data with the macros in all its texts expanded."""
+    if isinstance(value, dict):
+        return {key: with_macros(item, macros) for key, item in value.items()}
+    if isinstance(value, list):
+        return [with_macros(item, macros) for item in value]
+    if not isinstance(value, Located):
+        return value
+    source, path = value.place.source, value.place.path
+    try:
+        return source.locate(expand_prose(value, macros), path)
+    except QuizgenError as error:
+        raise source.error(path, str(error)) from None
+
+
 def _quote_plain_values(values: object, table: str, source: Source) -> None:
     """Turn x = [1, 2] into x = "[1, 2]", so that an error in it can name its line."""
     if isinstance(values, dict):
@@ -36,8 +56,9 @@ def _quote_plain_values(values: object, table: str, source: Source) -> None:
                 values[name] = source.locate(repr(value), (table, name))
 
 
-def parse_mistakes(source: Source) -> dict[str, Mistake]:
-    return {id: source.validate(Mistake, entry, (id,)) for id, entry in source.data().items()}
+def parse_mistakes(source: Source, macros: Macros | None = None) -> dict[str, Mistake]:
+    entries = with_macros(source.data(), macros or {})
+    return {id: source.validate(Mistake, entry, (id,)) for id, entry in entries.items()}
 
 
 def split_front_matter(source: Source) -> tuple[Source, str]:
@@ -53,11 +74,14 @@ def split_front_matter(source: Source) -> tuple[Source, str]:
     return header, re.sub(r"(?m)^(#+)\xa0", r"\1 ", body)  # as pasted from a web page
 
 
-def parse_notes(source: Source, title: str) -> Topic:
+def parse_notes(source: Source, title: str, macros: Macros | None = None) -> Topic:
     """Front matter, then Markdown under "# Recap", "# Example" and "# Notes"."""
     header, body = split_front_matter(source)
     before, *rest = re.split(r"(?im)^#+[^\S\n]*(recap|example|notes):?[^\S\n]*$", body)
     sections = {"recap": "", "example": "", "notes": before.strip()}
     for name, text in zip(rest[::2], rest[1::2], strict=True):
         sections[name.lower()] = f"{sections[name.lower()]}\n\n{text.strip()}".strip()
-    return header.validate(Topic, {"title": title, **header.data(), **sections})
+    texts = {name: header.locate(text, ()) for name, text in sections.items()}
+    return header.validate(
+        Topic, with_macros({"title": title, **header.data(), **texts}, macros or {})
+    )

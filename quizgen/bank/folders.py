@@ -11,11 +11,13 @@ from quizgen.bank.files import parse_mistakes, parse_notes, parse_question
 from quizgen.bank.lessons import FOLDER as LESSONS
 from quizgen.bank.lessons import Lesson, parse_lesson
 from quizgen.bank.listing import Listing, listing_of, skim
+from quizgen.bank.macros import Macros, macros_as_toml, read_macros
 from quizgen.bank.notes import LEVELS, Mistake, Topic
 from quizgen.bank.pictures import Picture, read_picture
 from quizgen.bank.prose import PictureLink
 from quizgen.bank.question import Question
 from quizgen.bank.source import Source, read_text
+from quizgen.bank.stray_latex import refuse_stray_latex
 from quizgen.errors import QuizgenError, did_you_mean
 
 MAX_QUESTIONS = 10_000
@@ -40,7 +42,9 @@ class Bank:
         id = self.find(id)
         if id not in self._read:
             source = _source(*self._files[id])
-            question = parse_question(id, source)
+            used = macros_as_toml(source.text, self._macros[self._files[id][0]])
+            question = parse_question(id, Source(source.name, source.text + used))
+            _refuse_stray_latex(question, source)
             for mistake in question.mistake_ids:
                 if mistake not in self.mistakes:
                     line = source.line(("mistakes", mistake), mistake)
@@ -117,13 +121,15 @@ class Bank:
         for name in sorted({id.partition("/")[0] for id in self._files}):
             title = name.replace("-", " ").replace("_", " ").capitalize()
             notes = list(self._sources(f"{name}/notes.md"))
-            topics[name] = parse_notes(notes[-1], title) if notes else Topic(title=title)
+            topics[name] = Topic(title=title)
+            for source, macros in notes[-1:]:
+                topics[name] = parse_notes(source, title, macros)
         return dict(sorted(topics.items(), key=lambda item: item[1].order))
 
     @cached_property
     def mistakes(self) -> dict[str, Mistake]:
         sources = self._sources("mistakes.toml")
-        return {id: entry for source in sources for id, entry in parse_mistakes(source).items()}
+        return {id: entry for found in sources for id, entry in parse_mistakes(*found).items()}
 
     @cached_property
     def lessons(self) -> dict[str, Lesson]:
@@ -135,15 +141,44 @@ class Bank:
             if path.stem.lower() not in ("notes", "readme")
         }
         lessons = {
-            id: parse_lesson(_source(*file), self.question, partial(_linked_picture, *file))
+            id: parse_lesson(
+                _source(*file),
+                self.question,
+                partial(_linked_picture, *file),
+                self._macros[file[0]],
+            )
             for id, file in files.items()
         }
         return dict(sorted(lessons.items(), key=lambda item: item[1].order))
 
-    def _sources(self, name: str) -> Iterator[Source]:
+    @property
+    def macros(self) -> Macros:
+        """Those of all the folders, for a recipe's own texts."""
+        return {name: body for own in self._macros.values() for name, body in own.items()}
+
+    @cached_property
+    def _macros(self) -> dict[Path, Macros]:
+        """By folder. A folder's macros hold for its own files alone."""
+        found: dict[Path, Macros] = {folder: {} for folder in self.folders}
+        for folder in self.folders:
+            if os.path.lexists(folder / "macros.toml"):
+                source = _source(folder, folder / "macros.toml")
+                found[folder] = read_macros(source.data(), source.name)
+        return found
+
+    def _sources(self, name: str) -> Iterator[tuple[Source, Macros]]:
         for folder in self.folders:
             if os.path.lexists(folder / name):
-                yield _source(folder, folder / name)
+                yield _source(folder, folder / name), self._macros[folder]
+
+
+def _refuse_stray_latex(question: Question, source: Source) -> None:
+    texts = (
+        "".join(piece if isinstance(piece, str) else "\0" for piece in prose.pieces)
+        for prose in (*question.handout_prose(), *question.key_prose())
+    )
+    for text in (question.title, question.source, *texts):
+        refuse_stray_latex(text, source)
 
 
 def _with_pictures(question: Question, folder: Path, file: Path) -> Question:

@@ -9,13 +9,15 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from quizgen.assets import TEMPLATES
-from quizgen.bank.files import split_front_matter
+from quizgen.bank.files import split_front_matter, with_macros
+from quizgen.bank.macros import Macros, expand_prose
 from quizgen.bank.notes import Frozen
 from quizgen.bank.offsets import KeyPath
 from quizgen.bank.pictures import Picture
 from quizgen.bank.prose import PictureLink, parse_prose
 from quizgen.bank.question import Question
 from quizgen.bank.source import Place, Source
+from quizgen.bank.stray_latex import refuse_stray_latex
 from quizgen.errors import QuizgenError, did_you_mean
 
 FOLDER = "lessons"
@@ -83,11 +85,14 @@ def parse_lesson(
     source: Source,
     find_question: Callable[[str], Question],
     find_picture: Callable[[PictureLink], Picture],
+    macros: Macros | None = None,
 ) -> Lesson:
     """Read a lesson's file, and check the questions and pictures that it names."""
     front, body = split_front_matter(source)
     source = _Markdown(source.name, source.text)
-    header = front.validate(LessonHeader, front.data())
+    header = front.validate(LessonHeader, with_macros(front.data(), macros or {}))
+    body = expand_prose(body, macros or {})
+    refuse_stray_latex(body, source)
     if header.picture not in ("", *(known := moving_pictures())):
         near = did_you_mean(header.picture, known) or f" There are: {', '.join(known)}."
         raise front.error(("picture",), f'there is no moving picture "{header.picture}".{near}')

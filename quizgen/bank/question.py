@@ -95,6 +95,7 @@ class PartSpec(Frozen):
 
     # An open question
     model: ProseField = Prose()
+    draw: bool = False
 
     @model_validator(mode="after")
     def _is_of_one_kind(self) -> Self:
@@ -138,6 +139,7 @@ class ExpressionSpec(PartSpec):
 _KEYS_OF = {
     "options": {"select", "shuffle"},
     "pairs": {"extra"},
+    "model": {"draw"},
     "answer": {"symbol", "unit", "decimals", "digits", "exact", "shape", "accept"}
     | {"expressions", "labels", "columns"},
 }

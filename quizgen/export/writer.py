@@ -10,6 +10,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from quizgen.bank.macros import expand_usual
 from quizgen.bank.pictures import Picture
 from quizgen.export import numbers
 from quizgen.export.inputs import Input, drop_downs, input_of
@@ -159,7 +160,7 @@ def _pieces() -> Any:
 
 @lru_cache(maxsize=4096)
 def _maths(tex: str, /, *, display: bool = False) -> Markup:
-    return Markup(_pieces().formula(tex, display))
+    return Markup(_pieces().formula(expand_usual(tex), display))
 
 
 def _inert(html: str) -> Markup:

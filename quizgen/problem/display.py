@@ -105,8 +105,16 @@ def short_exact_form(x: Value) -> str:
     lengths = [length(cell) for cell in x.flat]
     if max(lengths) > SHORT or sum(lengths) > 3 * SHORT:
         return ""
+    if any(map(_is_awkward_root, x.flat)):
+        return ""
     tex = (default if max(map(_places, x.flat)) <= 4 else exact)(x).tex
     return "" if _UNSIGHTLY.search(tex) else tex
+
+
+def _is_awkward_root(x: Expr) -> bool:
+    """Whether `x` is like 2 − √10/5 or 9√14/7, which no student would leave an answer as."""
+    roots = [power.base for power in x.atoms(sympy.Pow) if not power.exp.is_Integer]
+    return bool(roots) and (x.is_Add or any(base.is_Rational and base > 10 for base in roots))
 
 
 def bracketed(tex: str, *, base: bool = False) -> str:

@@ -78,6 +78,7 @@ class Part(Frozen):
     row_labels: tuple[str, ...] = ()  # plain text beside and above an answer grid
     column_labels: tuple[str, ...] = ()
     many: bool = False  # a choice of any number of options; a matching that reuses letters
+    draw: bool = False  # an open part that is answered with a drawing
     room: float = 1  # how much room to work, against the usual amount
     options: tuple[Option, ...] = ()  # of a choice; the lettered items of an order or a matching
     prompts: tuple[str, ...] = ()  # of a matching: what each box stands beside

@@ -6,8 +6,10 @@ from itertools import combinations
 
 from quizgen.assets import QUESTION_BANK
 from quizgen.bank.folders import Bank
-from quizgen.bank.notes import Topic
+from quizgen.bank.macros import expand_prose
+from quizgen.bank.notes import Mistake, Topic
 from quizgen.bank.pictures import read_picture
+from quizgen.bank.stray_latex import refuse_stray_latex
 from quizgen.errors import QuizgenError, did_you_mean
 from quizgen.language import words
 from quizgen.sheet.parts import as_picked
@@ -52,7 +54,11 @@ def sheet_of(recipe: Recipe, plan: Plan, bank: Bank) -> Sheet:
     for section in recipe.sections:
         if section.title or section.instructions:
             sections.append(
-                Section(start=start, title=section.title, instructions=section.instructions)
+                Section(
+                    start=start,
+                    title=section.title,
+                    instructions=_prose(section.instructions, bank),
+                )
             )
         start += len(section.questions)
     words(recipe.language)  # refuses one that has no catalogue
@@ -61,10 +67,12 @@ def sheet_of(recipe: Recipe, plan: Plan, bank: Bank) -> Sheet:
     if recipe.logo:
         picture = read_picture(recipe.logo)
         pictures[logo := f"logo{picture.suffix}"] = picture
+    formulas = recipe.formula_sheet
+    _check_teaching(topics, plan.mistakes)
     sheet = Sheet(
         title=recipe.title or _title(topics, recipe.kind),
         course=recipe.course,
-        instructions=recipe.instructions,
+        instructions=_prose(recipe.instructions, bank),
         kind=recipe.kind,
         minutes=recipe.minutes,
         notes=recipe.notes or ("recap" if recipe.kind == "worksheet" else "none"),
@@ -80,7 +88,8 @@ def sheet_of(recipe: Recipe, plan: Plan, bank: Bank) -> Sheet:
         date=recipe.date,
         due=recipe.due,
         show_level=recipe.show_level,
-        formula_sheet=recipe.formula_sheet,
+        formula_sheet=formulas if isinstance(formulas, bool) else _prose(formulas, bank),
+        notation=recipe.notation,
         symbols=recipe.symbols,
         compact=recipe.compact,
         # Solutions for everyone's own numbers would take half as long again.
@@ -93,6 +102,22 @@ def sheet_of(recipe: Recipe, plan: Plan, bank: Bank) -> Sheet:
         pictures=pictures,
     )
     return renamed(sheet, recipe.symbols)
+
+
+def _prose(text: str, bank: Bank) -> str:
+    """Return a recipe's own Markdown, with the bank's macros expanded."""
+    text = expand_prose(text, bank.macros)
+    refuse_stray_latex(text, "The recipe")
+    return text
+
+
+def _check_teaching(topics: dict[str, Topic], mistakes: dict[str, Mistake]) -> None:
+    texts = {f'Mistake "{id}"': f"{m.did}\n\n{m.next}" for id, m in mistakes.items()}
+    for name, topic in topics.items():
+        lines = *topic.prerequisites, *topic.reading, *(each.text for each in topic.formulas)
+        texts[f"{name}/notes.md"] = "\n\n".join([topic.recap, topic.example, topic.notes, *lines])
+    for place, text in texts.items():
+        refuse_stray_latex(text, place)
 
 
 def _title(topics: dict[str, Topic], kind: str) -> str:

@@ -13,7 +13,7 @@ from quizgen.bank.notes import Frozen, Level
 from quizgen.bank.question import Amount, Room
 from quizgen.bank.source import Source, complaint, existing, read_text
 from quizgen.errors import QuizgenError, did_you_mean
-from quizgen.sheet.run import Format, Notes, Paper, PdfEngine, SheetKind
+from quizgen.sheet.run import Format, Notation, Notes, Paper, PdfEngine, SheetKind
 
 SHIPPED = TEMPLATES / "recipes"
 MAX_QUESTIONS = 500
@@ -107,6 +107,7 @@ class Recipe(Frozen):
     logo: FileName | None = None
     show_level: bool = True
     formula_sheet: bool | Annotated[str, Field(max_length=20_000)] = False
+    notation: Annotated[Notation | None, _LOWER] = None
     symbols: Annotated[dict[Symbol, Symbol], Field(max_length=50)] = {}  # noqa: RUF012
 
     questions: Annotated[tuple[Pick, ...], _LISTED] = ()

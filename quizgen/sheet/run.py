@@ -12,6 +12,7 @@ SheetKind = Literal["worksheet", "quiz", "exam"]
 Paper = Literal["a4", "letter"]
 Format = Literal["pdf", "html", "tex", "docx"]
 PdfEngine = Literal["weasyprint", "typst"]
+Notation = Literal["rows", "columns"]
 Notes = Literal["none", "recap", "full"]
 
 
@@ -59,6 +60,7 @@ class Sheet(Frozen):
     logo: str = ""  # the name of one of `pictures`
     show_level: bool = True  # and the prerequisites
     formula_sheet: bool | str = False  # the teacher's Markdown, or True to gather it from topics
+    notation: Notation | None = None  # how the course writes tokens, if the paper is to say
     symbols: dict[str, str] = {}  # noqa: RUF012 (TeX to rename, such as "d_k", and its new TeX)
     compact: bool = False  # no room to work and no boxes
     solutions: bool = False  # whether students get solutions/

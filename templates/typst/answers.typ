@@ -52,9 +52,9 @@
 #let linked(url, body) = if url == none { body } else { link(url, body) }
 
 // The first block has the least lines. The second takes its share, and puts the link over both.
-#let ruled(least, share, url, indent: 0em, sticky: false) = {
+#let ruled(least, share, url, frame, indent: 0em, sticky: false) = {
   let pitch = 2.1em
-  let rules(count) = for n in range(count) {
+  let rules(count) = for n in range(if frame { 0 } else { count }) {
     place(dy: (n + 1) * pitch, line(length: 100%, stroke: 0.4pt + luma(102)))
   }
   let area = block.with(width: 100%, inset: (left: indent), breakable: false)
@@ -65,7 +65,11 @@
       calc.floor(size.height / pitch.to-absolute())
     } else { 0 }
     rules(more)
-    place(dy: -least * pitch, linked(url, box(width: 100%, height: (least + more) * pitch)))
+    place(dy: -least * pitch, linked(url, box(
+      width: 100%,
+      height: (least + more) * pitch,
+      stroke: if frame { 0.5pt },
+    )))
   }))
 }
 

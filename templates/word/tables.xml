@@ -64,8 +64,8 @@
 {% endcall %}
 {% endmacro %}
 
-{% macro frame(at, content) %}
-{% call grid(at, "Frame", [at.room]) %}{% call row(at, splits=true) %}{{ cell(at, at.room, content) }}{% endcall %}{% endcall %}
+{% macro frame(at, content, splits=true) %}
+{% call grid(at, "Frame", [at.room]) %}{% call row(at, splits=splits) %}{{ cell(at, at.room, content) }}{% endcall %}{% endcall %}
 {% endmacro %}
 
 {% macro abreast(at, items, count) %}

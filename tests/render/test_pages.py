@@ -21,6 +21,10 @@ MM = 72 / 25.4
 PAPER = {"a4": (210 * MM, 297 * MM), "letter": (612, 792)}
 
 
+def told(slip):
+    return [" ".join(re.split("[\u2002\u2003 ]+", text)) for text, _ in slip.lines]
+
+
 def page_texts(pdf):
     with pypdfium2.PdfDocument(pdf) as document:
         return [" ".join(page.get_textpage().get_text_range().split()) for page in document]
@@ -254,7 +258,7 @@ def test_the_box_continues_the_last_formula(solution, rounded, expected):
 def test_a_wrong_matrix_is_shown_by_its_first_wrong_row(typed, expected):
     asked_for = part("1 0; 1/2 1/2", tolerance=0.01, wrong=[wrong("no-scale", typed)])
     (slip,) = final_answers.slips(problem(asked_for), samples.MISTAKES)
-    assert slip.wrote == [expected]
+    assert told(slip) == [" ".join([expected[0], *expected[1]]).strip()]
 
 
 def test_a_small_tolerance_is_written_out():
@@ -264,7 +268,7 @@ def test_a_small_tolerance_is_written_out():
 def test_two_mistakes_that_share_a_row_are_shown_by_another():
     alike = [wrong("no-scale", "2 2; 3 3"), wrong("down-columns", "2 2; 4 4")]
     found = final_answers.slips(problem(part("1 1; 1 1", wrong=alike)), samples.MISTAKES)
-    assert [slip.wrote for slip in found] == [[("row 2:", ["3", "3"])], [("row 2:", ["4", "4"])]]
+    assert [told(slip) for slip in found] == [["row 2: 3 3"], ["row 2: 4 4"]]
 
 
 @pytest.mark.parametrize(

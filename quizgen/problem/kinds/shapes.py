@@ -65,7 +65,9 @@ class Letters:
 
 @dataclass(frozen=True)
 class Lines:
-    """Room to write in words."""
+    """Room to write in words, or to draw in."""
+
+    draw: bool = False
 
 
 Room = Boxes | Options | Letters | Lines

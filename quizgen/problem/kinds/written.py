@@ -11,11 +11,11 @@ if TYPE_CHECKING:
 
 
 def build(spec: PartSpec, index: int, solved: "Solved") -> dict[str, Any]:
-    return {"kind": "open", "answer": solved.key(spec.model)}
+    return {"kind": "open", "answer": solved.key(spec.model), "draw": spec.draw}
 
 
 def room(part: Part) -> Lines:
-    return Lines()
+    return Lines(part.draw)
 
 
 def final(part: Part) -> Final:

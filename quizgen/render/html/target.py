@@ -13,6 +13,7 @@ from quizgen.render.page import blocks as b
 from quizgen.render.page import inline as i
 from quizgen.render.page.prose import Figures, prose
 from quizgen.render.page.settings import PageSettings
+from quizgen.render.page.sizes import height
 from quizgen.render.svg.figures import figure_html
 from quizgen.templating import macro
 
@@ -117,6 +118,12 @@ class HtmlTarget:
             case b.Room() | b.Boxes() | b.Options() | b.Lines() | b.Result():
                 return macro("pages/answering.html", self.kind(block), block, self)
         return macro("pages/blocks.html", self.kind(block), block, self)
+
+    def is_tall(self, question: b.Question) -> bool:
+        """Whether its start may not fit a page, so that WeasyPrint must not keep that whole."""
+        start = replace(question, parts=question.parts[:1], after=())
+        page = b.Page("", (), "", large_print=self.large_print)
+        return self.on_paper and height((start,), page.width) > page.height
 
     @staticmethod
     def kind(block: b.Block) -> str:

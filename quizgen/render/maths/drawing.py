@@ -1,7 +1,11 @@
 """Draw a formula as SVG, for the rare TeX that the typesetter cannot set as text."""
 
+import logging
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from html import escape
+from typing import Any
 from xml.etree import ElementTree
 
 from quizgen.problem.findings import Unsound
@@ -12,11 +16,6 @@ _ENCLOSURES = {"m-overline": "top", "m-underline": "bottom", "m-boxed": "box"}
 
 
 def formula_svg(tex: str, mathml: str) -> str:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", DeprecationWarning)  # from how ziamath finds its font
-        from ziamath.config import config
-        from ziamath.zmath import Math
-
     root = ElementTree.fromstring(mathml.replace("\u2061", ""))
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
@@ -28,17 +27,16 @@ def formula_svg(tex: str, mathml: str) -> str:
             "picture, and it is too large for that. Put that part in a formula of its own.",
             "render",
         )
-    text = "".join(root.itertext())
-    config.svg2 = False  # plain paths, with no ids to clash on a page
-    formula = Math(ElementTree.tostring(root, encoding="unicode"), size=_SIZE)
-    for char in text:
+    with _ziamath() as math:
+        formula = math(ElementTree.tostring(root, encoding="unicode"), size=_SIZE)
+        svg = formula.svgxml()
+    for char in "".join(root.itertext()):
         if not char.isspace() and not formula.font.glyphindex(char):
             raise Unsound(
                 f'In the TeX "{tex[:80]}": the maths fonts have no "{char}" (U+{ord(char):04X}). '
                 "Move it out of the formula.",
                 "glyph",
             )
-    svg = formula.svgxml()
     _, top, width, height = (float(edge) / _SIZE for edge in svg.attrib["viewBox"].split())
     paths = "".join(ElementTree.tostring(shape, encoding="unicode") for shape in svg)
     return (
@@ -46,6 +44,21 @@ def formula_svg(tex: str, mathml: str) -> str:
         f'style="width:{width:.3f}em;height:{height:.3f}em;vertical-align:{-top - height:.3f}em">'
         f"{paths}</svg>"
     )
+
+
+@contextmanager
+def _ziamath() -> Iterator[Any]:
+    """Lend ziamath's class of formulas. Unless the root logger has a handler, it would add one."""
+    logging.root.addHandler(handler := logging.NullHandler())
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        from ziamath.config import config
+        from ziamath.zmath import Math
+    usual, config.svg2 = config.svg2, False  # plain paths, with no ids to clash on a page
+    try:
+        yield Math
+    finally:
+        config.svg2 = usual
+        logging.root.removeHandler(handler)
 
 
 def _work(element: ElementTree.Element) -> int:

@@ -6,6 +6,7 @@ Exports hand the same TeX to MathJax, so this list is also what keeps links, sty
 import re
 from typing import NoReturn
 
+from quizgen.bank.macros import expand_usual
 from quizgen.errors import did_you_mean
 from quizgen.render.maths import symbols
 from quizgen.render.maths.environments import read_environment
@@ -49,6 +50,7 @@ _FONTS: dict[str, Font] = {f: f for f in ("maths-bold", "regular", "italic", "bo
 _TEXTS: dict[str, Font] = {"text": "regular", "textrm": "regular", "texttt": "regular"}
 _TEXTS |= {"textsf": "regular", "mbox": "regular", "textit": "italic", "textbf": "bold"}
 _CLASSES: dict[str, Kind] = {"mathord": "ord", "mathop": "op", "mathbin": "bin", "mathrel": "rel"}
+_CLASSES |= {"mathopen": "open", "mathclose": "close", "mathpunct": "punct"}
 _SIDES: dict[str, Kind] = {"": "ord", "l": "open", "r": "close", "m": "rel"}
 _BIG = {
     name + side: (height, kind)
@@ -68,7 +70,7 @@ _UNSAFE = re.compile(
 
 
 def parse(tex: str) -> Row:
-    parser = _Parser(Scanner(tex))
+    parser = _Parser(Scanner(expand_usual(tex)))
     row = parser.row()
     if token := parser.scanner.peek():
         parser.scanner.fail(_STRAY[token])

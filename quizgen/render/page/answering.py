@@ -95,7 +95,8 @@ class Answering:
                 yield from self._grids(grid, note="")
             case shapes.Lines():
                 most = min(16, int(self.settings.height / RULED))
-                yield Lines(Address(self.name), min(math.ceil(4 * self.need), most) or 1, self.need)
+                count = min(math.ceil((8 if room.draw else 4) * self.need), most) or 1
+                yield Lines(Address(self.name), count, self.need, room.draw)
             case _:
                 assert_never(room)
 

@@ -174,6 +174,7 @@ class Lines:
     address: Address
     least: int  # lines; they fit on one page
     share: float  # as for `Room`; the space that it gets becomes more lines
+    frame: bool = False  # in place of the lines, a blank 0.5 pt frame as high, to draw in
 
 
 @dataclass(frozen=True, slots=True)

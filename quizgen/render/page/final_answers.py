@@ -29,26 +29,21 @@ class Answer:
 class Slip:
     """A known mistake, and what it puts on a student's paper."""
 
-    wrote: list[tuple[str, list[str]]]  # a place, such as "(b) row 1:", and the entries there
-    formulas: list[tuple[str, str]]  # the same where it is better as TeX
+    lines: list[tuple[str, str]]  # in the parts' order: plain text, and any TeX that follows it
     did: str
 
-    @property
-    def lines(self) -> list[str]:
-        """What they wrote, with short answers sharing a line."""
-        lines: list[str] = []
-        for place, entries in self.wrote:
-            text = f"{place}\N{EN SPACE}".lstrip() + "\N{EN SPACE} ".join(entries)
-            if lines and len(lines[-1]) + len(text) <= _SHORT_LINE:
-                lines[-1] += f"\N{EM SPACE} {text}"
-            else:
-                lines.append(text)
-        return lines
+    def add(self, text: str, tex: str) -> None:
+        """Add a wrong answer. Short ones share a line."""
+        last, last_tex = self.lines[-1] if self.lines else ("", "")
+        if last and not (tex or last_tex) and len(last) + len(text) <= _SHORT_LINE:
+            self.lines[-1] = f"{last}\N{EM SPACE} {text}", ""
+        else:
+            self.lines.append((text, tex))
 
     @property
     def long(self) -> bool:
         """Whether the first column must be widened."""
-        return max(map(len, self.lines), default=0) > _SHORT_LINE + 6
+        return any(len(text) > _SHORT_LINE + 6 for text, _ in self.lines)
 
 
 def answer(part: Part) -> Answer:
@@ -86,9 +81,7 @@ def slips(problem: Problem, mistakes: Mapping[str, Mistake]) -> list[Slip]:
         for wrong in () if told else part.wrong:
             sign = kinds.sign(part, wrong)
             place = f"{label} {sign.row}:" if sign.row else label
-            slip = found.setdefault(wrong.mistake, Slip([], [], mistakes[wrong.mistake].did))
-            if sign.tex:
-                slip.formulas.append((place.strip(), sign.tex))
-            else:
-                slip.wrote.append((place.strip(), list(sign.entries)))
+            slip = found.setdefault(wrong.mistake, Slip([], mistakes[wrong.mistake].did))
+            entries = "" if sign.tex else "\N{EN SPACE} ".join(sign.entries)
+            slip.add(f"{place}\N{EN SPACE}".lstrip() + entries, sign.tex)
     return list(found.values())

@@ -45,7 +45,9 @@ def heading(
 ) -> Blocks:
     _ = settings.words.gettext
     small = plain_lines(_allowed(sheet, settings))
-    small += captioned(bold(_("Answers.")), prose(" ".join(_rules(version, settings)), settings))
+    small += captioned(
+        bold(_("Answers.")), prose(" ".join(_rules(sheet, version, settings)), settings)
+    )
     return (
         _masthead(sheet, version, settings),
         Blanks(_blanks(student, settings)),
@@ -76,7 +78,7 @@ def cover(
     ]
     rules = [
         *map(plain_lines, facts),
-        *(prose(rule, settings) for rule in _rules(version, settings)),
+        *(prose(rule, settings) for rule in _rules(sheet, version, settings)),
     ]
     blanks = *_blanks(student, settings), Blank("signature-line", _("Signature"), 0)
     blocks = (
@@ -161,9 +163,16 @@ def _blanks(student: Student | None, settings: PageSettings) -> tuple[Blank, Bla
     )
 
 
-def _rules(version: Version, settings: PageSettings) -> Iterator[str]:
+def _rules(sheet: Sheet, version: Version, settings: PageSettings) -> Iterator[str]:
     """How to write the answers that this paper asks for, as Markdown."""
     _ = settings.words.gettext
+    if sheet.notation:
+        yield _("In matrices, each token is a row, also in your answers.")
+    if sheet.notation == "columns":
+        yield _(
+            "To read a formula with tokens as columns, transpose each matrix and reverse each "
+            "product: {rows} becomes {columns}."
+        ).format(rows="$XW$", columns=r"$W^\top X^\top$")
     rooms = [kinds.room(part) for problem in version.problems for part in problem.parts]
     precisions = {room.precision for room in rooms if isinstance(room, shapes.Boxes)}
     if precisions & {"decimals", "digits"}:

@@ -1,18 +1,20 @@
 """The handout. Of a part it reads only what is asked and the kind's `Room`, never the answer."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from quizgen.problem import kinds
 from quizgen.problem.model import Problem
 from quizgen.render.page import frame, front, notes
 from quizgen.render.page.answering import Answering
-from quizgen.render.page.blocks import Blocks, Page, PageBreak, Question
+from quizgen.render.page.blocks import Block, Blocks, Group, Page, PageBreak, Paragraph, Question
 from quizgen.render.page.lessons import lesson_blocks
 from quizgen.render.page.phrases import run_on
 from quizgen.render.page.settings import PageSettings
 from quizgen.render.page.sizes import height
 from quizgen.sheet.run import Sheet, Student, Version
 
+_GENEROUS = 1.2  # an estimated height, against the true one
 _TALL = 57  # estimated ems, with which a question cannot share a page with the heading
 
 
@@ -44,7 +46,27 @@ def handout(sheet: Sheet, version: Version, student: Student | None = None) -> P
         study += formulas
     blocks = (*opening, *study, *frame.in_sections(sheet, settings, questions), *closing)
     footer = frame.footer(frame.lettered(version, settings), version)
-    return settings.page(sheet, sheet.title, blocks, footer)
+    page = settings.page(sheet, sheet.title, blocks, footer)
+    return replace(page, blocks=tuple(_evened(blocks, page)))
+
+
+def _evened(blocks: Blocks, page: Page) -> Iterator[Block]:
+    """Let a question break between its parts, if that saves leaving much of a page empty.
+
+    Only a question whose opening is one paragraph may, as the others' numbers are needed in view.
+    """
+    used, full = 0.0, _GENEROUS * page.height
+    for block in blocks:
+        needed = height((block,), page.width)
+        if isinstance(block, Question) and block.whole and used + needed > full:
+            wordy = len(block.parts) > 2 and [*map(type, block.intro)] in ([], [Paragraph])
+            if wordy and used < 0.65 * full:
+                block = replace(block, whole=False)
+            else:
+                used = 0
+        is_cover = isinstance(block, Group) and block.role == "cover"
+        used = 0 if is_cover or isinstance(block, PageBreak) else (used + needed) % full
+        yield block
 
 
 def asked(problem: Problem, number: int | None, settings: PageSettings) -> Question:

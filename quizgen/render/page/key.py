@@ -26,7 +26,7 @@ from quizgen.render.page.blocks import (
 )
 from quizgen.render.page.figure import labelled
 from quizgen.render.page.final_answers import Slip, answer, slips
-from quizgen.render.page.inline import Maths, Text
+from quizgen.render.page.inline import Inline, LineBreak, Maths, Text
 from quizgen.render.page.phrases import bold, captioned, italic, plain_lines, run_on
 from quizgen.render.page.prose import prose
 from quizgen.render.page.settings import PageSettings
@@ -212,8 +212,7 @@ def _notes(
 
 
 def _wrote(slip: Slip) -> Blocks:
-    formulas = (
-        Paragraph((Text(place and f"{place}\N{EN SPACE}"), Maths(tex)))
-        for place, tex in slip.formulas
-    )
-    return *plain_lines(*slip.lines), *formulas
+    content: list[Inline] = []
+    for text, tex in slip.lines:
+        content += (LineBreak(), Text(text), Maths(tex)) if tex else (LineBreak(), Text(text))
+    return (Paragraph(tuple(content[1:])),)

@@ -43,8 +43,8 @@ def problem_text(problem: Problem, mistakes: Mapping[str, Mistake], columns: int
     for label, part in zip(labels, problem.parts, strict=True):
         pieces.append(_hanging(label, "\n\n".join(filter(None, _solved(part, writer.inset())))))
     for slip in final_answers.slips(problem, mistakes):
-        formulas = (writer.prose(f"{place} ${tex}$") for place, tex in slip.formulas)
-        wrote = re.sub("[\N{EN SPACE}\N{EM SPACE}]", " ", "\n".join([*slip.lines, *formulas]))
+        lines = (text + (tex and writer.prose(f"${tex}$")) for text, tex in slip.lines)
+        wrote = re.sub("[\N{EN SPACE}\N{EM SPACE}]", " ", "\n".join(lines))
         did = writer.prose(f"they probably {slip.did}")
         pieces.append(f"If they wrote\n{indent(wrote, _INDENT)}\n{did}")
     pieces.append(problem.source and writer.prose(f"Source: {problem.source}"))

@@ -94,7 +94,9 @@ class Writer:
             case b.Options():
                 return self._options(block, place)
             case b.Lines():
-                return call("ruled", block.least, block.share, self._url(block.address))
+                return call(
+                    "ruled", block.least, block.share, self._url(block.address), block.frame
+                )
             case b.Result():
                 return self._result(block, place)
             case b.Question():
@@ -161,7 +163,7 @@ class Writer:
                 part.worth,
                 indent=indent,
                 whole=beside.holds(part.ask),
-                sticky=final >= 0 or sticks,
+                sticky=beside.holds(part.ask) and (final >= 0 or sticks),
             )
         ]
         for n, run in enumerate(runs):
@@ -169,9 +171,11 @@ class Writer:
             match run[0]:
                 case b.Room():
                     written.append(self.blocks(run, place))
-                case b.Lines(address, least, share):
+                case b.Lines(address, least, share, frame):
                     url = self._url(address)
-                    written.append(call("ruled", least, share, url, indent=indent, sticky=sticky))
+                    written.append(
+                        call("ruled", least, share, url, frame, indent=indent, sticky=sticky)
+                    )
                 case _:
                     written.append(self._kept(run, place, indent=indent, sticky=sticky))
         return written

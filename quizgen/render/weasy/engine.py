@@ -9,8 +9,8 @@ import re
 import sys
 import threading
 import warnings
-from collections.abc import Callable
-from contextlib import redirect_stdout
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
 from ctypes.util import find_library
 from functools import cache
 from typing import Any
@@ -60,7 +60,7 @@ def to_pdf(
     The page gives the title and language. The same input gives the same bytes. `adjust` may change
     WeasyPrint's document once that is laid out.
     """
-    with _LOCK, collecting_seldom():
+    with _LOCK, collecting_seldom(), _borrowed_settings():
         if not (weasyprint := _weasyprint()):
             raise QuizgenError(_NO_PANGO)
         source = _with_shared_styles(_with_safe_breaks(html))
@@ -109,19 +109,33 @@ def _weasyprint() -> Any:
     """The WeasyPrint module, or None if its system libraries are missing."""
     from PIL import ImageFile
 
+    truncated = ImageFile.LOAD_TRUNCATED_IMAGES
     try:
         with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
             import weasyprint
     except (ImportError, OSError):
         return None
-    # Importing it tells Pillow to accept half a picture, which would let a damaged scan through.
-    ImageFile.LOAD_TRUNCATED_IMAGES = False
+    finally:  # importing it tells Pillow to accept half a picture, such as a damaged scan
+        ImageFile.LOAD_TRUNCATED_IMAGES = truncated
+    return weasyprint
+
+
+@contextmanager
+def _borrowed_settings() -> Iterator[None]:
+    """Take WeasyPrint's log as our warnings, and stop its clock, for one document."""
+    logger, handler = logging.getLogger("weasyprint"), _WarningHandler(logging.WARNING)
+    propagate, dated = logger.propagate, "SOURCE_DATE_EPOCH" in os.environ
+    logger.addHandler(handler)
+    logger.propagate = False
     # Without HarfBuzz-Subset, fontTools cuts the fonts, and would stamp them with the time.
     os.environ.setdefault("SOURCE_DATE_EPOCH", "0")
-    logger = logging.getLogger("weasyprint")
-    logger.addHandler(_WarningHandler(logging.WARNING))
-    logger.propagate = False
-    return weasyprint
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        logger.propagate = propagate
+        if not dated:
+            del os.environ["SOURCE_DATE_EPOCH"]
 
 
 @cache

@@ -34,6 +34,9 @@ def boxes(block: blocks.Boxes, at: WordPosition) -> Markup:
 
 
 def lines(block: blocks.Lines, at: WordPosition) -> Markup:
+    if block.frame:
+        blank = at.but(indent=0).paragraph(Markup(), "RoomToWork", after=sizes.RULED * block.least)
+        return macro("word/tables.xml", "frame", at, blank, splits=False) + caption("", at)
     line = macro("word/text.xml", "tab")
     kept = at.but(keep=True).paragraph(line, "AnswerLine") * (block.least - 1)
     return kept + at.paragraph(line, "AnswerLine")
