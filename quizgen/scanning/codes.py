@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 import zxingcpp
 from numpy.typing import NDArray
 
+from quizgen.scanning.opencv import cv2
 from quizgen.scanning.pictures import Image
 from quizgen.sheet.layout import PageCode
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-import cv2
 import numpy as np
 
 from quizgen.scanning import strokes
+from quizgen.scanning.opencv import cv2
 from quizgen.scanning.pictures import SCALE, Image
 from quizgen.scanning.records import Doubt
 from quizgen.scanning.straighten import PIXELS_PER_MM as MM

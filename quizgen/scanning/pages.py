@@ -4,13 +4,12 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-import cv2
-
 from quizgen.errors import QuizgenError
 from quizgen.scanning.codes import Found, find_codes
 from quizgen.scanning.entries import read_entries
 from quizgen.scanning.files import LONG_SIDE, ScanFile, page_of, pdf_page
 from quizgen.scanning.ink import is_empty
+from quizgen.scanning.opencv import cv2
 from quizgen.scanning.pictures import SCALE, SCANS, Image, as_jpeg, cut, load
 from quizgen.scanning.printed import Printed, printed_in
 from quizgen.scanning.records import ScannedPage

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from quizgen.scanning.opencv import cv2
 from quizgen.scanning.pictures import SCALE, Image
 from quizgen.sheet.layout import MM, code_rect, corner_marks
 

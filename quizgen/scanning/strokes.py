@@ -5,9 +5,9 @@ Ink is a picture in which 0 is paper and 255 is the pen.
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
+from quizgen.scanning.opencv import cv2
 from quizgen.scanning.pictures import Image
 
 DARK = 100  # ink from here up is part of a stroke
