@@ -4,6 +4,7 @@ python scripts/benchmark.py start peer versions scale alone
 """
 
 import argparse
+import compileall
 import json
 import os
 import platform
@@ -111,7 +112,7 @@ def peer(share: float) -> Iterator[Row]:
             yield ours.row(what, "R/exams or pdflatex is not installed")
             continue
         theirs = r_exams(students, cores)
-        target = "; target: at least 5" if cores == 2 else ""
+        target = "; target: at least 7" if cores == 2 else ""
         yield theirs.row(f"{what}: R/exams")
         yield ours.row(what, f"{theirs.wall / ours.wall:.1f} times as fast{target}")
 
@@ -149,6 +150,7 @@ def main() -> None:
     args = parser.parse_args()
     if os.name == "nt":
         sys.exit("The benchmark reads peak memory in a way that needs Linux or macOS.")
+    compileall.compile_dir(Path(__file__).parents[1] / "quizgen", quiet=1)  # as pip does
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
     print("| case | cores | wall s | CPU s | parent MB | largest worker MB | |")
     print("| --- | ---: | ---: | ---: | ---: | ---: | --- |")

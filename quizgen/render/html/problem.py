@@ -21,7 +21,7 @@ def problem_html(
     key: bool,
     pictures: Mapping[str, Picture] | None = None,
 ) -> Markup:
-    """One unnumbered problem, as on the handout or the key, for a page with PROBLEM_STYLES."""
+    """Write one unnumbered problem, or its key, for a page that has PROBLEM_STYLES."""
     setting = PageSettings(pictures=pictures or {})
     block = keys.solved(problem, None, setting, mistakes) if key else asked(problem, None, setting)
     return body(Page(problem.title, (block,), ""))

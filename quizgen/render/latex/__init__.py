@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from quizgen.render.latex.body import Body
-from quizgen.render.latex.points import Points
+from quizgen.render.latex.points import ExamPoints
 from quizgen.render.latex.templates import FLUSH, Tex, macro, paragraphs
 from quizgen.render.maths.latex_characters import definitions, escaped
 from quizgen.render.page import blocks, sizes
@@ -17,7 +17,7 @@ _POINTS_MARGIN = 5.0  # ems, to the right of the questions
 def write_latex(page: blocks.Page) -> tuple[bytes, dict[str, bytes]]:
     """Return the source, and the pictures that belong in its folder, by name."""
     questions = page.questions
-    points = Points(questions, page.point_words)
+    points = ExamPoints(questions, page.point_words)
     writer = Body(points, {}, page.width)
     margin = 0 if page.large_print else _POINTS_MARGIN
     body = _body(sizes.loosened(page), writer, margin)
@@ -52,7 +52,7 @@ def write_latex(page: blocks.Page) -> tuple[bytes, dict[str, bytes]]:
 
 
 def _body(content: blocks.Blocks, writer: Body, margin: float) -> Tex:
-    """All the questions share one list, with whatever stands between them."""
+    """Write the blocks, with all the questions and what stands between them in one list."""
     places = [n for n, block in enumerate(content) if isinstance(block, blocks.Question)]
     if not places:
         return writer.all(content)

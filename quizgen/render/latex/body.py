@@ -6,7 +6,7 @@ from string import ascii_uppercase
 from typing import assert_never
 
 from quizgen.render.latex.lines import display_lines, line, maths, wrapped
-from quizgen.render.latex.points import Points
+from quizgen.render.latex.points import ExamPoints
 from quizgen.render.latex.templates import FLUSH, Tex, macro, paragraphs
 from quizgen.render.maths.latex_characters import escaped_code
 from quizgen.render.page import blocks, inline, sizes
@@ -21,7 +21,7 @@ _TALL_TABLE = 12  # lines of text. A taller table may go on overleaf.
 class Body:
     """A writer of blocks, at one place in a page."""
 
-    points: Points
+    points: ExamPoints
     pictures: dict[str, bytes]  # by file name; it fills as the page is written
     room: float  # the length of a line, in ems
     boxed: bool = False  # within something that cannot break across pages

@@ -21,7 +21,7 @@ _STYLES = {"italic": "emph", "bold": "textbf"}
 
 
 def line(content: inline.Line, room: float) -> Tex:
-    """Running text, in source lines that are short enough to edit."""
+    """Write running text, in source lines that are short enough to edit."""
     source = "".join(_piece(piece, room) for piece in content).strip(" ")
     return Tex("\n".join(map(wrapped, source.split("\n"))))
 
@@ -31,12 +31,12 @@ def wrapped(source: str) -> Tex:
 
 
 def maths(tex: str) -> Tex:
-    """TeX from a page as it goes between dollar signs."""
+    """Write TeX from a page as it goes between dollar signs."""
     return Tex(formula(parse(tex)))
 
 
 def display_lines(tex: str, room: float) -> list[Tex]:
-    """A displayed formula, line by line. A line that is still too large is made to shrink."""
+    """Write a displayed formula, line by line. A line that is still too large shrinks."""
     return [
         wrapped(rf"\fit{{$\displaystyle {formula(row)}$}}" if _large(row, room) else formula(row))
         for row in split_lines(tex, room)
@@ -69,6 +69,6 @@ def _piece(piece: inline.Inline, room: float) -> str:
 
 
 def _breakable(text: str) -> str:
-    """Text in which a very long word, such as an address, may break."""
+    """Write text in which a very long word, such as an address, may break."""
     marked = _LONG_WORD.sub(lambda word: "\u200b".join(_LONG_WORD_PIECE.findall(word[0])), text)
     return escaped(marked).replace("\u200b", r"\allowbreak{}")

@@ -9,13 +9,13 @@ from quizgen.render.page import blocks
 
 
 @dataclass(frozen=True)
-class Points:
+class ExamPoints:
     questions: Sequence[blocks.Question]
     words: tuple[str, str]  # for one, and for more
 
     @property
     def added_up(self) -> bool:
-        """The class can add whole and half points only."""
+        """Whether the class adds up the points. It can for whole and half points only."""
         parts = [part for question in self.questions for part in question.parts]
         return bool(parts) and all(part.points % 0.5 == 0 for part in parts)
 
@@ -26,7 +26,7 @@ class Points:
         return Tex(f"{part.points:g}")
 
     def counted(self, fact: str) -> str:
-        """A fact from the heading, with the class's own total if that is what it states."""
+        """Return a fact from the heading, with the class's own total if that is what it states."""
         total = sum(part.points for question in self.questions for part in question.parts)
         number, _, word = fact.partition(" ")
         if self.added_up and number.replace(",", ".") == f"{total:g}" and word in self.words:
@@ -34,7 +34,7 @@ class Points:
         return fact
 
     def in_cell(self, cell: blocks.Cell) -> Tex | None:
-        """The class's own count, for a cell of the cover's table that states a sum of points."""
+        """Return the class's own count, for a cell of the cover that states a sum of points."""
         if cell.sum_of is None or not self.added_up:
             return None
         return Tex(

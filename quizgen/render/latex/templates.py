@@ -20,7 +20,7 @@ class Tex(str):
 
 
 def macro(template: str, name: str, /, *arguments: Any, **named: Any) -> Tex:
-    """What a macro in templates/latex/TEMPLATE.tex writes."""
+    """Return what a macro in templates/latex/TEMPLATE.tex writes."""
     module = _environment().get_template(f"{template}.tex").module
     return Tex(getattr(module, name)(*arguments, **named).rstrip("\n"))
 
@@ -36,7 +36,7 @@ def _written(value: object) -> str:
 
 
 def _indented(source: Tex, levels: int = 1) -> Tex:
-    """For source that is put after `levels` indents: its further lines get them too."""
+    """Indent all but the first line, for source that is put after `levels` indents."""
     return Tex(textwrap.indent(source, "  " * levels).lstrip(" "))
 
 

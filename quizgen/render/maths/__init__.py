@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from quizgen.render.maths.boxes import BeyondTypesetter, metrics
 from quizgen.render.maths.drawing import formula_svg
-from quizgen.render.maths.layout import Style
+from quizgen.render.maths.layout import MathsStyle
 from quizgen.render.maths.mathml import formula_mathml
 from quizgen.render.maths.parser import parse
 from quizgen.render.maths.spans import formula_html
@@ -43,7 +43,7 @@ def typeset(
     the formula is smaller than the text around it.
     """
     write = _typeset if len(tex) <= _MAX_CACHED else _typeset.__wrapped__
-    return write(tex, Style(display, bold, large), room)
+    return write(tex, MathsStyle(display, bold, large), room)
 
 
 def missing_glyphs(text: str) -> set[str]:
@@ -62,7 +62,7 @@ def _mathml(tex: str, display: bool) -> Markup:
 
 
 @lru_cache(maxsize=4096)
-def _typeset(tex: str, style: Style, room: tuple[float, float]) -> Markup:
+def _typeset(tex: str, style: MathsStyle, room: tuple[float, float]) -> Markup:
     row = parse(tex)
     try:
         return Markup(formula_html(row, style, *room))

@@ -43,7 +43,7 @@ class Box:
 
 @cache
 def metrics() -> Any:
-    """Width, height, depth, lean and crown of each glyph, in thousandths of an em."""
+    """Load each glyph's width, height, depth, lean and crown, in thousandths of an em."""
     return json.loads((TEMPLATES / "fonts" / "metrics.json").read_text(encoding="utf-8"))
 
 
@@ -63,7 +63,7 @@ def text_box(text: str, face: str, size: float = 1) -> Box:
 
 
 def tall_box(char: str, span: float, size: float = 1) -> Box:
-    """The smallest form of a bracket, root or large operator that is `span` high."""
+    """Return the smallest form of a bracket, root or large operator that is `span` high."""
     unit = size / 1000
     for alternate, (width, height, depth, _, _) in enumerate(metrics()["tall"][char]):
         if (height + depth) * unit >= span - 0.02:
@@ -81,7 +81,7 @@ def frame_box(width: float, height: float) -> Box:
 
 
 def compose(width: float, parts: Iterable[tuple[Box, float, float]]) -> Box:
-    """A box that holds each part at its x and y. Their order is the order of reading."""
+    """Return a box that holds each part at its x and y. Their order is the order of reading."""
     inks: list[Ink] = []
     height = depth = 0.0
     for box, x, y in parts:
@@ -91,7 +91,7 @@ def compose(width: float, parts: Iterable[tuple[Box, float, float]]) -> Box:
 
 
 def side_by_side(boxes: Iterable[Box | float]) -> Box:
-    """Boxes, and gaps given as numbers, along one baseline."""
+    """Return boxes, and gaps given as numbers, along one baseline."""
     parts, x = [], 0.0
     for box in boxes:
         if isinstance(box, Box):
@@ -102,7 +102,7 @@ def side_by_side(boxes: Iterable[Box | float]) -> Box:
 
 @lru_cache(maxsize=1024)
 def padding(width: float) -> tuple[str, float]:
-    """Spaces that fill `width` to a hundredth of an em, and the width that they really have."""
+    """Return spaces that fill `width` to a hundredth of an em, and their true width."""
     spaces, left = "", width
     for space, step in PADDING.items():
         if left + 0.01 >= step:

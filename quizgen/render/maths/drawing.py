@@ -62,7 +62,7 @@ def _ziamath() -> Iterator[Any]:
 
 
 def _work(element: ElementTree.Element) -> int:
-    """Roughly what ziamath must do: it lays out tables, and what is beside a sign, repeatedly."""
+    """Estimate ziamath's work: it lays out tables, and what is beside a sign, repeatedly."""
     signs = {sign.get("stretchy") for sign in element.findall("mo")}
     passes = 8 if "true" in signs else 4 if element.tag == "mtable" else 2 if signs else 1
     return len(element.text or " ") + passes * sum(map(_work, element))

@@ -19,7 +19,7 @@ _NUMBERS = re.compile(r"((?: ?-?[0-9]+(?:\.[0-9]+)? ?(?:&|\\\\|(?=\\end)))+)\\en
 
 
 def read_environment(scanner: Scanner, read_cell: Callable[[], Row]) -> Node:
-    """The environment whose \\begin has just been read."""
+    """Read the environment whose \\begin has just been read."""
     name = scanner.words("\\begin")
     if name not in _NAMES:
         advice = did_you_mean(name, sorted(_NAMES)) or f" Use one of: {', '.join(_NAMES)}."
@@ -91,7 +91,7 @@ def _read_rows(
 
 
 def _slashed(cell: Node) -> Node:
-    """A cell that is only a fraction of whole numbers, with or without a sign, reads as 2/7."""
+    """Rewrite a cell that is only a fraction of whole numbers, signed or not, as 2/7."""
     inner = unwrapped(cell)
     items = inner.items if isinstance(inner, Row) else (inner,)
     if not items or items[:-1] not in ((), (Symbol("−", "bin"),)):

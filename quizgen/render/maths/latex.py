@@ -26,14 +26,14 @@ _ENDS_IN_SCRIPT = re.compile(r"[_^]\w$")
 
 
 def formula(node: tree.Node) -> str:
-    """What goes between the dollar signs."""
+    """Write what goes between the dollar signs."""
     if isinstance(node, tree.Row) and node.display is None and node.kind == "ord":
         return _sequence(node.items) if len(node.items) != 1 else formula(node.items[0])
     return _atom(node)
 
 
 def _sequence(nodes: Iterable[tree.Node]) -> str:
-    """Nodes side by side, with a space in the source where there is one on the page."""
+    """Write nodes side by side, with a space in the source where there is one on the page."""
     text, nodes = "", tuple(nodes)
     gaps = {id(item.node): item.gap for item in spaced(nodes)}
     for node in nodes:

@@ -55,18 +55,18 @@ _ALPHABETS = {"DOUBLE-STRUCK CAPITAL": r"\mathbb", "SCRIPT CAPITAL": r"\mathcal"
 
 
 def escaped(text: str) -> str:
-    """Text on one line, with nothing in it that LaTeX would obey."""
+    """Return text on one line, with nothing in it that LaTeX would obey."""
     text = printable(text).translate(_TRANSLATION)
     return _OPTION.sub(r"\1{\2}", _LIGATURE.sub(r"\g<0>{}", text))
 
 
 def escaped_code(text: str) -> str:
-    """Text for a Verbatim environment, in which only the backslash and braces are commands."""
+    """Return text for Verbatim, in which only the backslash and braces are commands."""
     return re.sub(r"[\\{}]", lambda sign: _ESCAPES[sign[0]], printable(text))
 
 
 def maths_letter(char: str) -> str | None:
-    """The maths command for a character, if there is one."""
+    """Return the maths command for a character, if there is one."""
     name, plain = unicodedata.name(char, ""), unicodedata.normalize("NFKC", char)
     for alphabet, command in _ALPHABETS.items():
         if alphabet in name and plain.isascii():
@@ -75,7 +75,7 @@ def maths_letter(char: str) -> str | None:
 
 
 def definitions(source: str) -> dict[str, str | None]:
-    """For each character of `source` that pdflatex lacks, LaTeX that sets it, or else None."""
+    """Map each character of `source` that pdflatex lacks to LaTeX that sets it, or to None."""
     return {char: _definition(char) for char in sorted(set(source)) if not _BUILT_IN.match(char)}
 
 
@@ -93,7 +93,7 @@ def _definition(char: str) -> str | None:
 
 
 def _from_pieces(char: str) -> str | None:
-    """An accented, raised, lowered or joined letter, from the ones that Unicode says it holds."""
+    """Build an accented, raised, lowered or joined letter from the ones that it holds."""
     codes = unicodedata.decomposition(char).split()
     how = codes.pop(0) if codes and codes[0].startswith("<") else ""
     pieces = [chr(int(code, 16)) for code in codes]

@@ -24,7 +24,7 @@ X_HEIGHT = 0.44
 
 
 @dataclass(frozen=True, slots=True)
-class Style:
+class MathsStyle:
     display: bool = False
     bold: bool = False
     large: bool = False  # large print, in which scripts and fractions keep their full size
@@ -34,8 +34,8 @@ class Style:
     def size(self) -> float:
         return 1.0 if self.large else (1.0, 0.72, 0.55)[self.level]
 
-    def smaller(self) -> "Style":
-        return Style(False, self.bold, self.large, min(self.level + 1, 2))
+    def smaller(self) -> "MathsStyle":
+        return MathsStyle(False, self.bold, self.large, min(self.level + 1, 2))
 
     def face(self, font: tree.Font = "maths") -> str:
         if font.startswith("maths"):
@@ -46,7 +46,7 @@ class Style:
         return "text-small" if self.size < 1 and font == "regular" else f"text-{font}"
 
 
-def lay_out(node: tree.Node, style: Style) -> Box:
+def lay_out(node: tree.Node, style: MathsStyle) -> Box:
     match node:
         case tree.Symbol():
             return _symbol(node, style)
@@ -73,7 +73,7 @@ def lay_out(node: tree.Node, style: Style) -> Box:
     assert_never(node)
 
 
-def _symbol(node: tree.Symbol, style: Style) -> Box:
+def _symbol(node: tree.Symbol, style: MathsStyle) -> Box:
     if node.height:
         return tall_box(node.text, node.height * style.size, style.size)
     if node.kind == "op" and len(node.text) == 1 and node.text in LARGE_OPERATORS:
@@ -81,9 +81,9 @@ def _symbol(node: tree.Symbol, style: Style) -> Box:
     return text_box(node.text, style.face(node.font), style.size)
 
 
-def _row(node: tree.Row, style: Style) -> Box:
+def _row(node: tree.Row, style: MathsStyle) -> Box:
     if node.display is not None:
-        style = Style(node.display, style.bold, style.large)
+        style = MathsStyle(node.display, style.bold, style.large)
     if len(node.items) == 1:
         return lay_out(node.items[0], style)
     parts: list[Box | float] = []
@@ -92,7 +92,7 @@ def _row(node: tree.Row, style: Style) -> Box:
     return side_by_side(parts)
 
 
-def _scripts(node: tree.Scripts, style: Style) -> Box:
+def _scripts(node: tree.Scripts, style: MathsStyle) -> Box:
     base, size, small = lay_out(node.base, style), style.size, style.smaller()
     below = lay_out(node.below, small) if node.below else Box()
     above = lay_out(node.above, small) if node.above else Box()
@@ -115,7 +115,7 @@ def _scripts(node: tree.Scripts, style: Style) -> Box:
     return compose(max(x + box.width for box, x, _ in parts) + 0.05 * size, parts)
 
 
-def _limits(node: tree.Scripts, style: Style) -> Box:
+def _limits(node: tree.Scripts, style: MathsStyle) -> Box:
     base, size = lay_out(node.base, style), style.size
     parts = [(base, 0.0)]
     if node.below:
@@ -128,7 +128,7 @@ def _limits(node: tree.Scripts, style: Style) -> Box:
     return compose(width, [(box, (width - box.width) / 2, y) for box, y in parts])
 
 
-def _fraction(node: tree.Fraction, style: Style) -> Box:
+def _fraction(node: tree.Fraction, style: MathsStyle) -> Box:
     size = style.size
     inner = replace(style, display=False) if style.display else style.smaller()
     top, bottom = lay_out(node.top, inner), lay_out(node.bottom, inner)
@@ -145,7 +145,7 @@ def _fraction(node: tree.Fraction, style: Style) -> Box:
     return compose(bar + 2 * side, [*parts, (bottom, side + (bar - bottom.width) / 2, -down)])
 
 
-def _root(node: tree.Root, style: Style) -> Box:
+def _root(node: tree.Root, style: MathsStyle) -> Box:
     body, size = lay_out(node.body, style), style.size
     clear = (0.15 if style.display else 0.07) * size
     span = body.height + body.depth + clear + RULE
@@ -161,7 +161,7 @@ def _root(node: tree.Root, style: Style) -> Box:
     return compose(start + width, parts)
 
 
-def _fenced(node: tree.Fenced, style: Style) -> Box:
+def _fenced(node: tree.Fenced, style: MathsStyle) -> Box:
     body, size = lay_out(node.body, style), style.size
     span = 2 * max(body.height - AXIS * size, body.depth + AXIS * size)
     is_table = isinstance(node.body, tree.Table)
@@ -176,7 +176,7 @@ def _fenced(node: tree.Fenced, style: Style) -> Box:
     return side_by_side([bracket(node.left), inset, body, inset, bracket(node.right)])
 
 
-def _accent(node: tree.Accent, style: Style) -> Box:
+def _accent(node: tree.Accent, style: MathsStyle) -> Box:
     body, size = lay_out(node.body, style), style.size
     rise = max(0, body.height - X_HEIGHT * size)
     if node.mark == "→":
@@ -188,7 +188,7 @@ def _accent(node: tree.Accent, style: Style) -> Box:
     return replace(box, lean=body.lean, crown=body.crown)
 
 
-def _decorated(node: tree.Decorated, style: Style) -> Box:
+def _decorated(node: tree.Decorated, style: MathsStyle) -> Box:
     if node.how.endswith("brace"):
         raise BeyondTypesetter
     body, clear = lay_out(node.body, style), 0.12 * style.size

@@ -7,9 +7,9 @@ from typing import assert_never
 
 from quizgen.render.maths import tree
 from quizgen.render.maths.boxes import text_box
-from quizgen.render.maths.layout import Style
+from quizgen.render.maths.layout import MathsStyle
 from quizgen.render.maths.sizes import measure
-from quizgen.render.maths.spacing import LONG, Item, pieces, spaced
+from quizgen.render.maths.spacing import LONG, SpacedNode, pieces, spaced
 from quizgen.render.maths.symbols import DELIMITERS, ITALIC_LETTERS, LARGE_OPERATORS, SPACES, styled
 from quizgen.render.maths.tables import right_margins
 
@@ -20,7 +20,7 @@ _APPLIED = '<mo lspace="0" rspace="0">\u2061</mo>'  # lets a screen reader say "
 
 
 def formula_mathml(row: tree.Row, display: bool) -> str:
-    style = Style(display)
+    style = MathsStyle(display)
     items = spaced(row.items)
     spans = pieces(items, [measure(item.node, style, LONG / 2).width for item in items])
     body = "".join(_items(items[span.start : span.stop], style) for span in spans)
@@ -42,14 +42,14 @@ def _space(width: float) -> str:
 
 
 def _lean(node: tree.Node) -> float:
-    """The room that an italic letter needs after it, which Chromium leaves out."""
+    """Return the room that an italic letter needs after it, which Chromium leaves out."""
     if isinstance(node, tree.Symbol) and node.font == "maths" and node.text in ITALIC_LETTERS:
         return text_box(node.text, "maths").lean
     return 0
 
 
-def _items(items: Sequence[Item], style: Style) -> str:
-    """Browsers space operators by rules of their own, so TeX's gaps are spelt out."""
+def _items(items: Sequence[SpacedNode], style: MathsStyle) -> str:
+    """Write a row with TeX's gaps spelt out, since browsers space operators in their own way."""
     body = ""
     for item in items:
         base = item.node.base if isinstance(item.node, tree.Scripts) else item.node
@@ -60,8 +60,8 @@ def _items(items: Sequence[Item], style: Style) -> str:
     return _tag("mrow", body)
 
 
-def _element(node: tree.Node, style: Style) -> str:
-    """Exactly one element."""
+def _element(node: tree.Node, style: MathsStyle) -> str:
+    """Write a node as exactly one element."""
     match node:
         case tree.Symbol():
             return _symbol(node)
@@ -72,7 +72,7 @@ def _element(node: tree.Node, style: Style) -> str:
                 return _element(items[0], style)
             return _items(spaced(items, tight=style.level > 0), style)
         case tree.Row():
-            body = _element(replace(node, display=None), Style(bool(node.display)))
+            body = _element(replace(node, display=None), MathsStyle(bool(node.display)))
             return _tag("mstyle", body, displaystyle=str(node.display).lower(), scriptlevel="0")
         case tree.Scripts():
             return _scripts(node, style)
@@ -135,7 +135,7 @@ def _fence(char: str, form: str) -> str:
     return _operator(char, form=form, stretchy="true", symmetric="true") if char else ""
 
 
-def _scripts(node: tree.Scripts, style: Style) -> str:
+def _scripts(node: tree.Scripts, style: MathsStyle) -> str:
     stacked = tree.is_stacked(node, style.display)
     below, above = ("under", "over") if stacked else ("sub", "sup")
     name = "m" + below * bool(node.below) + above * bool(node.above)
@@ -145,7 +145,7 @@ def _scripts(node: tree.Scripts, style: Style) -> str:
     return _tag(name, _element(node.base, style) + "".join(scripts))
 
 
-def _table(node: tree.Table, style: Style) -> str:
+def _table(node: tree.Table, style: MathsStyle) -> str:
     aligned = node.form == "aligned"
     inner = replace(style, display=aligned)
     columns: list[list[str]] = []

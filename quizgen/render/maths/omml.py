@@ -29,7 +29,7 @@ class Equations:
         return macro("word/maths.xml", "equation", self.slot(formula))
 
     def slot(self, node: tree.Node) -> Markup:
-        """A whole formula, or what fills one place of a fraction, root, script or matrix."""
+        """Write a whole formula, or what fills one place of a fraction, root, script or matrix."""
         nodes = _paired(_flat(node))
         if len(nodes) == 1 and isinstance(only := nodes[0], tree.Symbol) and _is_sign(only):
             return self.run(only.text, "p", prose=True)
@@ -41,7 +41,7 @@ class Equations:
         return self.sequence(nodes)
 
     def sequence(self, nodes: Sequence[tree.Node]) -> Markup:
-        """A large operator holds what follows it, up to the next sign or wide space."""
+        """Write nodes in turn. A large operator holds what follows, up to a sign or wide space."""
         written, at = [], 0
         while at < len(nodes):
             node, at = nodes[at], at + 1
@@ -109,14 +109,14 @@ class Equations:
 
 
 def _flat(node: tree.Node) -> list[tree.Node]:
-    """Word has no groups, so they are opened."""
+    """Open all groups, since Word has none."""
     if isinstance(node, tree.Row):
         return [inner for item in node.items for inner in _flat(item)]
     return [node]
 
 
 def _paired(nodes: list[tree.Node]) -> list[tree.Node]:
-    """Brackets that match become one object, as they do when they are typed in Word."""
+    """Join matching brackets into one object, as Word does when they are typed."""
     done: list[tree.Node] = []
     opened: list[tuple[int, str]] = []
     for node in nodes:
@@ -160,7 +160,7 @@ def _ends_term(node: tree.Node) -> bool:
 
 
 def _needs_space(left: tree.Node, right: tree.Node | None) -> bool:
-    """Word spaces signs itself, but not the name of a function."""
+    """Whether a space goes between the two. Word spaces signs, but not a function's name."""
     if right is None or isinstance(left, tree.Space) or isinstance(right, tree.Space):
         return False
     first, second = spaced([left, right])

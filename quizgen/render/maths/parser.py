@@ -84,7 +84,7 @@ class _Parser:
         self.alphabet = ""
 
     def row(self, until: str = "") -> Row:
-        """Everything up to the end of the enclosing group, cell or formula."""
+        """Read up to the end of the enclosing group, cell or formula."""
         items: list[Node] = []
         restyled: list[tuple[int, bool]] = []
         while (token := self.scanner.peek()) not in _ENDS and token != until:
@@ -125,7 +125,7 @@ class _Parser:
         return self.atom(whole=False)
 
     def atom(self, *, whole: bool) -> Node:
-        """One symbol, group or command. As an argument, 12 is not `whole`: it gives only the 1."""
+        """Read one symbol, group or command. Unless it is `whole`, 12 gives only the 1."""
         scanner = self.scanner
         if whole and (found := scanner.match(_NUMBER)):
             return self.letters(found[0].replace("{,}", ",").replace("\\,", "\u2006"))

@@ -34,7 +34,7 @@ class Scanner:
         raise Unsound(f'In the TeX "{near}": {problem}', "render")
 
     def peek(self) -> str:
-        """The next command or character; an empty string at the end."""
+        """Return the next command or character; an empty string at the end."""
         found = _TOKEN.match(self.tex, self.at)
         assert found
         self.at = found.start(1)
@@ -56,7 +56,7 @@ class Scanner:
         return found
 
     def words(self, command: str) -> str:
-        """The plain text between the braces that follow `command`."""
+        """Read the plain text between the braces that follow `command`."""
         if not self.accept("{"):
             self.fail(f"{command} needs braces. Write {command}{{...}}.")
         pieces, depth = [], 1

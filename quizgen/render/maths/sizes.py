@@ -6,11 +6,11 @@ from typing import NamedTuple, assert_never
 
 from quizgen.render.maths import tree
 from quizgen.render.maths.boxes import BeyondTypesetter
-from quizgen.render.maths.layout import Style, lay_out
+from quizgen.render.maths.layout import MathsStyle, lay_out
 from quizgen.render.maths.parser import parse
-from quizgen.render.maths.spacing import Break, Item, pieces, spaced
+from quizgen.render.maths.spacing import Break, SpacedNode, pieces, spaced
 
-_DISPLAYED = Style(display=True)
+_DISPLAYED = MathsStyle(display=True)
 
 
 class Size(NamedTuple):
@@ -18,7 +18,7 @@ class Size(NamedTuple):
     height: float
 
 
-def measure(node: tree.Node, style: Style = _DISPLAYED, unknown: float = 1) -> Size:
+def measure(node: tree.Node, style: MathsStyle = _DISPLAYED, unknown: float = 1) -> Size:
     """Return the size of `node`. What the bundled fonts cannot set counts as `unknown` ems."""
     try:
         box = lay_out(node, style)
@@ -67,7 +67,7 @@ def split_lines(tex: str, room: float) -> list[tree.Row]:
     widths = [measure(item.node).width for item in items]
     if sum(widths) + sum(item.gap for item in items) <= room:
         return [formula]
-    rows: list[list[Item]] = []
+    rows: list[list[SpacedNode]] = []
     used = 0.0
     for span in pieces(items, widths):
         needed = sum(widths[n] + items[n].gap for n in span)
@@ -79,7 +79,7 @@ def split_lines(tex: str, room: float) -> list[tree.Row]:
     return [tree.Row(tuple(_nodes(row))) for row in rows]
 
 
-def _nodes(items: Sequence[Item]) -> Iterator[tree.Node]:
+def _nodes(items: Sequence[SpacedNode]) -> Iterator[tree.Node]:
     for item in items:
         yield item.node
         if item.after == Break.QUAD and item is not items[-1]:

@@ -25,22 +25,22 @@ class Break(IntEnum):
 
 
 @dataclass(slots=True)
-class Item:
+class SpacedNode:
     node: Node
     kind: Kind
     gap: float = 0  # after it, in em
     after: Break = Break.NEVER
 
 
-def spaced(nodes: Sequence[Node], *, tight: bool = False) -> list[Item]:
-    """The nodes with their gaps, and plain groups opened up. Scripts are `tight`."""
-    items: list[Item] = []
+def spaced(nodes: Sequence[Node], *, tight: bool = False) -> list[SpacedNode]:
+    """Return the nodes with their gaps, and plain groups opened up. Scripts are `tight`."""
+    items: list[SpacedNode] = []
     kinds = iter(_kinds([node for node in nodes if not isinstance(node, Space)]))
     previous: Kind | None = None
     brackets = 0
     for node in nodes:
         if isinstance(node, Space):
-            items = items or [Item(Row(()), "ord")]
+            items = items or [SpacedNode(Row(()), "ord")]
             items[-1].gap += node.width
             if node.width >= 1:
                 items[-1].after = Break.QUAD
@@ -56,7 +56,7 @@ def spaced(nodes: Sequence[Node], *, tight: bool = False) -> list[Item]:
                 item.after = max(item.after, Break.INSIDE_BRACKETS)
             items += inside
         else:
-            items.append(Item(node, kind))
+            items.append(SpacedNode(node, kind))
         previous = kind
     return items
 
@@ -71,7 +71,7 @@ def _kind(node: Node) -> Kind:
 
 
 def _kinds(nodes: Sequence[Node]) -> list[Kind]:
-    """A sign with nothing to its left or right is not a binary operator."""
+    """Classify the nodes. A sign with nothing to its left or right is no binary operator."""
     kinds = [_kind(node) for node in nodes]
     for n, kind in enumerate(kinds):
         if kind == "bin" and (
@@ -100,7 +100,7 @@ def _gap(left: Kind, right: Kind, tight: bool) -> float:
     return THIN if "inner" in pair else 0
 
 
-def _break(item: Item, left: Kind, right: Kind, brackets: int) -> Break:
+def _break(item: SpacedNode, left: Kind, right: Kind, brackets: int) -> Break:
     if right in ("rel", "close", "punct"):
         return Break.NEVER
     if left == "bin" and isinstance(item.node, Symbol) and item.node.text in "+−":
@@ -112,8 +112,8 @@ def _break(item: Item, left: Kind, right: Kind, brackets: int) -> Break:
     return max(place, Break.INSIDE_BRACKETS) if brackets else place
 
 
-def pieces(items: Sequence[Item], widths: Sequence[float]) -> list[range]:
-    """The stretches of `items` that stay on one line, cut at the best places until they fit."""
+def pieces(items: Sequence[SpacedNode], widths: Sequence[float]) -> list[range]:
+    """Cut `items` at the best places, into stretches that each stay on one line."""
     edges = [0.0, *accumulate(w + item.gap for w, item in zip(widths, items, strict=True))]
 
     def width(span: range) -> float:

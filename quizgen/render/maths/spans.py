@@ -4,13 +4,13 @@ import math
 from html import escape
 
 from quizgen.render.maths.boxes import Box, Ink, padding, side_by_side
-from quizgen.render.maths.layout import Style, lay_out
+from quizgen.render.maths.layout import MathsStyle, lay_out
 from quizgen.render.maths.spacing import pieces, spaced
 from quizgen.render.maths.symbols import MEDIUM
 from quizgen.render.maths.tree import Row
 
 
-def formula_html(row: Row, style: Style, widest: float, tallest: float) -> str:
+def formula_html(row: Row, style: MathsStyle, widest: float, tallest: float) -> str:
     """Write a formula in pieces that may break. It shrinks if one is larger than these ems."""
     items = spaced(row.items)
     boxes = [lay_out(item.node, style) for item in items]
@@ -39,7 +39,7 @@ def _em(length: float) -> str:
 
 
 def _box_html(box: Box, face: str) -> str:
-    """Each ink follows the last along one line, moved into place by its margin and its rise."""
+    """Write the inks along one line, each moved into place by its margin and its rise."""
     html, x = "", 0.0
     if box.height > 1 or box.depth > 0.38:
         height, depth = _em(box.height + box.depth + 0.2), _em(-box.depth - 0.1)
@@ -56,7 +56,7 @@ def _box_html(box: Box, face: str) -> str:
 
 
 def _joined(inks: tuple[Ink, ...]) -> list[Ink]:
-    """Neighbours in one face and on one baseline become one ink."""
+    """Join neighbours that share a face and a baseline into one ink."""
     joined: list[Ink] = []
     for ink in inks:
         last = joined[-1] if joined else None

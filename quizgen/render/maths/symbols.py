@@ -80,7 +80,7 @@ ITALIC_LETTERS = string.ascii_letters + "".join(c for c in GREEK.values() if c.i
 
 
 def styled(char: str, alphabet: str) -> str:
-    """The twin of a letter or digit in one of Unicode's maths alphabets, such as "BOLD"."""
+    """Return the twin of a letter or digit in one of Unicode's maths alphabets, such as "BOLD"."""
     if (char, alphabet) == ("h", "ITALIC"):
         return "ℎ"
     words = unicodedata.name(char, "").split()

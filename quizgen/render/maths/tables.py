@@ -49,7 +49,7 @@ def _width(text: str, face: str) -> float:
 
 
 def arrange(table: Table, cells: list[list[Box]], face: str, size: float) -> Box:
-    """The laid-out cells of `table`, in place and centred on the maths axis."""
+    """Return the laid-out cells of `table`, in place and centred on the maths axis."""
     rows: list[list[tuple[Box, float, float]]] = [[] for _ in cells]
     x = 0.0
     for n, margins in enumerate(right_margins(table, face)):
@@ -67,7 +67,7 @@ def arrange(table: Table, cells: list[list[Box]], face: str, size: float) -> Box
 
 
 def stack(lines: list[Box], pitch: float, size: float = 1) -> Box:
-    """Lines of one width, `pitch` apart unless they need more, centred on the maths axis."""
+    """Return lines of one width, `pitch` apart unless they need more, centred on the maths axis."""
     drops, y = [], 0.0
     clear = (pitch - size) / 2 - 0.05 * size
     for line in lines:

@@ -44,7 +44,7 @@ def beside(boxes: Sequence[TextBox]) -> TextBox:
 
 
 def in_columns(rows: list[list[str]], align: str = "") -> TextBox:
-    """Cells in columns, flush right but for those that `align` marks with an "l"."""
+    """Return cells in columns, flush right but for those that `align` marks with an "l"."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     sides = ["<" if side == "l" else ">" for side in align.ljust(len(widths))]
     lines = [
@@ -56,7 +56,7 @@ def in_columns(rows: list[list[str]], align: str = "") -> TextBox:
 
 @lru_cache(maxsize=1024)
 def plain_maths(tex: str) -> tuple[TextBox, ...]:
-    """A formula's words. A space goes between them, or a line may break there."""
+    """Return a formula's words. A space goes between them, or a line may break there."""
     return tuple(_words(parse(tex).items))
 
 

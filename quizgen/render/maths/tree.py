@@ -87,7 +87,7 @@ Node = Symbol | Space | Row | Scripts | Fraction | Root | Fenced | Accent | Deco
 
 
 def unwrapped(node: Node) -> Node:
-    """The node inside any braces that hold only it."""
+    """Return the node inside any braces that hold only it."""
     while isinstance(node, Row) and len(node.items) == 1 and node.display is None:
         node = node.items[0]
     return node

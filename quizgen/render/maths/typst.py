@@ -5,12 +5,13 @@ A character is written by its number and a word as a string, so none can be take
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import repeat
 from typing import assert_never
 
 from quizgen.render.maths import tree
 from quizgen.render.maths.boxes import padding
+from quizgen.render.maths.layout import MathsStyle
 from quizgen.render.maths.symbols import COMBINING
 from quizgen.render.maths.tables import columns_as_text, number_width, right_margins
 
@@ -28,13 +29,6 @@ _GAPS = {"matrix": "", "array": "row-gap:#0.4em,", "aligned": "row-gap:#0.5em,co
 _Entry = tuple[float, str, float]  # a number, between the ems that stay free on either side
 
 
-@dataclass(frozen=True)
-class MathsStyle:
-    display: bool = False
-    bold: bool = False
-    large: bool = False  # nothing is smaller than the text around it
-
-
 def string(text: str) -> str:
     """Write a string literal, in which nothing is markup or code."""
     return '"' + _ESCAPED.sub(lambda found: _escape(found[0]), text) + '"'
@@ -45,7 +39,7 @@ def _escape(char: str) -> str:
 
 
 def source(node: tree.Node, style: MathsStyle) -> str:
-    """What stands between Typst's dollar signs."""
+    """Return what stands between Typst's dollar signs."""
     match node:
         case tree.Symbol():
             return _symbol(node, style)
@@ -91,7 +85,7 @@ def _row(row: tree.Row, style: MathsStyle) -> str:
 
 
 def _small(node: tree.Node, style: MathsStyle) -> str:
-    """A script, or half of a fraction."""
+    """Write a script, or half of a fraction."""
     written = source(node, replace(style, display=False))
     is_prime = tree.unwrapped(node) == tree.Symbol("′")  # which is drawn raised at full size
     return f"inline({written})" if style.large and not is_prime else written
@@ -155,7 +149,7 @@ def _entries(texts: Sequence[str], margins: list[float], face: str) -> list[_Ent
 
 
 def _line(row: Sequence[_Entry]) -> str:
-    """A row as one text, padded with spaces of known widths. Typst would set each digit apart."""
+    """Write a row as one text, padded with spaces. Typst would set each digit apart."""
     line, owed = "", 0.0
     for before, text, after in row:
         spaces, width = padding(owed + before)

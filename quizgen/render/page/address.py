@@ -18,7 +18,7 @@ class Address:
 
     @property
     def fields(self) -> dict[str, str | int]:
-        """Those that it has, as layout.json names them."""
+        """The fields that are set, as layout.json names them."""
         every = {"part": self.part, "row": self.row, "column": self.column, "option": self.option}
         return {name: value for name, value in every.items() if value is not None}
 
@@ -28,7 +28,7 @@ class Address:
 
     @classmethod
     def from_url(cls, url: str) -> "Address | None":
-        """None for any other link."""
+        """Read an address from its link, or return None for any other link."""
         if not url.startswith(_ANSWER):
             return None
         found = dict(parse_qsl(url.removeprefix(_ANSWER)))

@@ -50,7 +50,7 @@ class Answering:
     figures: Figures
 
     def instruction(self, room: shapes.Room) -> Blocks:
-        """What follows the ask. With no boxes, that includes all that they would have said."""
+        """Say how to answer. On a compact sheet, that includes what the boxes would say."""
         _, compact = self.settings.words.gettext, self.settings.compact
         match room:
             case shapes.Boxes():
@@ -112,7 +112,7 @@ class Answering:
         yield from grids
 
     def _grids(self, room: shapes.Boxes, note: str) -> Iterator[Boxes]:
-        """One grid, unless its boxes would be too narrow to write in or too many for a page."""
+        """Yield one grid, or several if its boxes would be too narrow or too many for a page."""
         settings = self.settings
         scale = LARGE_PRINT_SCALE if settings.large_print else 1
         width, height = (scale * size for size in _size(room))
@@ -147,7 +147,7 @@ class Answering:
             )
 
     def _address(self, room: shapes.Boxes, row: int, column: int) -> Address:
-        """A scanner does not read an expression, so its box counts as room to write."""
+        """Return a box's address. An expression's is the whole part, as no scanner reads it."""
         return Address(self.name) if room.width == "line" else Address(self.name, row, column)
 
     def _in_place_of(self, room: shapes.Boxes) -> Iterator[Inline]:
@@ -161,7 +161,7 @@ class Answering:
 
 
 def precision(room: shapes.Boxes, words: Words) -> str:
-    """How exactly the boxes are to be filled in, in a few words."""
+    """Return how exactly the boxes are to be filled in, in a few words."""
     _, n = words.gettext, room.places
     match room.precision:
         case "bits":
@@ -186,7 +186,7 @@ def precision(room: shapes.Boxes, words: Words) -> str:
 
 
 def lettered_items(room: shapes.Letters, settings: PageSettings, figures: Figures) -> Blocks:
-    """The numbered prompts, if there are any, and the items whose letters go in the boxes."""
+    """Build the numbered prompts, if there are any, and the lettered items."""
     prompts = tuple(prose(text, settings, figures) for text in room.prompts)
     listed: Blocks = (Items(prompts, 1),) if prompts else ()
     if settings.compact and sum(lone_width(each) + 3 for each in prompts) <= settings.line:
@@ -199,7 +199,7 @@ def lettered_items(room: shapes.Letters, settings: PageSettings, figures: Figure
 def options(
     items: tuple[shapes.Item, ...], settings: PageSettings, figures: Figures, part: str = ""
 ) -> Options:
-    """With the name of their `part`, they have boxes to cross."""
+    """Build the options. Given the name of their `part`, they have boxes to cross."""
     built = tuple(
         Option(
             letter, prose(text, settings, figures), Address(part, option=letter) if part else None

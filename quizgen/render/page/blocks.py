@@ -275,14 +275,14 @@ class Page:
 
     @property
     def type_size(self) -> int:
-        """Of the body text, in points."""
+        """The size of the body text, in points."""
         if self.large_print:
             return 18
         return 9 if self.landscape or self.squeezed else 10 if self.compact else 11
 
     @property
     def line_length(self) -> float:
-        """In millimetres. It is the same on both papers, so that text breaks alike on them."""
+        """A line's millimetres. They are the same on both papers, so that text breaks alike."""
         return 249.4 if self.landscape else 184 if self.compact else 170
 
     @property

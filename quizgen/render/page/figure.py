@@ -31,7 +31,7 @@ def diagram_block(kind: str, text: str, *, small: bool) -> Picture:
 def labelled(
     cells: list[list[str]], rows: tuple[str, ...], columns: tuple[str, ...], corner: str = ""
 ) -> Table:
-    """Numbers, with the names of their rows and columns."""
+    """Build a table of numbers, with the names of their rows and columns."""
     body = [tuple(Cell(plain_lines(text)) for text in row) for row in cells]
     for index, name in enumerate(rows):
         body[index] = Cell(plain_lines(name), header=True), *body[index]

@@ -14,7 +14,7 @@ _OPEN_END = re.compile(r"(=|\\approx|≈)\s*$")
 
 
 @dataclass(frozen=True)
-class Answer:
+class FinalAnswer:
     """The end of a numeric part's solution. All but `working` and `tolerance` are TeX."""
 
     working: str  # the solution, less a displayed formula that ends it
@@ -46,7 +46,7 @@ class Slip:
         return any(len(text) > _SHORT_LINE + 6 for text, _ in self.lines)
 
 
-def answer(part: Part) -> Answer:
+def answer(part: Part) -> FinalAnswer:
     working, formula = split_last_formula(part.solution)
     relation = r"\approx" if part.rounded else "="
     if _works_out(part, formula):
@@ -57,7 +57,7 @@ def answer(part: Part) -> Answer:
     else:
         lead = f"{part.symbol} {relation}" if part.symbol else ""
     final = kinds.final(part)
-    return Answer(working, formula, lead, bool(open_end), final.tex, final.accepts)
+    return FinalAnswer(working, formula, lead, bool(open_end), final.tex, final.accepts)
 
 
 def _works_out(part: Part, formula: str) -> bool:
@@ -71,7 +71,7 @@ def _works_out(part: Part, formula: str) -> bool:
 
 
 def slips(problem: Problem, mistakes: Mapping[str, Mistake]) -> list[Slip]:
-    """One entry for each mistake that shows in an answer, unless an option's why tells it."""
+    """Return each mistake that shows in an answer, unless an option's why tells it."""
     found: dict[str, Slip] = {}
     for part in problem.parts:
         label = f"({part.label})" if len(problem.parts) > 1 else ""

@@ -15,7 +15,7 @@ _LONGEST_LABEL = 24  # characters in the footer
 
 
 def lettered(version: Version, settings: PageSettings) -> str:
-    """ "Version A", or nothing if the label is a student's id or a spare's number."""
+    """Return "Version A", or nothing if the label is a student's id or a spare's number."""
     if not re.fullmatch("[A-Z]{1,2}", version.label):
         return ""
     return settings.words.gettext("Version {letter}").format(letter=version.label)
@@ -41,7 +41,7 @@ def logo(sheet: Sheet, settings: PageSettings, *, cover: bool = False) -> Pictur
 def in_sections(
     sheet: Sheet, settings: PageSettings, questions: Sequence[Question]
 ) -> Iterator[Block]:
-    """The questions under their sections' headings."""
+    """Yield the questions under their sections' headings."""
     sections = {section.start: section for section in sheet.sections}
     for index, question in enumerate(questions):
         if section := sections.get(index):
@@ -51,7 +51,7 @@ def in_sections(
 
 
 def intro_and_asks(problem: Problem, settings: PageSettings) -> tuple[Blocks, list[Blocks]]:
-    """An only part that asks nothing of its own is asked in the prompt."""
+    """Build the prompt and each part's ask. For a lone part with no ask, the prompt serves."""
     prompt = prose(problem.prompt, settings, problem.figures)
     if len(problem.parts) == 1 and not problem.parts[0].ask:
         return (), [prompt]

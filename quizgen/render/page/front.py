@@ -114,7 +114,7 @@ def _masthead(sheet: Sheet, version: Version, settings: PageSettings) -> Masthea
 
 
 def _date(text: str, sheet: Sheet) -> str:
-    """A date such as 2027-01-15 is written out in the paper's language. Other text stays."""
+    """Write out a date such as 2027-01-15 in the paper's language. Other text stays."""
     if not (found := re.fullmatch(r"(\d{4}-\d\d-\d\d)(?: (\d\d:\d\d))?", text)):
         return text
     from babel import UnknownLocaleError
@@ -164,7 +164,7 @@ def _blanks(student: Student | None, settings: PageSettings) -> tuple[Blank, Bla
 
 
 def _rules(sheet: Sheet, version: Version, settings: PageSettings) -> Iterator[str]:
-    """How to write the answers that this paper asks for, as Markdown."""
+    """Yield the rules for writing this paper's answers, as Markdown."""
     _ = settings.words.gettext
     if sheet.notation:
         yield _("In matrices, each token is a row, also in your answers.")
@@ -194,7 +194,7 @@ def _rules(sheet: Sheet, version: Version, settings: PageSettings) -> Iterator[s
 
 
 def _points_tables(version: Version, settings: PageSettings) -> Iterator[Block]:
-    """A row for each question and one for the total. A long list is set in groups side by side."""
+    """Yield a row for each question and the total. A long list is in groups side by side."""
     _ = settings.words.gettext
     worth = [problem.points for problem in version.problems]
     rows = [_points_row(str(number), points, number) for number, points in enumerate(worth, 1)]

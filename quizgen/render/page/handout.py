@@ -19,7 +19,7 @@ _TALL = 57  # estimated ems, with which a question cannot share a page with the 
 
 
 def handout(sheet: Sheet, version: Version, student: Student | None = None) -> Page:
-    """With the student's name on it, and in their size of print, if there is one."""
+    """Build the handout. A student's has their name, and their size of print."""
     large_print = sheet.large_print or (student is not None and student.large_print)
     scan = sheet.scan and not sheet.compact
     settings = PageSettings(sheet.language, large_print, sheet.compact, scan, sheet.pictures)

@@ -41,7 +41,7 @@ _CHECKED = (
 
 
 def key(sheet: Sheet, version: Version, owner: Student | None = None) -> Page:
-    """`owner` is the student whose own numbers these are, if their name is to be on it."""
+    """Build the teacher's key. It names the `owner` of its numbers, if there is one."""
     settings = PageSettings(large_print=sheet.large_print, pictures=sheet.pictures)
     facts = (
         frame.total(version, settings),
@@ -54,7 +54,7 @@ def key(sheet: Sheet, version: Version, owner: Student | None = None) -> Page:
 def solutions(
     sheet: Sheet, version: Version, owner: Student | None = None, traces: TraceWriter | None = None
 ) -> Page:
-    """The working and the answers. Tolerances, credit, mistakes and sources stay on the key."""
+    """Build the students' solutions: the key without tolerances, credit, mistakes and sources."""
     large_print = sheet.large_print or bool(owner and owner.large_print)
     settings = PageSettings(sheet.language, large_print, pictures=sheet.pictures, traces=traces)
     _ = settings.words.gettext
@@ -69,7 +69,7 @@ def solved(
     settings: PageSettings,
     mistakes: Mapping[str, Mistake] | None,
 ) -> Question:
-    """For the teacher with `mistakes`, and for students with None."""
+    """Build a solved question: for the teacher with `mistakes`, and for students with None."""
     intro, asks = frame.intro_and_asks(problem, replace(settings, repeating=True))
     solver = _Solver(settings, problem.figures, for_teacher=mistakes is not None)
     parts = []
@@ -107,7 +107,7 @@ def _page(
 
 
 def _notes_apart(blocks: Blocks) -> Iterator[Block]:
-    """In large print, a last part that waited for its notes would leave half a page empty."""
+    """Move each question's notes out of it, or large print would leave pages half empty."""
     for block in blocks:
         if isinstance(block, Question):
             yield from (replace(block, after=()), *block.after)
@@ -174,7 +174,7 @@ class _Solver:
             yield replace(result, value=first)
 
     def _has_table(self, room: shapes.Boxes, final: shapes.Final) -> bool:
-        """A table can show an answer's labels, but only a formula can be cut to fit the page."""
+        """Whether an answer has labels to show, and fits the page as one table."""
         labels = room.column_labels or [""] * room.columns
         columns = zip(labels, *final.cells, strict=True)
         width = sum(0.5 * max(map(len, column)) + 0.7 for column in columns)

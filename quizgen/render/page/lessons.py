@@ -22,7 +22,7 @@ _LONGEST_QUOTE = 300  # characters of what a student wrote
 def lesson_blocks(
     sheet: Sheet, version: Version, lesson: Lesson, settings: PageSettings
 ) -> Iterator[Block]:
-    """They open the lesson's first fresh question, so that the two share a page."""
+    """Yield what opens a lesson's first fresh question: the old answer, and its note."""
     _, problem = settings.words.gettext, lesson.problem
     title = _("Last time, in question {number}:").format(number=lesson.number)
     intro, asks = frame.intro_and_asks(problem, replace(settings, repeating=True))
@@ -45,7 +45,7 @@ def lesson_blocks(
 
 
 def _compared(part: Part, lesson: Lesson, settings: PageSettings) -> Iterator[Block]:
-    """What they wrote, and the right answer."""
+    """Yield what the student wrote, and the right answer."""
     _, figures = settings.words.gettext, lesson.problem.figures
     room, final = kinds.room(part), kinds.final(part)
     typed = " ".join(lesson.wrote[part.label].replace("\n", "; ").split())[:_LONGEST_QUOTE]

@@ -13,7 +13,7 @@ LONGEST_LINE = 400  # characters in a line that is highlighted
 
 @lru_cache(maxsize=256)
 def listing(code: str, language: str) -> Listing:
-    """Code that names its language, and has more than one line, has line numbers."""
+    """Build a listing. It has line numbers if it names its language and has several lines."""
     code = code.expandtabs(4).strip("\n")
     lines: list[list[tuple[Token, str]]] = [[]]
     for token, run in groupby(_tokens(code, language.strip().lower()), key=lambda pair: pair[0]):

@@ -23,7 +23,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def split_last_formula(text: str) -> tuple[str, str]:
-    """The text before a displayed formula that ends it, and that formula's TeX (or "")."""
+    """Return the text before a displayed formula that ends it, and that formula's TeX (or "")."""
     text = text.rstrip()
     for match in _CODE_OR_DISPLAY.finditer(text):
         if match[1] and text[match.end() :] in ("", "."):
@@ -33,7 +33,7 @@ def split_last_formula(text: str) -> tuple[str, str]:
 
 @lru_cache(maxsize=1024)
 def parse(text: str) -> Sequence[Token]:
-    """markdown-it's tokens, among them figure, picture, math_inline and math_inline_double."""
+    """Return markdown-it's tokens, with figure, picture, math_inline and math_inline_double."""
     if len(text) > MAX_CHARACTERS:
         raise Unsound(
             f"The text that starts {text[:40]!r} has {len(text):,} characters. "
@@ -56,7 +56,7 @@ def _on_one_line(match: re.Match[str]) -> str:
 
 
 def _figure_line(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
-    """The block rule for a line that holds figures or pictures and nothing else."""
+    """Take a line that holds only figures or pictures. It is a rule for markdown-it."""
     text = state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]]
     if not text.startswith("![") or _FIGURE.sub("", text).strip():
         return False

@@ -36,7 +36,7 @@ _WRONG = 36  # and a column of wrong answers
 _GAP = 3  # characters between columns
 _BETWEEN = "\N{NO-BREAK SPACE}" * 2  # entries; with one space, 4 800 could be one number or two
 
-Slip = tuple[str, list[list[str]]]  # what a student did, and what that puts on each paper
+MistakeRow = tuple[str, list[list[str]]]  # what a student did, and what that puts on each paper
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Holder:
 
     @property
     def cell(self) -> Cell:
-        """Between two invisible marks, a name runs in the direction of its first letter."""
+        """The holder as a cell. The invisible marks let a name run in its own direction."""
         name, number = (f"\u2068{text}\u2069" for text in (self.name, self.id))
         code = f"{number} · {self.code}" if self.id else self.code
         return Cell((Paragraph((bold(name), LineBreak(), Text(code))),), header=True)
@@ -65,7 +65,7 @@ class Piece:
 
 
 @dataclass(frozen=True)
-class Entry:
+class AnswerCell:
     figures: str = ""  # plain text in columns
     prose: str = ""  # Markdown with TeX
 
@@ -80,7 +80,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Step:
+class PartColumn:
     """A part, across papers. What all of them share is said once, and the rest is in `entries`."""
 
     name: str
@@ -88,7 +88,7 @@ class Step:
     ask: str
     tolerance: str
     guidance: list[tuple[str, str]]  # a caption and prose
-    entries: list[Entry]
+    entries: list[AnswerCell]
 
     def heading(self, *, two_lines: bool = False) -> Blocks:
         gap: Inline = LineBreak() if two_lines else Text(" ")
@@ -98,7 +98,7 @@ class Step:
 
     @property
     def shown(self) -> bool:
-        return any(entry != Entry() for entry in self.entries)
+        return any(entry != AnswerCell() for entry in self.entries)
 
 
 def pieces(versions: Sequence[Version], holders: Sequence[Holder]) -> list[Piece]:
@@ -138,7 +138,10 @@ def marking_sheet(sheet: Sheet, piece: Piece) -> Page:
 
 
 def _side_by_side(
-    holders: Sequence[Holder], steps: list[Step], wrong: list[Slip], settings: PageSettings
+    holders: Sequence[Holder],
+    steps: list[PartColumn],
+    wrong: list[MistakeRow],
+    settings: PageSettings,
 ) -> Iterator[Block]:
     room = _LINE // 2 if settings.large_print else _LINE
     side = 26 if settings.large_print or len(holders) > 4 else 46
@@ -166,7 +169,10 @@ def _side_by_side(
 
 
 def _row_per_paper(
-    holders: Sequence[Holder], steps: list[Step], wrong: list[Slip], settings: PageSettings
+    holders: Sequence[Holder],
+    steps: list[PartColumn],
+    wrong: list[MistakeRow],
+    settings: PageSettings,
 ) -> Iterator[Block]:
     room, side = (_LINE // 2, 22) if settings.large_print else (_LINE, 40)
     for step in steps:
@@ -193,14 +199,14 @@ def _table(head: tuple[Cell, ...], rows: list[tuple[Cell, ...]], widths: list[fl
     return Table("marking", (head,), tuple(rows), aligned("left", len(head)), shares)
 
 
-def _guidance(steps: list[Step], settings: PageSettings) -> Iterator[Block]:
+def _guidance(steps: list[PartColumn], settings: PageSettings) -> Iterator[Block]:
     for step in steps:
         for index, (caption, text) in enumerate(step.guidance):
             blocks = captioned(italic(caption), prose(text, settings))
             yield from blocks if index else run_on(step.heading(), blocks)
 
 
-def _steps(number: int, problems: Sequence[Problem]) -> Iterator[Step]:
+def _steps(number: int, problems: Sequence[Problem]) -> Iterator[PartColumn]:
     for parts in zip(*(problem.parts for problem in problems), strict=True):
         first, finals = parts[0], [kinds.final(part) for part in parts]
         ask = _common([part.ask for part in parts]) or (first.symbol and f"${first.symbol}$")
@@ -212,14 +218,14 @@ def _steps(number: int, problems: Sequence[Problem]) -> Iterator[Step]:
         shared = [(name, _common(texts)) for name, texts in guidance.items() if _common(texts)]
         own = [texts for texts in guidance.values() if not _common(texts)]
         entries = [
-            Entry(
+            AnswerCell(
                 "\n".join(filter(None, [final.text, "" if tolerance else final.accepts])),
                 "\n\n".join(texts[index] for texts in own).strip(),
             )
             for index, final in enumerate(finals)
         ]
         name = problems[0].part_name(number, first)
-        yield Step(name, first.points, ask, tolerance, shared, entries)
+        yield PartColumn(name, first.points, ask, tolerance, shared, entries)
 
 
 def _common(texts: Sequence[str]) -> str:
@@ -227,7 +233,7 @@ def _common(texts: Sequence[str]) -> str:
 
 
 def _wrong(problems: Sequence[Problem]) -> dict[str, list[list[str]]]:
-    """For each mistake and each paper: what it puts there, such as "(b) row 1: 0.09 0.91"."""
+    """Map each mistake to what it puts on each paper, such as "(b) row 1: 0.09 0.91"."""
     found: dict[str, list[list[str]]] = {}
     for index, problem in enumerate(problems):
         for part in problem.parts:
@@ -241,17 +247,17 @@ def _wrong(problems: Sequence[Problem]) -> dict[str, list[list[str]]]:
     return found
 
 
-def _first_signs(wrong: list[Slip], papers: int) -> list[Entry]:
-    """For each paper, a numbered line for each mistake, with the first place where it shows."""
+def _first_signs(wrong: list[MistakeRow], papers: int) -> list[AnswerCell]:
+    """List for each paper the numbered mistakes, with the first place where each shows."""
     numbered = [(n, signs) for n, (_, signs) in enumerate(wrong, 1)]
     return [
-        Entry("\n".join(f"M{n} {signs[index][0]}" for n, signs in numbered if signs[index]))
+        AnswerCell("\n".join(f"M{n} {signs[index][0]}" for n, signs in numbered if signs[index]))
         for index in range(papers)
     ]
 
 
 def _fitting(widths: Sequence[int], room: int) -> list[range]:
-    """Columns of these widths in runs that fit the room. One that is wider still will wrap."""
+    """Group columns of these widths into runs that fit the room. A wider one will wrap."""
     fitted: list[range] = []
     for index in range(len(widths)):
         if fitted and sum(widths[fitted[-1].start : index + 1]) <= room:

@@ -29,21 +29,21 @@ _TALL = re.compile(r"\\(d?frac|sum|prod)")
 
 
 @dataclass(frozen=True)
-class Note:
+class RecapNote:
     title: str
     text: str
     example: str = ""
 
 
 def prerequisites(sheet: Sheet) -> list[str]:
-    """The first few things that the sheet assumes, other than its own topics."""
+    """Return the first few things that the sheet assumes, other than its own topics."""
     taught = {_name(text) for name, topic in sheet.topics.items() for text in (name, topic.title)}
     wanted = _distinct(text for topic in sheet.topics.values() for text in topic.prerequisites)
     return [text for text in wanted if _name(text) not in taught][:MOST_PREREQUISITES]
 
 
 def reading(sheet: Sheet, settings: PageSettings) -> Blocks:
-    """Every topic's first entry, then its second, and so on, until the list is long enough."""
+    """Build the reading list: every topic's first entry, then its second, and so on."""
     by_rank = zip_longest(*(topic.reading for topic in sheet.topics.values()))
     entries = _distinct(filter(None, chain(*by_rank)))[:MOST_READING]
     if sheet.kind != "worksheet" or sheet.compact or not entries:
@@ -53,7 +53,7 @@ def reading(sheet: Sheet, settings: PageSettings) -> Blocks:
 
 
 def notes(sheet: Sheet, version: Version, settings: PageSettings, taken: float) -> Iterator[Block]:
-    """The study notes that the sheet asks for, before questions that take `taken` ems.
+    """Yield the study notes that the sheet asks for, before questions that take `taken` ems.
 
     A recap leaves out what a question asks.
     """
@@ -69,7 +69,7 @@ def notes(sheet: Sheet, version: Version, settings: PageSettings, taken: float) 
     room = _RECAP_LINES - 1.25 * _lines(sheet.instructions) - 2 * (len(sheet.title) // 42)
     safe = _asked(version).isdisjoint
     recap = [
-        Note(topic.title, topic.recap, topic.example if safe(topic.reveals.example) else "")
+        RecapNote(topic.title, topic.recap, topic.example if safe(topic.reveals.example) else "")
         for topic in topics
         if topic.recap and safe(topic.reveals.recap)
     ]
@@ -84,7 +84,7 @@ def notes(sheet: Sheet, version: Version, settings: PageSettings, taken: float) 
 
 
 def formula_sheet(sheet: Sheet, version: Version, settings: PageSettings) -> Blocks:
-    """The teacher's own, or those formulas of the topics that no question of the paper asks for."""
+    """Build the teacher's formula sheet, or one of the formulas that no question asks for."""
     blocks: list[Block] = []
     if isinstance(sheet.formula_sheet, str):
         blocks += prose(sheet.formula_sheet, settings)
@@ -110,11 +110,11 @@ def _named(formula: SheetFormula, settings: PageSettings) -> Blocks:
 
 
 def _asked(version: Version) -> set[str]:
-    """The tags of the facts that the paper asks for. A question's id is one of its tags."""
+    """Return the tags of the facts that the paper asks for. A question's id is one of its tags."""
     return {tag for each in version.problems for tag in (each.question.casefold(), *each.asks)}
 
 
-def _fitted(recap: list[Note], room: float) -> list[Note]:
+def _fitted(recap: list[RecapNote], room: float) -> list[RecapNote]:
     """Cut from the last topic back: examples, then all but first sentences, then topics."""
     for cut in (_without_example, _first_sentence):
         for index in reversed(range(len(recap))):
@@ -125,17 +125,17 @@ def _fitted(recap: list[Note], room: float) -> list[Note]:
     return recap
 
 
-def _brief(recap: list[Note], taken: float) -> list[Note]:
-    """A compact sheet has the recap only if both are short."""
+def _brief(recap: list[RecapNote], taken: float) -> list[RecapNote]:
+    """Return the recap without examples, or nothing if a compact sheet has no room for it."""
     recap = list(map(_without_example, recap))
     return recap if 1.1 * _height(recap) + taken <= _COMPACT_ROOM else []
 
 
-def _without_example(note: Note) -> Note:
+def _without_example(note: RecapNote) -> RecapNote:
     return replace(note, example="")
 
 
-def _first_sentence(note: Note) -> Note:
+def _first_sentence(note: RecapNote) -> RecapNote:
     text = note.text.replace(".\n", ". ")
     for end, _ in enumerate(text):
         sentence, rest = text[: end + 1], text[end + 1 :]
@@ -145,7 +145,7 @@ def _first_sentence(note: Note) -> Note:
     return note
 
 
-def _height(recap: list[Note]) -> float:
+def _height(recap: list[RecapNote]) -> float:
     return sum(
         0.4 + _lines(f"{note.title}. {note.text}") + _lines(note.example, indent=12)
         for note in recap
@@ -154,7 +154,7 @@ def _height(recap: list[Note]) -> float:
 
 @lru_cache(maxsize=256)
 def _lines(text: str, indent: int = 0) -> float:
-    """About how many lines prose takes, with the gaps between paragraphs and for tall maths."""
+    """Estimate the lines that prose takes, with the gaps between paragraphs and tall maths."""
     blocks = list(walk(prose(text, PageSettings())))
     lengths = (line_width(b.content) / LETTER if isinstance(b, Paragraph) else 1 for b in blocks)
     full: float = sum(math.ceil((round(length) + indent) / _LINE_LENGTH) for length in lengths)

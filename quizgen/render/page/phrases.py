@@ -13,18 +13,18 @@ def bold(text: str) -> Inline:
 
 
 def plain_lines(*lines: str) -> Blocks:
-    """Plain text as one paragraph; none, if there is no text."""
+    """Return plain text as one paragraph; none, if there is no text."""
     content = [inline for text in lines if text for inline in (LineBreak(), Text(text))]
     return (Paragraph(tuple(content[1:])),) if content else ()
 
 
 def captioned(caption: Inline, blocks: Blocks) -> Blocks:
-    """With the caption run into the first paragraph. No blocks need no caption."""
+    """Run a caption into the first paragraph. Where there are no blocks, it is left out."""
     return run_on((Paragraph((caption,)),), blocks) if blocks else ()
 
 
 def run_on(first: Blocks, second: Blocks) -> Blocks:
-    """The two in turn, sharing a paragraph where they meet."""
+    """Join two runs of blocks, so that they share a paragraph where they meet."""
     match first[-1:], second[:1]:
         case (Paragraph(before),), (Paragraph(after),):
             return (*first[:-1], Paragraph((*before, Text(" "), *after)), *second[1:])

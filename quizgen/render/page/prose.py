@@ -44,14 +44,14 @@ _ALIGN: dict[object, Align] = {"text-align:center": "centre", "text-align:right"
 
 
 def prose(text: str, settings: PageSettings, figures: Figures | None = None) -> Blocks:
-    """A figure that is not among `figures` is left out."""
+    """Read Markdown with TeX as blocks. A figure that is not among `figures` is left out."""
     if "![" in text:
         return _Reader(settings, figures or {}).blocks(iter(parse(text)))
     return _without_figures(text, settings) if text else ()
 
 
 def line(text: str, settings: PageSettings) -> Line:
-    """A short text, on one line whatever it holds."""
+    """Read a short text as one line, whatever it holds."""
     inlines: list[Inline] = []
     for block in prose(text, settings):
         if isinstance(block, Paragraph | Heading):
@@ -64,7 +64,7 @@ def line(text: str, settings: PageSettings) -> Line:
 
 
 def picture(stored: pictures.Picture, alt: str, widest: float, tallest: float) -> Picture:
-    """At its own size, unless that is more ems than these."""
+    """Build a picture at its own size, or shrunk to so many ems."""
     scale = min(1 / _PIXELS_TO_THE_EM, widest / stored.width, tallest / stored.height)
     kind = _PICTURE_TYPES[stored.media_type]
     return Picture(stored.content, kind, alt, scale * stored.width, scale * stored.height)
@@ -119,7 +119,7 @@ class _Reader:
         return self.blocks(tokens) if token.nesting else ()
 
     def _paragraphs(self, token: Token) -> Iterator[Block]:
-        """Displayed maths parts the paragraph that it stands in."""
+        """Yield a paragraph's pieces, which displayed formulas divide."""
         for displayed, run in groupby(token.children or (), key=_is_displayed):
             if displayed:
                 for each in run:

@@ -39,7 +39,7 @@ class PageSettings:
 
     @property
     def small_figures(self) -> bool:
-        """At full size, a tall one that goes overleaf would leave much of a page empty."""
+        """Whether figures shrink. A tall one that goes overleaf leaves much of a page empty."""
         return (self.compact or self.repeating) and not self.large_print
 
     def page(self, sheet: Sheet, title: str, blocks: Blocks, footer: str) -> Page:

@@ -18,7 +18,7 @@ _LABEL = 9  # ems
 
 
 def tiles(tex: str, settings: PageSettings, *, bold: bool = False) -> list[str]:
-    """The formula in pieces, each of which fits a page. Most are one piece, and unchanged."""
+    """Cut a formula into pieces that each fit a page. Most are one piece, and unchanged."""
     pieces, end = [""], 0
     for matrix in _MATRIX.finditer(tex):
         first, *others = _cut(matrix, settings, (settings.line - _LEAD) / (_BOLD if bold else 1))
@@ -34,7 +34,7 @@ def tiles(tex: str, settings: PageSettings, *, bold: bool = False) -> list[str]:
 
 
 def runs(count: int, most: int) -> list[range]:
-    """The numbers below `count` in as few runs of at most `most` as may be, all about as long."""
+    """Split the numbers below `count` into the fewest even runs of at most `most`."""
     step = math.ceil(count / math.ceil(count / max(most, 1)))
     return [range(start, min(start + step, count)) for start in range(0, count, step)]
 
@@ -71,7 +71,7 @@ def _names(rows: range, height: int, columns: range, width: int, words: Words) -
 
 
 def _width(cell: str) -> float:
-    """About how many ems a cell takes, with the gap beside it."""
+    """Estimate the ems that a cell takes, with the gap beside it."""
     signs = _COMMAND.sub("xx", _UNSEEN.sub("", cell))
     return 1 + 0.5 * len(signs) + 0.3 * signs.count("-") - 0.2 * signs.count(".")
 

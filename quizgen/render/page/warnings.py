@@ -9,7 +9,7 @@ _FOUND: ContextVar[list[str] | None] = ContextVar("warnings", default=None)
 
 @contextmanager
 def collected_warnings() -> Iterator[list[str]]:
-    """A list that gathers this thread's warnings, each once."""
+    """Yield a list that gathers this thread's warnings, each once."""
     found: list[str] = []
     token = _FOUND.set(found)
     try:

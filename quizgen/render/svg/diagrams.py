@@ -85,7 +85,7 @@ def _without(chart: FlowChart, name: str) -> FlowChart:
 
 
 def _cache(tokens: list[str]) -> FlowChart:
-    """One step of generation. The last token is the new one, and the others are in the cache."""
+    """Build one step of generation. The last token is new, and the others are in the cache."""
     if not 2 <= len(tokens) <= MAX_TOKENS:
         _fail(f'"tokens" needs 2 to {MAX_TOKENS} tokens, with commas between them.')
     pitch, last = max(44, text_width(*tokens) + 8), len(tokens)
@@ -110,7 +110,7 @@ def _cache(tokens: list[str]) -> FlowChart:
 
 
 def _beam(notes: dict[str, str], start: str, kept: list[str] | None) -> FlowChart:
-    """A tree that grows to the right. Each line of `notes` is a sequence, such as "the cat"."""
+    """Build a tree that grows to the right, from sequences such as "the cat" and their notes."""
     paths = {tuple(name.split()): note for name, note in notes.items()}
     for name in kept or ():
         _expect(name, notes, "sequence")

@@ -29,18 +29,18 @@ def figure_html(figure: Figure, width: float) -> Markup:
 
 
 def figure_svg(figure: Figure) -> str:
-    """The text of a stand-alone SVG file, black on white and without the caption."""
+    """Return the text of a stand-alone SVG file, black on white and without the caption."""
     return str(_svg(figure, alone=True))
 
 
 def figure_width(figure: Figure) -> float:
-    """The ems of body text that it takes when its lettering is 0.91 em."""
+    """Return the ems of body text that it takes when its lettering is 0.91 em."""
     places = _plot(figure) if figure.kind == "lines" else cell_layout(figure)
     return float(round(0.91 * places["width"] / EM, 2))
 
 
 def ticks(low: float, high: float, most: int = 6) -> list[float]:
-    """Round, evenly spaced values that reach from `low` or below to `high` or above."""
+    """Return round, evenly spaced values that reach from `low` or below to `high` or above."""
     if high - low <= 1e-9 * max(abs(low), abs(high)) or high - low < 1e-300:
         low, high = low - max(1, abs(low) / 2), high + max(1, abs(high) / 2)
     least = (high - low) / most
@@ -113,7 +113,7 @@ def cell_layout(figure: Figure, room: float = PLOT_WIDTH) -> dict[str, Any]:
 
 
 def _plot(figure: Figure) -> dict[str, Any]:
-    """Where things go in a plot of curves."""
+    """Return where things go in a plot of curves."""
     xs = figure.x or tuple(range(len(figure.values[0])))
     values = list(chain(*figure.values))
     low, high = min(values), max(values)
@@ -150,7 +150,7 @@ def _plot(figure: Figure) -> dict[str, Any]:
 
 
 def _x_ticks(xs: Sequence[float]) -> list[float]:
-    """The points themselves if they are few and well apart, or else round values."""
+    """Return the points themselves if they are few and well apart, or else round values."""
     points = sorted(set(xs))
     gaps = [after - before for before, after in pairwise(points)]
     short = all(len(_label(point)) <= 4 for point in points)
@@ -160,7 +160,7 @@ def _x_ticks(xs: Sequence[float]) -> list[float]:
 
 
 def _legend(names: Sequence[str], left: float, y: float) -> list[tuple[str, float, float]]:
-    """Each curve's name and place, in as many rows as it takes."""
+    """Return each curve's name and place, in as many rows as it takes."""
     placed, x = [], left
     for name in names:
         width = 32 + text_width(name)

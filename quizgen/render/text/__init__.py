@@ -25,7 +25,7 @@ _MOST_COLUMNS = 12  # of a plot's values; a longer curve is only described
 
 
 def problem_text(problem: Problem, mistakes: Mapping[str, Mistake], columns: int = 88) -> str:
-    """The problem, then its key, wrapped to `columns` wherever a line can break."""
+    """Write the problem, then its key, wrapped to `columns` wherever a line can break."""
     writer = _Writer(columns, problem.figures)
     calculator = "calculator" if problem.calculator else "no calculator"
     facts = [problem.level, counted(problem.minutes, "minute"), calculator]
@@ -53,7 +53,7 @@ def problem_text(problem: Problem, mistakes: Mapping[str, Mistake], columns: int
 
 @lru_cache(maxsize=1024)
 def plain(text: str) -> str:
-    """Markdown with TeX as text, with a line for each paragraph and each row of a matrix."""
+    """Write Markdown with TeX as text, with a line for each paragraph and row of a matrix."""
     return _printable(_Writer(_NO_WRAPPING, {}).prose(text))
 
 
@@ -177,7 +177,7 @@ def _hanging(label: str, text: str) -> str:
 
 
 def _printable(text: str) -> str:
-    """Without the characters by which a stranger's question could steer the terminal."""
+    """Drop the characters by which a stranger's question could steer the terminal."""
     return "".join(
         letter for letter in text if letter == "\n" or unicodedata.category(letter)[0] != "C"
     )

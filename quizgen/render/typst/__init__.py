@@ -8,12 +8,12 @@ from quizgen.render.page.blocks import Page
 from quizgen.render.page.warnings import warn
 from quizgen.render.typst.compiler import compiled, forget, lacking
 from quizgen.render.typst.values import call
-from quizgen.render.typst.writer import Writer
+from quizgen.render.typst.writer import TypstWriter
 
 
 def typst_pdf(page: Page) -> bytes:
-    """A tagged PDF, with a link on each blank line and, if it is to be scanned, on each box."""
-    writer = Writer(page)
+    """Write a tagged PDF, with a link on each blank line and on each box that is scanned."""
+    writer = TypstWriter(page)
     document = writer.document()
     for char in lacking(document):
         warn(f'No installed font has "{char}" (U+{ord(char):04X}), so it prints as an empty box.')
@@ -23,5 +23,5 @@ def typst_pdf(page: Page) -> bytes:
 
 
 def blank_pdf(paper: str, wording: str) -> bytes:
-    """One page, which says only that."""
+    """Write a PDF of one page that holds only `wording`."""
     return compiled(call("blank-page", paper, wording))

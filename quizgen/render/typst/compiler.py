@@ -49,14 +49,14 @@ def forget() -> None:
 
 
 def lacking(text: str) -> list[str]:
-    """The characters of `text` that no font on this machine has."""
+    """Return the characters of `text` that no font on this machine has."""
     unusual = "" if text.isascii() else "".join(sorted(missing_glyphs(text)))
     return [] if _can_show(unusual) else [char for char in unusual if not _can_show(char)]
 
 
 @cache
 def _can_show(text: str) -> bool:
-    """Typst prints an empty box without a word, but PDF/A forbids one.
+    """Whether fonts have the text. Typst prints an empty box in silence, but not in PDF/A.
 
     Its own font for maths has the letters of Devanagari, but cannot join them.
     """

@@ -6,11 +6,12 @@ from functools import lru_cache
 from typing import NamedTuple, assert_never
 
 from quizgen.render.maths import tree
+from quizgen.render.maths.layout import MathsStyle
 from quizgen.render.maths.parser import parse
 from quizgen.render.maths.sizes import guess_height, guess_width
-from quizgen.render.maths.spacing import LONG, Item, pieces, spaced
+from quizgen.render.maths.spacing import LONG, SpacedNode, pieces, spaced
 from quizgen.render.maths.speech import spoken
-from quizgen.render.maths.typst import MathsStyle, source
+from quizgen.render.maths.typst import source
 from quizgen.render.page import inline, sizes
 from quizgen.render.page.blocks import Blocks
 from quizgen.render.typst.values import TypstCode, call, em, joined
@@ -40,7 +41,7 @@ def line(content: inline.Line, place: TypstPosition) -> TypstCode:
 
 
 def breakable(text: str, room: float) -> str:
-    """The text, with places to break in any word that may be longer than a line."""
+    """Return the text, with places to break in any word that may be longer than a line."""
     longest = max(12, int(room / 0.8))
     if len(text) <= longest:
         return text
@@ -76,7 +77,7 @@ def _inline(piece: inline.Inline, place: TypstPosition) -> str:
 
 @lru_cache(maxsize=2048)
 def formula(tex: str, place: TypstPosition, display: bool = False, bold: bool = False) -> TypstCode:
-    """In pieces, between which a line may break. One that is too big for the page shrinks."""
+    """Write a formula in pieces, between which a line may break. One that is too big shrinks."""
     style, row = MathsStyle(display, bold, place.large), parse(tex)
     tall = guess_height(tex) > 0.7 * place.depth
     if len(tex) < LONG:
@@ -94,8 +95,8 @@ def formula(tex: str, place: TypstPosition, display: bool = False, bold: bool = 
     return joined(written[:-1])
 
 
-def _row(items: list[Item]) -> tree.Row:
-    """The items with their gaps written out, and signs that take no further space."""
+def _row(items: list[SpacedNode]) -> tree.Row:
+    """Return the items with their gaps written out, and signs that take no further space."""
     nodes: list[tree.Node] = []
     for item in items:
         is_sign = item.kind != "ord" or getattr(item.node, "kind", "ord") != "ord"

@@ -20,7 +20,7 @@ def call(function: str, /, *given: Value, **named: Value) -> TypstCode:
 
 
 def joined(pieces: Iterable[str]) -> TypstCode:
-    """Texts and expressions, one after another."""
+    """Join texts and expressions into one expression."""
     literals = list(map(_literal, pieces))
     return TypstCode(literals[0] if len(literals) == 1 else "{[];" + ";".join(literals) + "}")
 

@@ -21,7 +21,7 @@ _WORTH = 5  # ems for its points
 _WHOLE, _OPENING = TypstCode("whole"), TypstCode("opening")  # see `chained` in templates/typst/
 
 
-class Writer:
+class TypstWriter:
     """Writes one page, and gathers the files that its source names."""
 
     def __init__(self, page: b.Page) -> None:
@@ -46,7 +46,7 @@ class Writer:
         )
 
     def _flow(self, blocks: b.Blocks, place: TypstPosition) -> Iterator[TypstCode]:
-        """A section's heading, and a little prose, wait for the question that they lead to."""
+        """Write a page's blocks. A section's heading and a little prose stay with its question."""
         waiting: b.Blocks = ()
         for block in blocks:
             if isinstance(block, b.Question):
@@ -304,7 +304,7 @@ def _is_little(blocks: b.Blocks, place: TypstPosition) -> bool:
 
 
 def _first_line(blocks: b.Blocks) -> tuple[inline.Line, str, b.Blocks]:
-    """The opening paragraph, which a label shares; the role of its group, if any; and the rest."""
+    """Split blocks into the line that a label shares, its group's role if any, and the rest."""
     match blocks:
         case (b.Paragraph(content), *rest):
             return content, "", tuple(rest)
@@ -319,5 +319,5 @@ def _styled(content: inline.Line, role: str, place: TypstPosition) -> TypstCode:
 
 
 def _stretches(block: b.Block) -> int:
-    """Nothing for a block of a fixed height; otherwise a number that no other block has."""
+    """Return 0 for a block of a fixed height, or else a number that no other block has."""
     return id(block) if isinstance(block, b.Room | b.Lines) else 0

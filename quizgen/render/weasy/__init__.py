@@ -29,7 +29,7 @@ def _fill_pages(document: Any) -> None:
 
 
 def _gains(rooms: list[Any], left: float) -> dict[int, float]:
-    """Each room's part of what is `left`. Ruled ones take whole lines, and so choose first."""
+    """Share what is `left` among the rooms. Ruled ones take whole lines, and so choose first."""
     gains, shares = {}, sum(map(_share, rooms))
     for room in sorted(rooms, key=lambda room: not room.children):
         gain = left * min(_share(room) / shares, 1)
@@ -77,7 +77,7 @@ def _share(box: Any) -> float:
 
 
 def _bottom(box: Any) -> float:
-    """Where the last content ends. A box that goes on overleaf reaches the foot of the page."""
+    """Return where the last content ends. A box that goes on overleaf reaches the foot."""
     if _holds_blocks(box) and not box.border_bottom_width:
         return max(map(_bottom, box.children))
     return float(box.border_box_y() + box.border_height())

@@ -55,7 +55,7 @@ def require_pdf() -> None:
 def to_pdf(
     html: str, styles: tuple[str, ...], adjust: Callable[[Any], None] | None = None
 ) -> bytes:
-    """A whole HTML page as a PDF, set with the named files of templates/css/.
+    """Return a whole HTML page as a PDF, set with the named files of templates/css/.
 
     The page gives the title and language. The same input gives the same bytes. `adjust` may change
     WeasyPrint's document once that is laid out.
@@ -76,7 +76,7 @@ def to_pdf(
 
 
 def _with_safe_breaks(html: str) -> str:
-    """The page with no run of text that ends in a space.
+    """Return the page with no run of text that ends in a space.
 
     If such a run fits its line but for that space, WeasyPrint 70 breaks it after its first word.
     """
@@ -84,7 +84,7 @@ def _with_safe_breaks(html: str) -> str:
 
 
 def _with_shared_styles(html: str) -> str:
-    """The page with a class in place of each style attribute.
+    """Return the page with a class in place of each style attribute.
 
     WeasyPrint works out the style of like elements once, unless they have such an attribute, as
     most of a formula's have.
@@ -106,7 +106,7 @@ class _WarningHandler(logging.Handler):
 
 @cache
 def _weasyprint() -> Any:
-    """The WeasyPrint module, or None if its system libraries are missing."""
+    """Return the WeasyPrint module, or None if its system libraries are missing."""
     from PIL import ImageFile
 
     truncated = ImageFile.LOAD_TRUNCATED_IMAGES
@@ -144,7 +144,7 @@ def _fonts() -> Any:
 
     class LastingFonts(FontConfiguration):  # type: ignore[misc]
         def __del__(self) -> None:
-            """WeasyPrint deletes its copies of the fonts here, which is too late at exit."""
+            """Do nothing. WeasyPrint would delete its fonts here, which is too late at exit."""
 
     fonts = LastingFonts()
     atexit.register(FontConfiguration.__del__, fonts)
@@ -164,7 +164,7 @@ def _stylesheet(name: str) -> Any:
 
 @cache
 def _fetcher() -> Any:
-    """It serves the shipped fonts and styles, pictures in the page, and nothing else."""
+    """Make a fetcher that serves the shipped fonts and styles, and pictures in the page."""
     from weasyprint.urls import URLFetcher, URLFetcherResponse
 
     ours = {

@@ -15,7 +15,7 @@ _BRACKET, _SIGN, _SLACK = 0.35, 1.4, 0.9  # ems
 
 
 def boxes(block: blocks.Boxes, at: WordPosition) -> Markup:
-    """A table whose ruled cells are the boxes, so that they can also be typed in."""
+    """Write a table whose ruled cells are the boxes, so that they can also be typed in."""
     cell = at.but(indent=0, style="TableText", keep=True)
     columns = len(block.addresses[0])
     sides = {
@@ -43,7 +43,7 @@ def lines(block: blocks.Lines, at: WordPosition) -> Markup:
 
 
 def blanks(fields: Sequence[blocks.Blank], at: WordPosition, *, stacked: bool = False) -> Markup:
-    """Side by side if they fit, sharing what their captions leave of the line."""
+    """Write the lines for a name: side by side if they fit, or else one to a row."""
     captions = [sizes.text_width(field.caption) + 1.5 for field in fields]
     left, total = at.room - sum(captions), sum(field.length for field in fields)
     rows = [[(f, side, left * f.length / total) for f, side in zip(fields, captions, strict=True)]]
@@ -53,7 +53,7 @@ def blanks(fields: Sequence[blocks.Blank], at: WordPosition, *, stacked: bool = 
 
 
 def result(block: blocks.Result, labelled: Markup | None, at: WordPosition) -> Markup:
-    """One row of a table: the last step, the answer in its frame, and what is said of it.
+    """Write a table's row: the last step, the answer in its frame, and what is said of it.
 
     What does not fit beside the answer goes above or below it.
     """

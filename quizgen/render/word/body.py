@@ -9,7 +9,7 @@ from markupsafe import Markup
 from quizgen.render.page import blocks, sizes
 from quizgen.render.page.walk import lead_in
 from quizgen.render.word import answers, figures
-from quizgen.render.word.package import Kind
+from quizgen.render.word.package import ListKind
 from quizgen.render.word.place import WordPosition
 from quizgen.templating import joined, macro, printable
 
@@ -18,8 +18,8 @@ _GROUPS = {"small": "Small", "recap": "Small", "reading": "Small", "asked": "Ask
 _INDENT = 2  # ems, of a part, an option or an item of a list
 
 
-def written(content: blocks.Blocks, at: WordPosition) -> Markup:
-    """What leads up to a question, a formula or a figure stays with it."""
+def write_blocks(content: blocks.Blocks, at: WordPosition) -> Markup:
+    """Write blocks. What leads up to a question, a formula or a figure stays with it."""
     shown = (blocks.Formula, blocks.Table, blocks.Chart, blocks.Picture, blocks.Listing)
     leading: set[int] = set()
     for n, block in enumerate(content):
@@ -31,8 +31,8 @@ def written(content: blocks.Blocks, at: WordPosition) -> Markup:
 
 
 def _together(content: blocks.Blocks, at: WordPosition) -> Markup:
-    """Blocks that stay on one page, if they fit on one."""
-    return written(content[:-1], at.but(keep=True)) + written(content[-1:], at)
+    """Write blocks that stay on one page, if they fit on one."""
+    return write_blocks(content[:-1], at.but(keep=True)) + write_blocks(content[-1:], at)
 
 
 def _block(block: blocks.Block, at: WordPosition) -> Markup:
@@ -82,14 +82,16 @@ def _block(block: blocks.Block, at: WordPosition) -> Markup:
 def _group(group: blocks.Group, at: WordPosition) -> Markup:
     match group.role:
         case "small" | "asked":
-            return written(group.blocks, at.but(style=_GROUPS[group.role]))
+            return write_blocks(group.blocks, at.but(style=_GROUPS[group.role]))
         case "recap":
-            return written(group.blocks, at.but(style="Small")) + at.paragraph(Markup(), "Rule")
+            return write_blocks(group.blocks, at.but(style="Small")) + at.paragraph(
+                Markup(), "Rule"
+            )
         case "reading":
             rule = at.but(keep=True).paragraph(Markup(), "Rule")
             return rule + _together(group.blocks, at.but(style="Small"))
         case "indented":
-            return written(group.blocks, at.but(indent=at.indent + 1.4))
+            return write_blocks(group.blocks, at.but(indent=at.indent + 1.4))
         case "framed":
             inside = _cell(group.blocks, at.but(line=at.room - sizes.CELL_PADDING, indent=0))
             return macro("word/tables.xml", "frame", at, inside) + figures.caption("", at)
@@ -110,13 +112,13 @@ def _cover(content: blocks.Blocks, at: WordPosition) -> Iterator[Markup]:
 
 
 def _question(question: blocks.Question, at: WordPosition) -> Iterator[Markup]:
-    """An only part has no label, and its points stand beside the question's title."""
+    """Write a question. An only part has no label, and its points stand beside the title."""
     alone = [part.worth for part in question.parts if not part.label]
     title = at.text(question.title) + joined(
         macro("word/text.xml", "points", at, w) for w in alone[:1]
     )
     yield at.paragraph(title, "Question" if question.number else "Heading2")
-    yield written(question.intro, at.but(keep=True))
+    yield write_blocks(question.intro, at.but(keep=True))
     for part in question.parts:
         last = part is question.parts[-1]
         here = at.but(keep=bool(question.after) if last else question.whole)
@@ -136,7 +138,7 @@ def _item(
     end: str = "",
     **settings: Any,
 ) -> Markup:
-    """A numbered paragraph, between `start` and `end`, and the rest indented below it."""
+    """Write a numbered paragraph, between `start` and `end`, and the rest indented below it."""
     inner = at.but(indent=at.indent + _INDENT + 1.2 * bool(settings.pop("wide", False)))
     first, runs = inner, Markup()
     match content:
@@ -165,7 +167,7 @@ def _options(block: blocks.Options, at: WordPosition) -> Markup:
 
 
 def _numbers(options: Sequence[blocks.Option], at: WordPosition) -> Iterator[int]:
-    """The list that letters each option, in whatever order they come; 0 if none can.
+    """Yield the id of the list that letters each option, or 0 if none can.
 
     A right option's letter is text, since not every program draws a frame round a list's letter.
     """
@@ -174,7 +176,7 @@ def _numbers(options: Sequence[blocks.Option], at: WordPosition) -> Iterator[int
         if option.right or option.letter not in set(ascii_uppercase):
             yield 0
             continue
-        kind: Kind = "ticked options" if option.tick else "options"
+        kind: ListKind = "ticked options" if option.tick else "options"
         place = ascii_uppercase.index(option.letter)
         if (kind, place) != expected:
             number = at.package.new_list(kind, place + 1)
@@ -202,5 +204,5 @@ def _table(table: blocks.Table, at: WordPosition, style: str = "") -> Markup:
 
 
 def _cell(content: blocks.Blocks, at: WordPosition) -> Markup:
-    """A cell needs a paragraph, even if it is empty."""
-    return written(content, at) or at.paragraph(Markup())
+    """Write a cell's blocks, or the empty paragraph that Word needs there."""
+    return write_blocks(content, at) or at.paragraph(Markup())

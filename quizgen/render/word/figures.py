@@ -17,7 +17,7 @@ _CODE_LETTER = 0.5  # ems
 
 
 def caption(text: str, at: WordPosition) -> Markup:
-    """What follows a table. Without a paragraph there, Word would join it to the next one."""
+    """Write the paragraph after a table. Without one, Word would join it to the next table."""
     return at.paragraph(at.text(text), "Caption" if text else "Gap")
 
 
@@ -26,7 +26,7 @@ def picture(block: blocks.Picture, at: WordPosition) -> Markup:
 
 
 def chart(block: blocks.Chart, at: WordPosition) -> Markup:
-    """A plot is a picture. A heat map or a grid is a table of shaded cells."""
+    """Write a plot as a picture, and a heat map or a grid as a table of shaded cells."""
     figure, kept = block.figure, at.but(keep=True)
     if figure.kind == "lines":
         svg = figure_svg(figure.model_copy(update={"alt": ""}))
@@ -53,7 +53,7 @@ def _drawing(data: bytes, alt: str, width: float, height: float, at: WordPositio
 
 
 def listing(block: blocks.Listing, at: WordPosition) -> Markup:
-    """A paragraph for each line. One that wraps hangs inside its own indent."""
+    """Write a paragraph for each line. One that wraps hangs inside its own indent."""
     number = at.package.new_list("line numbers") if block.numbered else 0
     margin, lines = 2.2 if block.numbered else 1, []
     for index, tokens in enumerate(block.lines, 1):

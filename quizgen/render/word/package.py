@@ -15,7 +15,7 @@ from markupsafe import Markup
 from quizgen.render.page.blocks import PAPERS, Page
 from quizgen.templating import macro, printable
 
-Kind = Literal["bullets", "numbers", "line numbers", "options", "ticked options"]
+ListKind = Literal["bullets", "numbers", "line numbers", "options", "ticked options"]
 
 _NO_DATE = datetime(1980, 1, 1, tzinfo=UTC)  # the earliest that a zip file can hold
 _UNUSED = ("thumbnail", "stylesWithEffects", "customXml")  # parts of python-docx's blank file
@@ -23,9 +23,9 @@ _FIRST_LIST = 2  # the questions and their parts are list 1
 
 
 @dataclass(frozen=True)
-class List:
+class NumberedList:
     id: int
-    kind: Kind
+    kind: ListKind
     start: int
 
 
@@ -33,13 +33,13 @@ class Package:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.size = page.type_size
-        self.lists: list[List] = []
+        self.lists: list[NumberedList] = []
         self.pictures = 0
         self._document = docx.Document()
 
-    def new_list(self, kind: Kind, start: int = 1) -> int:
-        """The id of a list that counts from `start`."""
-        self.lists.append(List(_FIRST_LIST + len(self.lists), kind, start))
+    def new_list(self, kind: ListKind, start: int = 1) -> int:
+        """Add a list that counts from `start`, and return its id."""
+        self.lists.append(NumberedList(_FIRST_LIST + len(self.lists), kind, start))
         return self.lists[-1].id
 
     def link(self, url: str) -> str:
@@ -68,7 +68,7 @@ class Package:
         return _undated(saved)
 
     def _margins(self) -> None:
-        """The title heads every page but the first, and the footer counts the pages."""
+        """Fill the header, on every page but the first, and the footer."""
         section, page = self._document.sections[0], self.page
         counter = re.split(r"\{(pages?)\}", printable(page.page_number))
         footer = macro("word/document.xml", "footer", printable(page.footer), counter)
@@ -94,7 +94,7 @@ def _fill(element: Any, content: Markup) -> None:
 
 
 def _undated(package: io.BytesIO) -> bytes:
-    """The same zip file without the time at which it was made, so that its bytes repeat."""
+    """Return the same zip file without the time at which it was made, so that its bytes repeat."""
     undated = io.BytesIO()
     with zipfile.ZipFile(package) as source, zipfile.ZipFile(undated, "w") as target:
         for name in source.namelist():

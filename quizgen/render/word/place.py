@@ -46,7 +46,7 @@ class WordPosition:
         return macro("word/text.xml", "paragraph", self, content, style or self.style, **settings)
 
     def text(self, text: str, style: str = "") -> Markup:
-        """Plain text. Word must be told which stretches of it run from right to left."""
+        """Write plain text. Word must be told which stretches of it run from right to left."""
         stretches = _RIGHT_TO_LEFT.split(printable(text))
         runs = (
             macro("word/text.xml", "run", self, t, style, n % 2)
@@ -59,7 +59,7 @@ class WordPosition:
         return joined(map(self._piece, content))
 
     def maths(self, tex: str, *, bold: bool = False) -> Markup:
-        """An equation within a line, in pieces if it is longer than one."""
+        """Write an equation within a line, in pieces if it is longer than one."""
         rows = split_lines(tex, self.room / WIDER) if tex else []
         equations = (Equations(False, bold, self._size(row)).equation(row) for row in rows)
         return self.text(" ").join(equations)
@@ -79,7 +79,7 @@ class WordPosition:
         )
 
     def _size(self, row: Row) -> float | None:
-        """The size of type at which a line that cannot break fits, if it does not already."""
+        """Return the type size at which a line that cannot break fits, if it does not already."""
         needed = WIDER * measure(row).width
         return max(self.package.size * self.room / needed, 4) if needed > self.room else None
 

@@ -10,7 +10,7 @@ _MOST = 9  # ems that one share of room gains
 
 
 def filled(page: blocks.Page) -> blocks.Blocks:
-    """The page's blocks, with the space that each sheet of paper has left given to its rooms."""
+    """Return the page's blocks, with the space left on each sheet given to its rooms."""
     room, tall = page.width, page.height
     done: list[blocks.Block] = []
     sheet: list[blocks.Block] = []
