@@ -1,10 +1,12 @@
 """Measure `quizgen scan` on simulated scans of our own papers, filled in with real handwriting.
 
     python -m scripts.benchmark_scanning FOLDER INK [--students 150] [--paper midterm|decimals]
+                                         [--digits PICTURES] [--tuning]
 
-INK is a gzipped JSON file of pen strokes; docs/maintaining.md describes it. The papers and their
-scans are made in FOLDER the first time, and used again after that. The midterm has no decimals and
-no minus infinity, so there is a second paper for those.
+INK is a gzipped JSON file of pen strokes; docs/maintaining.md describes it. With PICTURES, the
+digits are pictures of ink on paper. The papers and their scans are made in FOLDER the first time,
+and used again after that. The midterm has no decimals and no minus infinity, so there is a second
+paper for those.
 """
 
 import argparse
@@ -35,11 +37,13 @@ from quizgen.scanning.printed import printed_in
 from quizgen.scanning.review.scans import Scans
 from quizgen.sheet.layout import Box, Copy
 from quizgen.system.pool import run_all
-from scripts.simulated_pen import MM, Hand, Pen, Strokes, as_strokes, compose
+from scripts.simulated_pen import MM, Hand, Pen, Strokes, as_glyph, as_strokes, compose, extent
 from scripts.simulated_scanner import DEVICES, DPI, as_pdf, scanned
+from scripts.simulated_slips import CHOICE_SLIPS, NUMBER_SLIPS, write_beside, write_working
 
 DECIMALS = "attention/one-head", "masks/masked-attention"
 WRONG, BLANK, CROSSED_OUT = 0.25, 0.03, 0.02  # shares of the boxes
+CARELESS = 0.04  # the share of the parts that have one of the slips
 BATCH = 10  # students in one file
 Truth = dict[str, Any]
 
@@ -51,6 +55,7 @@ class Writer:
     chance: random.Random
     stacks: bool
     point: str
+    on_paper: bool  # whether the digits of `hand` are pictures
 
     def answer(self, key: str, mistakes: list[str], part: Part) -> str:
         """Of the wrong answers, two in five are one digit from the key."""
@@ -73,8 +78,11 @@ class Writer:
 
     def strokes(self, text: str) -> Strokes:
         """Half of the time a whole number as someone wrote it, if anyone did."""
-        if text in self.numbers and self.chance.random() < 0.5:
+        if text in self.numbers and not self.on_paper and self.chance.random() < 0.5:
             return as_strokes(self.chance.choice(self.numbers[text]))
+        return self.spell(text)
+
+    def spell(self, text: str) -> Strokes:
         return compose(text.replace(".", self.point), self.hand, self.chance, stacked=self.stacks)
 
 
@@ -83,8 +91,26 @@ def kind(text: str) -> str:
     return next((name for sign, name in kinds.items() if sign in text), "integers")
 
 
+def slip(pen: Pen, writer: Writer, part: Part, boxes: list[Box]) -> Iterator[tuple[str, Truth]]:
+    """Answer a part with one of the slips."""
+    rects, name = [box.rect for box in boxes], boxes[0].part
+    if boxes[0].option:
+        way = writer.chance.choice(list(CHOICE_SLIPS))
+        meant = {name: CHOICE_SLIPS[way](pen, writer.spell, rects)}
+    else:
+        way = writer.chance.choice([w for w in NUMBER_SLIPS if rects[1:] or "swaps" not in w])
+        rects = [box.rect for box in boxes if box.row == 0]
+        texts = NUMBER_SLIPS[way](pen, writer.spell, rects)
+        meant = {f"{name}.0.{column}": text for column, text in enumerate(texts)}
+    for entry, text in meant.items():
+        yield entry, {"text": text, "key": None, "kind": "slips", "slip": way}
+
+
 def fill(pen: Pen, writer: Writer, part: Part, boxes: list[Box]) -> Iterator[tuple[str, Truth]]:
     chance, name = writer.chance, boxes[0].part
+    if chance.random() < CARELESS and (boxes[0].row is not None or len(boxes) > 2):
+        yield from slip(pen, writer, part, boxes)
+        return
     if boxes[0].option:
         ticked = set(part.printed.split())
         if chance.random() < WRONG:
@@ -98,10 +124,6 @@ def fill(pen: Pen, writer: Writer, part: Part, boxes: list[Box]) -> Iterator[tup
                 pen.scribble(box.rect, 1.2 * pen.width)
         yield name, {"text": " ".join(sorted(ticked)), "key": part.printed, "kind": "choices"}
         return
-    left, top = boxes[0].rect[:2]
-    for x in np.arange(25 * MM, left - 50 * MM, 45 * MM) if boxes[0].row is not None else [left]:
-        working = writer.strokes(chance.choice(list(writer.numbers)))
-        pen.write(working, (x, top, x + 30 * MM, top + 9 * MM))
     for box in boxes:
         if box.row is None or box.column is None:
             continue
@@ -116,27 +138,56 @@ def fill(pen: Pen, writer: Writer, part: Part, boxes: list[Box]) -> Iterator[tup
             place = pen.write(writer.strokes(text), box.rect)
             if chance.random() < CROSSED_OUT:
                 pen.cross_out(place)
-                truth |= {"text": "", "kind": "crossed out"}
+                side = "right" if box.column == len(grids[0][0]) - 1 else "above"
+                if side == "right" or box.row == 0:
+                    write_beside(pen, writer.spell(key), box.rect, side, chance.uniform(3, 6) * MM)
+                truth |= {"text": key, "kind": "crossed out"}
         yield f"{name}.{box.row}.{box.column}", truth
 
 
+def well_cut(hand: Hand) -> Hand:
+    """Leave out a symbol twice as high as a digit: it is cut wrongly, and shrinks the rest."""
+    return {
+        symbol: [way for way in ways if extent(as_strokes(way))[1][1] < 200]
+        for symbol, ways in hand.items()
+    }
+
+
+def read_digits(file: Path) -> Hand:
+    arrays, digits = np.load(file), defaultdict(list)
+    for picture, sign in zip(arrays["pictures"], arrays["signs"], strict=True):
+        digits[str(sign)].append(as_glyph(picture))
+    return digits
+
+
 def simulate(
-    folder: Path, hands: list[Hand], numbers: dict[str, list[Any]], task: tuple[int, list[Copy]]
+    folder: Path,
+    hands: list[Any],
+    numbers: dict[str, list[Any]],
+    pictures: Path | None,
+    task: tuple[int, list[Copy]],
 ) -> Truth:
     """One batch, in any order, as one PDF; a phone gives a file for each page."""
     cv2.setNumThreads(1)
     printed, (batch, copies), chance = printed_in(folder / "run"), task, random.Random(task[0])
-    pages, entries = [], {}
+    pages, entries, digits = [], {}, read_digits(pictures) if pictures else {}
     for n, copy in enumerate(copies, batch * BATCH):
         device = list(DEVICES)[(n + n // len(hands)) % len(DEVICES)]
         stacks, point = chance.random() < 0.5, chance.choice("..,")
-        writer = Writer(hands[n % len(hands)], numbers, chance, stacks, point)
+        hand = hands[n % len(hands)] | digits
+        writer = Writer(hand, numbers, chance, stacks, point, on_paper=bool(digits))
+        gap = chance.uniform(2, 10) * MM  # how far this student's working keeps from the boxes
         width, digit = chance.uniform(0.3, 0.55) * MM, chance.uniform(3.5, 6) * MM
         grey = chance.choice([20, 40, 60, 110])  # the last is pencil
         for number in range(1, printed.pages(copy.layout) + 1):
             page = pdf_page(folder / "run" / copy.file, number, DPI / 72)
             pen = Pen(page, DPI / 72, chance, width, grey, digit)
-            for name, boxes in printed.boxes(copy.layout, number).items():
+            by_part = printed.boxes(copy.layout, number)
+            rects = [box.rect for boxes in by_part.values() for box in boxes]
+            for name in (name for name, boxes in by_part.items() if boxes[0].row is not None):
+                room = printed.working(copy.layout, number, name)
+                write_working(pen, writer.spell, room, rects, gap)
+            for name, boxes in by_part.items():
                 for entry, truth in fill(pen, writer, printed.parts(copy.layout)[name], boxes):
                     entries[f"{copy.student} {entry}"] = truth | {"device": device}
             pages.append((device, [copy.student, number], scanned(page, DEVICES[device], chance)))
@@ -162,7 +213,7 @@ def prepare(args: argparse.Namespace) -> None:
         """Every third writer was kept out of all tuning."""
         return (int(writer[2:]) % 3 == 0) != bool(args.tuning)
 
-    hands = [hand for writer, hand in sorted(ink["hands"].items()) if takes_part(writer)]
+    hands = [well_cut(hand) for writer, hand in sorted(ink["hands"].items()) if takes_part(writer)]
     numbers = defaultdict(list)
     for number in ink["numbers"]:
         if takes_part(number["writer"]) and number["text"] != "inf":
@@ -177,7 +228,9 @@ def prepare(args: argparse.Namespace) -> None:
     copies = [copy for copy in printed_in(folder / "run").layouts.papers if copy.student]
     batches = list(enumerate(copies[n : n + BATCH] for n in range(0, len(copies), BATCH)))
     truth: Truth = {"pages": {}, "entries": {}}
-    for some in run_all(partial(simulate, folder, hands, dict(numbers)), batches, jobs=args.jobs):
+    for some in run_all(
+        partial(simulate, folder, hands, dict(numbers), args.digits), batches, jobs=args.jobs
+    ):
         truth = {key: truth[key] | some[key] for key in truth}
     (folder / "truth.json").write_text(json.dumps(truth))
 
@@ -218,7 +271,9 @@ def report(folder: Path) -> None:
             if not (true := truth["entries"].get(f"{paper.student} {each.entry.name}")):
                 continue
             names = [true["kind"]]
-            if true["kind"] not in ("choices", "empty", "crossed out"):
+            if true["kind"] == "slips":
+                names = [f"~~ {true['slip']}"]
+            elif true["kind"] not in ("choices", "empty", "crossed out"):
                 right = "right answers" if true["text"] == true["key"] else "wrong answers"
                 names += ["ALL WRITTEN BOXES", right, f"~ {true['device']}"]
             sure, misread = not each.reason, each.entry.text != true["text"]
@@ -245,6 +300,7 @@ def main() -> None:
     parser.add_argument("ink", type=Path)
     parser.add_argument("--students", type=int, default=150)
     parser.add_argument("--paper", choices=["midterm", "decimals"], default="midterm")
+    parser.add_argument("--digits", type=Path, metavar="PICTURES")
     parser.add_argument("--tuning", action="store_true", help="use the writers that were tuned on")
     parser.add_argument("--jobs", type=int, default=2)
     args = parser.parse_args()

@@ -18,8 +18,29 @@ Rect = Sequence[float]  # left, top, right, bottom, in points
 MM = 72 / 25.4
 
 
+class Pictured(np.ndarray):
+    """A stroke of two points, between which a picture of real ink is drawn in its place."""
+
+    picture: Any  # from 0 for paper to 1 for ink
+
+    def __array_finalize__(self, source: Any) -> None:
+        self.picture = getattr(source, "picture", None)
+
+
+def as_glyph(picture: NDArray[np.uint8]) -> Strokes:
+    """Return the symbol on a small picture, in which 0 is paper, as if it were strokes."""
+    large = cv2.resize(picture.astype("f4"), None, fx=4, fy=4, interpolation=cv2.INTER_CUBIC)
+    ink = np.clip((large / large.max() - 0.15) / 0.55, 0, 1)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats((ink > 0.15).astype(np.uint8))
+    kept = np.flatnonzero(stats[1:, 4] > 0.12 * stats[1:, 4].max()) + 1  # not the dust around it
+    x, y, width, height = cv2.boundingRect(np.isin(labels, kept).astype(np.uint8))
+    stroke = np.array([(0, 0), (100 * width / height, 100)]).view(Pictured)
+    stroke.picture = ink[y : y + height, x : x + width]
+    return [stroke]
+
+
 def as_strokes(raw: Sequence[Any]) -> Strokes:
-    return [np.array(stroke, float) for stroke in raw]
+    return [np.asanyarray(stroke, float) for stroke in raw]
 
 
 def extent(strokes: Strokes) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
@@ -72,9 +93,22 @@ class Pen:
     def draw(self, strokes: Strokes) -> None:
         thickness = max(1, round(self.width * self.scale) - 1)  # smoothing adds a pixel
         for stroke in strokes:
+            if isinstance(stroke, Pictured):
+                self._paste(stroke)
+                continue
             points = np.rint(np.vstack([stroke, stroke[-1:]]) * self.scale * 8).astype(np.int32)
             grey = self.grey + self.chance.randint(0, 25)
             cv2.polylines(self.page, [points], False, grey, thickness, cv2.LINE_AA, shift=3)
+
+    def _paste(self, stroke: Pictured) -> None:
+        left, top, right, bottom = np.rint(np.ravel(stroke) * self.scale).astype(int).tolist()
+        if (area := self.page[top : bottom + 1, left : right + 1]).size:
+            ink = cv2.resize(stroke.picture, area.shape[::-1], interpolation=cv2.INTER_AREA)
+            area[:] = np.minimum(area, 255 - ink * (255 - self.grey))
+
+    def is_free(self, rect: Rect | NDArray[Any]) -> bool:
+        left, top, right, bottom = (round(edge * self.scale) for edge in rect)
+        return bool(self.page[top:bottom, left:right].min(initial=255) > 200)
 
     def write(self, strokes: Strokes, rect: Rect) -> Rect:
         """Somewhere in a box, smaller if need be, and now and then touching its edge."""
@@ -92,6 +126,11 @@ class Pen:
         for ends in ([left, top, right, bottom], [right, top, left, bottom]):
             shaky = [end + self.chance.uniform(-0.7, 0.7) * MM for end in ends]
             self.draw([np.reshape(shaky, (2, 2))])
+
+    def tick(self, rect: Rect) -> None:
+        shape = np.array([(0.15, 0.5), (0.4, 0.85), (1, 0)])
+        shape += [[self.chance.uniform(-0.06, 0.06) for _ in point] for point in shape]
+        self.draw([rect[:2] + shape * np.subtract(rect[2:], rect[:2])])
 
     def scribble(self, rect: Rect, gap: float) -> None:
         """Back and forth, `gap` points apart."""

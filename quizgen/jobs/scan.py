@@ -19,6 +19,7 @@ from quizgen.scanning.collation import Paper, Pile
 from quizgen.scanning.printed import Printed
 from quizgen.scanning.records import ScannedPage, add_pages
 from quizgen.scanning.review.scans import Scans
+from quizgen.scanning.trial import report_trial
 from quizgen.system.pool import Progress, run_all, workers
 
 if TYPE_CHECKING:
@@ -37,6 +38,11 @@ class Scanned:
     new: int  # the pages that this batch added
     refused: dict[str, str]  # why each file that could not be used was refused
     warnings: tuple[str, ...] = ()
+
+    @property
+    def trial(self) -> list[str]:
+        """How the printer, pens and scanner did, if the run is the trial sheet."""
+        return report_trial(self.printed, self.pile)
 
     def as_data(self) -> dict[str, Any]:
         """What `scan --json` prints."""

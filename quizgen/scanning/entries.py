@@ -1,6 +1,7 @@
 """Reading all the boxes of one straightened page."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import assert_never
 
 from quizgen.answers.kinds import kind_of
@@ -9,12 +10,14 @@ from quizgen.problem import kinds
 from quizgen.problem.kinds import shapes
 from quizgen.problem.model import Part, cells
 from quizgen.scanning.answers import GAP, is_readable, typed
+from quizgen.scanning.crosses import Shape
 from quizgen.scanning.ink import InkedPage
-from quizgen.scanning.judge import CROSSED_OUT, judge
+from quizgen.scanning.judge import CROSSED_OUT, MAYBE_CROSSED_OUT, judge
 from quizgen.scanning.pictures import Image
 from quizgen.scanning.printed import Printed, hull
 from quizgen.scanning.recognition import read_letter, read_number
 from quizgen.scanning.records import ON_PAPER, Doubt, Entry
+from quizgen.scanning.strays import corrections, is_near
 from quizgen.sheet.layout import MM, Box, Rect
 
 
@@ -44,62 +47,63 @@ def read_entries(
                     assert_never(other)
 
 
-def unseen_entries(printed: Printed, layout: str, page: int) -> Iterator[Entry]:
-    """Those of a page that could not be straightened, for a person to type."""
-    for name, boxes in printed.boxes(layout, page).items():
-        if kind_of(printed.parts(layout)[name]).by_hand:
-            yield Entry(part=name, rect=hull(boxes), text=ON_PAPER)
-        elif boxes[0].row is None:
-            yield Entry(part=name, rect=hull(boxes), text="", doubt="hidden")
-        else:
-            yield from (_at(box, "", "hidden") for box in boxes)
-
-
 def _entry(inked: InkedPage, part: Part, box: Box, likely: list[str]) -> Entry:
     written, row, column = inked.entry(box.rect), box.row or 0, box.column or 0
     if written.ink is None:
         return _at(box, "", written.doubt)
     grids = [cells(answer) for answer in likely]
     hoped = [grid[row][column] for grid in grids if row < len(grid) and column < len(grid[row])]
-    if letters := "".join(option.letter for option in part.options):
-        chances, crossed_out = read_letter(written.ink, letters)
-    else:
-        chances, crossed_out = read_number(written.ink)
+    letters = "".join(option.letter for option in part.options)
+    read = partial(read_letter, letters=letters) if letters else read_number
+    chances, crossed_out = read(written.ink)
     guesses, sure = judge(chances, hoped, part.tolerance_at(row, column))
+    doubt = written.doubt
+    amid_writing = any(is_near(phrase, box.rect) for phrase in inked.phrases)
+    if crossed_out >= (MAYBE_CROSSED_OUT if amid_writing else CROSSED_OUT):
+        doubt = doubt or "crossed-out"
+    if written.with_specks is not None and guesses:
+        fuller = read(written.with_specks)
+        if fuller.chances.get(guesses[0], 0) < 0.5:
+            others, _ = judge(fuller.chances, hoped, 0)
+            doubt, guesses = doubt or "faint", list(dict.fromkeys(guesses[:1] + others + guesses))
     usable = [text for text in guesses if is_readable(text, part, row, column)]
-    doubt = written.doubt or (None if sure and usable[:1] == guesses[:1] else "unclear")
-    if not written.doubt and crossed_out >= CROSSED_OUT:
-        doubt = "crossed-out"
+    doubt = doubt or (None if sure and usable[:1] == guesses[:1] else "unclear")
     return _at(box, usable[0] if usable else GAP, doubt, usable)
 
 
 def _with_strays(inked: InkedPage, entries: list[Entry], working: Rect) -> Iterator[Entry]:
-    """If all of a part's boxes are empty, its answer may be anywhere in the working."""
-    none = not any(entry.text for entry in entries)
+    """Yield the entries, with a doubt on each that the writing outside the boxes may change."""
+    none = not any(entry.text for entry in entries)  # then the answer may be anywhere
+    corrected = corrections(inked.phrases, entries)
     for entry in entries:
-        where = working if none else _widened(entry.rect, 12 * MM, 5 * MM)
-        if not (entry.text or entry.doubt) and inked.has_writing(where, loose=True):
-            entry = entry.model_copy(update={"doubt": "beside"})
-        yield entry
+        doubt = entry.doubt
+        if entry.text:
+            doubt = doubt or ("near" if entry in corrected else None)
+        elif entry in corrected or inked.has_writing(
+            working if none else _widened(entry.rect, 12 * MM, 12 * MM), loose=True
+        ):
+            doubt = doubt or "beside"
+        yield entry.model_copy(update={"doubt": doubt})
 
 
 def _choice(inked: InkedPage, part: Part, boxes: list[Box]) -> Entry:
-    ticks = {box.option or "": inked.tick(box.rect) for box in boxes}
+    found = {box.option or "": inked.shape(box.rect) for box in boxes}
 
-    def letters(*states: str) -> str:
-        return " ".join(letter for letter, tick in ticks.items() if tick in states)
+    def letters(*shapes: Shape) -> list[str]:
+        return [letter for letter, shape in found.items() if shape in shapes]
 
-    crossed, rect = letters("crossed"), hull(boxes)
+    chosen, rect = letters("crossed", "ticked"), hull(boxes)
     doubt: Doubt | None = None
-    filled = letters("filled") and not crossed  # which may be meant as the answer
-    several = len(crossed) > 1 and not part.many
-    ringed = any(inked.has_writing(_beside(box.rect), loose=True) for box in boxes)
-    if letters("unclear") or filled or several or ringed:
+    mixed = letters("crossed") and letters("ticked")  # a cross may then mean "no"
+    filled = len(letters("filled")) > len(chosen)  # which may be meant as the answer
+    several = len(chosen) > 1 and not part.many
+    if letters("unclear") or mixed or filled or several:
         doubt = "crosses"
-    elif not crossed and inked.has_writing(_widened(rect, 170 * MM, 3 * MM), loose=True):
-        doubt = "beside"
-    ways = crossed, letters("crossed", "unclear"), letters("crossed", "unclear", "filled")
-    guesses = ways if part.many else (*ways, *ways[-1].split())
+    elif inked.has_writing(_widened(rect, 200 * MM, 5 * MM), loose=True):  # a ring, or a letter
+        doubt = "near" if chosen else "beside"
+    possible = letters("crossed", "ticked", "unclear", "filled")
+    ways = [chosen, letters("ticked"), letters("crossed", "ticked", "unclear"), possible]
+    guesses = [*map(" ".join, ways), *([] if part.many else possible)]
     usable = [text for text in dict.fromkeys(guesses) if text and (part.many or len(text) == 1)]
     text = usable[0] if usable else ""
     return Entry(part=boxes[0].part, rect=rect, text=text, doubt=doubt, guesses=tuple(usable))
@@ -117,11 +121,6 @@ def _in_words(inked: InkedPage, part: Part, boxes: list[Box], working: Rect) -> 
 def _at(box: Box, text: str, doubt: Doubt | None, guesses: Iterable[str] = ()) -> Entry:
     place = box.model_dump(include={"part", "row", "column", "rect"})
     return Entry(**place, text=text, doubt=doubt, guesses=tuple(guesses))
-
-
-def _beside(tick: Rect) -> Rect:
-    """Where a ring round a box or its letter would be, or a cross that missed the box."""
-    return _widened(tick, 7 * MM, MM)
 
 
 def _widened(rect: Rect, across: float, down: float) -> Rect:

@@ -3,45 +3,64 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 
 from quizgen.scanning import strokes
+from quizgen.scanning.crosses import Shape, shape_of
 from quizgen.scanning.opencv import cv2
 from quizgen.scanning.pictures import SCALE, Image
 from quizgen.scanning.records import Doubt
 from quizgen.scanning.straighten import PIXELS_PER_MM as MM
 from quizgen.scanning.straighten import darkness
-from quizgen.sheet.layout import Rect
+from quizgen.sheet.layout import Rect, code_rect
 
-FAINT = 45  # darkness from here up is ink; less is paper, or print that shows through from behind
+FAINT = 45  # darkness from here up is ink; less may be print that shows through from behind
+_TRACE = 19  # this much darker than the paper, it may be a light or a rubbed-out stroke
+_STROKE = 4 * MM  # pixels: fewer of those are a speck
+_FIRM = 72  # the least darkness of a pen that is taken at its word
 _AROUND = round(4 * MM)  # of a box, where its writing may have strayed
+_HEADER = round(14 * MM)  # the top of a page, where the name is stamped
 _SLACK = 5  # pixels by which a box may be out of place
-
-Tick = Literal["empty", "crossed", "filled", "unclear"]
 
 
 @dataclass(frozen=True)
 class Written:
     ink: Image | None  # None if the box is empty
     doubt: Doubt | None = None
+    with_specks: Image | None = None  # the ink and the fainter specks by it, if there are any
 
 
 class InkedPage:
     def __init__(self, picture: Image, blank: Image, boxes: Sequence[Rect]) -> None:
         self.dark = darkness(picture)
-        if (self.dark[blank == 255][::16] > FAINT).mean() > 0.06:  # grey paper, scanned as dots
+        paper = self.dark[::8, ::8][blank[::8, ::8] == 255]
+        if (paper > FAINT).mean() > 0.06:  # grey paper, scanned as dots
             self.dark = darkness(np.asarray(cv2.GaussianBlur(picture, (0, 0), 1.7), np.uint8))
+            paper = self.dark[::8, ::8][blank[::8, ::8] == 255]
+        self._trace = _TRACE + np.percentile(paper, 75)
         self.printed: Image = ~blank
         self.boxed, self._near_boxes = np.zeros_like(blank), np.zeros_like(blank)
         for rect in boxes:
-            self.boxed[_area(rect)] = self._near_boxes[_area(rect, round(1.5 * MM))] = 1
+            self.boxed[_area(rect)] = self._near_boxes[_area(rect, round(1.2 * MM))] = 1
 
-    def has_writing(self, rect: Rect, *, loose: bool = False) -> bool:
-        """With `loose`, only writing outside the boxes counts, and not the ends of strokes."""
-        found = self._writing[_area(rect)]
-        return int((found & ~self._near_boxes[_area(rect)] if loose else found).sum()) > 5 * MM
+    def has_writing(self, rect: Rect, *, loose: bool = False, least: float = 5 * MM) -> bool:
+        """Return whether over `least` pixels are inked; with `loose`, only outside the boxes."""
+        return int((self._loose if loose else self._writing)[_area(rect)].sum()) > least
+
+    @cached_property
+    def phrases(self) -> list[Rect]:
+        """Where there is writing outside the boxes. What stands close together in a line is one."""
+        gap = round(2.5 * MM)
+        joined = cv2.dilate(
+            self._unprinted & ~self._near_boxes, np.ones((1, 2 * gap + 1), np.uint8)
+        )
+        outlines, _ = cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        return [
+            ((x + gap) / SCALE, y / SCALE, (x + width - gap) / SCALE, (y + height) / SCALE)
+            for x, y, width, height in map(cv2.boundingRect, outlines)
+            if self._loose[y : y + height, x : x + width].sum() > 3 * MM
+        ]
 
     def is_shown(self, rect: Rect) -> bool:
         """Whether the print there can be seen: a photograph may cut it off, or a fold hide it."""
@@ -65,28 +84,60 @@ class InkedPage:
         ink = np.clip(dark * kept * (strokes.DARK / level), 0, 255).astype(np.uint8)
         found = [blot for blot in strokes.blots(ink) if clear[blot.mask > 0].any()]
         own, doubt = self._own(found, inside, self.boxed[_area(rect, _AROUND)] > 0)
+        traces = self._traces(dark, inside & ~_grown(border, 2) & ~_grown(kept, 2))
         if not own:
-            smudged = (cv2.blur(free, (3, 3))[inside & ~_grown(border, 2)] > 24).sum() > 6 * MM
-            return Written(None, doubt or ("faint" if smudged else None))
+            return Written(None, doubt or ("faint" if np.count_nonzero(traces) > _STROKE else None))
         edge = _grown(border, 3)
         if any(max(b.width, b.height) > 3 * MM and edge[b.mask > 0].all() for b in own):
             doubt = "spills"  # it may be a 1, a minus sign, or the outline out of place
-        return Written(strokes.only(ink, own), doubt)
+        elif self._has_minus_before(rect, dark > level, border):
+            doubt = "spills"
+        elif self._is_faint(pen):
+            doubt = doubt or "faint"
+        ink = strokes.only(ink, own)
+        left, top, width, height = strokes.bounds(ink)
+        margin, by_it = round(MM), np.zeros_like(inside)
+        by_it[max(top - margin, 0) : top + height + margin] = True
+        if np.count_nonzero(traces[by_it]) > _STROKE:
+            return Written(ink, doubt or "faint")
+        by_it[: top + height // 3] = by_it[:, left + width :] = False
+        by_it[:, : max(left - 3 * margin, 0)] = False  # what is left may hold a point or a minus
+        return Written(ink, doubt, np.maximum(ink, traces * by_it) if traces[by_it].any() else None)
 
-    def tick(self, rect: Rect) -> Tick:
-        dark, _, inside = self._cut(rect)
-        within = ~_grown(~inside, 4)
-        inked = (dark > max(FAINT, 0.45 * np.percentile(dark[within], 95))) & within
-        inked = _marks(inked, 0.8 * MM) > 0
-        share = inked.sum() / max(within.sum(), 1)
-        gap = cv2.distanceTransform((within & ~inked).view(np.uint8), cv2.DIST_L2, 3).max()
+    def shape(self, rect: Rect) -> Shape:
+        """Return the shape of what is in a box to cross."""
         if not self.is_shown(rect):
             return "unclear"
-        if share < 0.02:
+        dark, _, inside = self._cut(rect)
+        rim = _AROUND + 4
+        within = dark[rim:-rim, rim:-rim]
+        pen = np.percentile(within, 95)
+        inked = _marks(within > max(FAINT, 0.45 * pen), 0.8 * MM) > 0
+        traces = self._traces(dark, ~_grown(~inside, 5))[rim:-rim, rim:-rim] > 0
+        if (traces & ~_grown(inked, 3)).sum() > 2 * MM:
+            return "unclear"
+        if inked.mean() < 0.02:
             return "empty"
-        if share > 0.8 and gap < 0.3 * MM:
-            return "filled"
-        return "crossed" if 0.1 < share < 0.68 and gap > 0.35 * MM else "unclear"
+        return "unclear" if self._is_faint(pen) else shape_of(inked)
+
+    def _traces(self, dark: Image, where: np.ndarray) -> Image:
+        """Return the marks somewhere, however faint, as if they were in ink."""
+        soft = cv2.GaussianBlur(dark, (0, 0), 0.8)
+        found = _without_specks((soft > self._trace) & where, ~where)
+        return np.asarray(cv2.convertScaleAbs(soft * found, alpha=strokes.DARK / self._trace))
+
+    def _is_faint(self, pen: float) -> bool:
+        """Return whether writing this dark is too light to trust, or far lighter than the rest."""
+        return bool(pen < max(_FIRM, 0.45 * self._usual_pen))
+
+    def _has_minus_before(self, rect: Rect, inked: np.ndarray, border: np.ndarray) -> bool:
+        """Return whether a level stroke lies just left of a box, even on a printed sign."""
+        strip = np.s_[_AROUND + round(1.5 * MM) : -_AROUND - round(1.5 * MM), :_AROUND]
+        level = cv2.morphologyEx(
+            inked.view(np.uint8), cv2.MORPH_OPEN, np.ones((1, round(1.5 * MM)))
+        )
+        free = ~border & (self.boxed[_area(rect, _AROUND)] == 0)
+        return int((level & free)[strip].sum()) > MM / 2
 
     def _cut(self, rect: Rect) -> tuple[Image, Image, np.ndarray]:
         """Around a box: the page, moved to fit the print; the print; and what is inside the box."""
@@ -125,7 +176,24 @@ class InkedPage:
 
     @cached_property
     def _writing(self) -> Image:
-        return _marks((self.dark > FAINT) & ~_grown(self.printed > 12, 4))
+        return _marks(self._unprinted)
+
+    @cached_property
+    def _unprinted(self) -> Image:
+        """1 where there is ink or dust, but no print, no stamped name and no code."""
+        found = ((self.dark > FAINT) & ~_grown(self.printed > 12, 4)).view(np.uint8)
+        height, width = np.divide(found.shape, SCALE)
+        found[_area(code_rect(width, height), _SLACK)] = found[:_HEADER] = 0
+        return found
+
+    @cached_property
+    def _loose(self) -> Image:
+        return self._writing & ~self._near_boxes
+
+    @cached_property
+    def _usual_pen(self) -> float:
+        written = self.dark[::2, ::2][self._writing[::2, ::2] > 0]
+        return float(np.percentile(written, 85)) if written.size else 0
 
 
 def is_empty(picture: Image) -> bool:
@@ -155,10 +223,14 @@ def _says_blank(marks: Image, sheet: np.ndarray) -> bool:
 
 def _marks(inked: np.ndarray, least: float = 1.5 * MM) -> Image:
     """1 where ink is more than a speck, or than a ruled line that is a little out of place."""
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(inked.view(np.uint8))
-    large = (stats[:, 2:4].max(axis=1) > least) & (stats[:, 3] > 0.6 * least)
-    large[0] = False
-    return np.asarray(large.view(np.uint8)[labels])
+    mask = inked.view(np.uint8)
+    outlines, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    kept = np.zeros_like(mask)
+    for outline in outlines:
+        _, _, width, height = cv2.boundingRect(outline)
+        if max(width, height) > least and height > 0.6 * least:
+            cv2.fillPoly(kept, [outline], 1)
+    return np.asarray(kept & mask, np.uint8)
 
 
 def _without_specks(inked: np.ndarray, fringe: np.ndarray) -> np.ndarray:

@@ -18,10 +18,11 @@ AS_OTHER = 0.95  # anything else
 # A reading that costs points is accepted only if a right answer has less than this chance.
 RIGHT_AFTER_ALL = 0.0003
 CROSSED_OUT = 0.2  # from this chance up, writing is taken to be crossed out
+MAYBE_CROSSED_OUT = 0.08  # and from this one, if a correction may stand in the working near it
 
 GUESSES = 4
 # A digit, and what it is often taken for.
-_CONFUSED = "06", "17", "14", "21", "27", "41", "49", "89"
+_CONFUSED = "06", "17", "14", "21", "27", "38", "41", "49", "89"
 
 
 def judge(chances: Chances, expected: Sequence[str], tolerance: float) -> tuple[list[str], bool]:

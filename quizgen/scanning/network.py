@@ -20,8 +20,8 @@ FORMS = "line", "stacked", "crossed out"  # the last includes what is written ov
 # How far the ink is stretched sideways, and a slant. The network errs in different ways at each,
 # so their mean is high only where the writing is clear.
 _VIEWS = (1.0, 0.0), (1.15, -0.15), (0.87, 0.12)
-_BEAM = 48
-_NEGLIGIBLE = 1e-5
+_BEAM = 32
+_NEGLIGIBLE = 1e-5  # the chance of a path that is not followed
 
 Chances = dict[str, float]  # by text. What they lack of 1 is the chance of something else.
 
@@ -59,8 +59,9 @@ def likely_texts(slices: NDArray[np.float32], symbols: list[str]) -> Chances:
         grown: dict[tuple[str, str], float] = defaultdict(float)
         for (text, last), chance in beam.items():
             for symbol, p in seen:
-                grown[text if symbol == last else text + symbol, symbol] += chance * p
-        beam = dict(sorted(grown.items(), key=lambda item: -item[1])[:_BEAM])
+                if chance * p > _NEGLIGIBLE:
+                    grown[text if symbol == last else text + symbol, symbol] += chance * p
+        beam = {path: grown[path] for path in sorted(grown, key=grown.__getitem__)[-_BEAM:]}
     texts: Chances = defaultdict(float)
     for (text, _), chance in beam.items():
         texts[text] += chance

@@ -12,6 +12,7 @@ from quizgen.scanning.ink import is_empty
 from quizgen.scanning.opencv import cv2
 from quizgen.scanning.pictures import SCALE, SCANS, Image, as_jpeg, cut, load
 from quizgen.scanning.printed import Printed, printed_in
+from quizgen.scanning.printed_name import is_name_changed
 from quizgen.scanning.records import ScannedPage
 from quizgen.scanning.straighten import straightened
 from quizgen.sheet.layout import PageCode, Rect, black_rects, blank_file, code_rect, corner_marks
@@ -106,7 +107,9 @@ def _identify(printed: Printed, page: ScannedPage, picture: Image, codes: list[F
             note = NO_FIT.format(code.page)
     if len(fits) == 1:
         straight, copy, at = fits[0]
-        page = page.model_copy(update={"student": copy.student, "spare": copy.spare})
+        changed = at == 1 and is_name_changed(printed, copy, straight)
+        whose = {"student": copy.student, "spare": copy.spare, "name_changed": changed}
+        page = page.model_copy(update=whose)
         return _read_boxes(printed, page, copy.layout, at, straight)
     if fits:
         kind, note = "unknown", "It shows more than one page."

@@ -47,7 +47,7 @@ def _stacked(ink: Image) -> Chances:
         return {}
     above, below = (_matching(predict(side).texts, _WHOLE) for side in sides)
     chances = {f"{sign}{a}/{b}": p * q for a, p in above.items() for b, q in below.items()}
-    return {text: chance for text, chance in chances.items() if _NUMBER.fullmatch(text)}
+    return {text: p for text, p in chances.items() if p > 1e-5 and _NUMBER.fullmatch(text)}
 
 
 def _matching(texts: Chances, form: re.Pattern[str]) -> Chances:

@@ -25,8 +25,7 @@ Array = NDArray[Any]
 
 def darkness(picture: Image) -> Image:
     """0 for paper, whether it is white, grey or in shadow, and 255 for black."""
-    size = [max(1, n // 8) for n in picture.shape[::-1]]
-    small = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
+    small = _halved(_halved(_halved(picture)))
     paper = cv2.blur(cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((11, 11), np.uint8)), (3, 3))
     even = cv2.divide(picture, cv2.resize(paper, picture.shape[::-1]), scale=255)
     return ~np.asarray(even, np.uint8)
@@ -37,10 +36,10 @@ def straightened(picture: Image, blank: Image, code: Array | None) -> tuple[Imag
 
     `code` holds the corners of the QR code in the picture, if it was found.
     """
-    dark, printed = darkness(picture), _halved(darkness(blank))
+    dark, printed = darkness(picture), darkness(_halved(blank))
     for guess in _guesses(dark, printed, code):
         places, shifts, fit = _tiles(_halved(_warped(dark, guess, blank.shape)), printed)
-        if len(places) > 5 and (fit < 0.8 or np.percentile(np.hypot(*shifts.T), 90) > 3):
+        if len(places) > 5 and (fit < 0.65 or np.percentile(np.hypot(*shifts.T), 90) > 3):
             better, _ = cv2.findHomography(places, places + shifts, cv2.RANSAC, 8)
             if better is not None:
                 guess = guess @ better
@@ -65,7 +64,7 @@ def _by_marks(dark: Image, printed: Image, code: Array) -> Iterator[Array]:
     centres = (marks[:, :2] + marks[:, 2:]) / 2
     rough = np.linalg.lstsq(np.c_[own, np.ones(4)], code)[0]
     side = (marks[0, 2] - marks[0, 0]) * np.sqrt(abs(np.linalg.det(rough[:2])))
-    squares = _squares(dark, side)
+    squares = [at for at in _squares(dark, side) if np.hypot(*(at - code.mean(0))) > 4 * side]
     nearest = [
         [*sorted(squares, key=lambda square: float(np.hypot(*(square - expected))))[:2], None]
         for expected in np.c_[centres, np.ones(3)] @ rough
@@ -87,8 +86,7 @@ def _by_marks(dark: Image, printed: Image, code: Array) -> Iterator[Array]:
         seen = _warped(small, shrink @ guess @ np.linalg.inv(shrink), wanted.shape)
         return float(cv2.matchTemplate(seen, wanted, cv2.TM_CCOEFF_NORMED)[0, 0])
 
-    if maps:
-        yield max(maps, key=likeness)
+    yield from sorted(maps, key=likeness, reverse=True)[:3]  # much writing can mislead the first
 
 
 def _squares(dark: Image, side: float) -> list[Array]:
@@ -155,9 +153,10 @@ def _peak(before: float, top: float, after: float) -> float:
 def _bent(picture: Image, guess: Array, at: Array, shifts: Array, shape: tuple[int, ...]) -> Image:
     """Each place moves as the tiles near it do."""
     height, width = shape
-    xs, ys = ((np.arange(n) + 0.5) * size / n - 0.5 for n, size in ((52, width), (74, height)))
+    xs, ys = ((np.arange(n) + 0.5) * size / n - 0.5 for n, size in ((35, width), (50, height)))
     grid = np.stack(np.meshgrid(xs, ys), axis=2)
-    weights = 1 / (((grid[:, :, None] - at) ** 2).sum(axis=3) + 120**2) ** 3
+    spread = (xs[:, None] - at[:, 0]) ** 2 + (ys[:, None, None] - at[:, 1]) ** 2 + 120**2
+    weights = spread**-3
     moved = grid + weights @ shifts / weights.sum(axis=2, keepdims=True)
     source = cv2.resize(cv2.perspectiveTransform(moved, guess).astype("f4"), (width, height))
     page = cv2.remap(picture, source, None, cv2.INTER_LINEAR, borderValue=255)
@@ -170,5 +169,7 @@ def _warped(picture: Image, guess: Array, shape: tuple[int, ...]) -> Image:
 
 
 def _halved(picture: Image) -> Image:
-    even = np.pad(picture, [(0, size % 2) for size in picture.shape])
+    even = cv2.copyMakeBorder(
+        picture, 0, len(picture) % 2, 0, picture.shape[1] % 2, cv2.BORDER_REFLECT
+    )
     return np.asarray(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))

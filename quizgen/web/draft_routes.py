@@ -34,6 +34,7 @@ from quizgen.web.uploads import uploaded
 routes = Blueprint("draft", __name__)
 
 PICKING = {"topics", "minutes", "count", "level", "calculator"}
+TRIAL = "scanner-trial"  # a recipe that is made as it is, and is no start for a sheet
 
 
 class ExcludeForm(Frozen):
@@ -54,7 +55,7 @@ def home() -> str:
         notes_wording=notes_wording,
         levels=LEVELS,
         languages=[(code, Locale("en").languages.get(code, code)) for code in languages()],
-        recipes={name: _shipped(name) for name in shipped_recipes()},
+        recipes={name: _shipped(name) for name in shipped_recipes() if name != TRIAL},
         runs=[run for run in state().runs.newest_first() if run.code],
         used=state().runs.where_used(),
     )
@@ -218,6 +219,16 @@ def make_run() -> Json:
         )
 
     return here.jobs.start("Making the papers", work)
+
+
+@routes.post("/draft/trial")
+def make_trial() -> Json:
+    out = new_folder(TRIAL, state().runs.folder)
+
+    def work(progress: Progress) -> Outcome:
+        return Outcome(make(_shipped(TRIAL), out=out, progress=progress).folder.name, "papers")
+
+    return state().jobs.start("Making the trial sheet", work)
 
 
 def _body() -> Json:

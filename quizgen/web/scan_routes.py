@@ -122,7 +122,7 @@ def read_batch(name: str, batch: int) -> Json:
         warnings = [plainly(f"{file} was not read. {why}") for file, why in scanned.refused.items()]
         warnings += map(on_page, scanned.warnings)
         note = f"The last upload added {counted(scanned.new, 'page')}."
-        return Outcome(name, "scans", [note], warnings)
+        return Outcome(name, "scans", scanned.trial or [note], warnings)
 
     kept = "The pages read so far are kept. Upload the same files again to go on."
     return state().jobs.start("Reading the scans", work, if_stopped=kept)

@@ -42,6 +42,7 @@ for (const button of document.querySelectorAll("[data-start]")) {
     if (button.dataset.start === "empty") showTab("bank");
   });
 }
+byId("trial").addEventListener("click", () => begin(() => post("draft/trial")));
 byId("picking").addEventListener("submit", (event) => {
   event.preventDefault();
   const form = new FormData(event.target);

@@ -149,7 +149,7 @@ def test_what_is_crossed_out_or_spills_waits(ann, read):
     pen.draw([np.array([(left - 2, (top + bottom) / 2), (right + 2, (top + bottom) / 2)])])
     pen, (left, top, right, bottom) = ann.at("1a", 2)
     pen.write(compose("12", HAND, ann.chance), (left, top - 3 * MM, right, top + 4 * MM))
-    assert [doubt for _, doubt in read("1a")] == ["crossed-out", None, "spills"]
+    assert [doubt for _, doubt in read("1a")] == ["crossed-out", "beside", "spills"]
 
 
 def test_an_empty_box_is_blank_unless_the_answer_may_be_in_the_working(ann, read):

@@ -1,0 +1,40 @@
+"""Telling a correction or an arrow by a box from the working around it.
+
+Working is a long line of writing. Any other writing near a box may change its answer.
+"""
+
+from collections.abc import Sequence
+
+from quizgen.scanning.records import Entry
+from quizgen.sheet.layout import MM, Rect
+
+_LEFT, _RIGHT, _ABOVE = 15 * MM, 25 * MM, 11 * MM  # how far from its box a correction may be
+_LINE = 25 * MM  # a line this long is working, if it starts this far left of the boxes
+_LONG_LINE, _CLEAR = 45 * MM, 3 * MM  # so is one this long, if it keeps this clear of them
+
+
+def corrections(phrases: Sequence[Rect], entries: Sequence[Entry]) -> list[Entry]:
+    """Return those entries of one part that some phrase outside the boxes may be about."""
+    start, found = min(entry.rect[0] for entry in entries), []
+    for phrase in phrases:
+        if not (near := [entry for entry in entries if is_near(phrase, entry.rect)]):
+            continue
+        nearest = min(near, key=lambda entry: sum(_gaps(phrase, entry.rect)))
+        left, _, right, _ = phrase
+        is_clear = max(_gaps(phrase, nearest.rect)) > _CLEAR
+        if left + _LINE < min(start, right) or (is_clear and right - left > _LONG_LINE):
+            continue
+        in_line = [entry for entry in entries if min(_gaps(phrase, entry.rect)) == 0]
+        explained = any(entry.doubt == "crossed-out" for entry in in_line)
+        found += [nearest] if explained else [nearest, *in_line]
+    return found
+
+
+def is_near(phrase: Rect, box: Rect) -> bool:
+    across, down = _gaps(phrase, box)
+    return across / (_LEFT if phrase[0] < box[0] else _RIGHT) + down / _ABOVE < 1
+
+
+def _gaps(one: Rect, other: Rect) -> tuple[float, float]:
+    across, down = (max(one[n] - other[n + 2], other[n] - one[n + 2], 0) for n in (0, 1))
+    return across, down

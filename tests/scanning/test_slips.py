@@ -1,0 +1,114 @@
+"""Ink that may change an answer makes it wait, unless it is read as the student meant it."""
+
+import random
+
+import cv2
+import numpy as np
+import pytest
+
+from quizgen import scan
+from quizgen.scanning.crosses import shape_of
+from quizgen.scanning.entries import read_entries
+from quizgen.scanning.printed import printed_in
+from scripts.simulated_pen import MM, Pen, compose
+from scripts.simulated_slips import CHOICE_SLIPS, NUMBER_SLIPS, change_name, write_working
+from tests.scanning.classroom import SCALE, Sitting
+from tests.scanning.hand import HAND
+
+
+def reduced(page):
+    return cv2.resize(page, None, fx=2 / 3, fy=2 / 3, interpolation=cv2.INTER_AREA)
+
+
+@pytest.fixture(scope="module")
+def printed_paper(exam):
+    return Sitting(exam, "ann")
+
+
+class Paper:
+    """The page of ann's paper that holds a part, and a pen."""
+
+    def __init__(self, exam, sitting, part):
+        self.printed, self.part = printed_in(exam), part
+        self.copy = next(copy for copy in self.printed.layouts.papers if copy.student == "ann")
+        boxes = [box for box in sitting.boxes if box.part == part]
+        self.number, self.rects = boxes[0].page, [box.rect for box in boxes]
+        self.blank = sitting.pages[self.number]
+        self.pen = Pen(self.blank.copy(), SCALE, random.Random(1), 0.35 * MM)
+
+    def spell(self, text):
+        return compose(text, HAND, self.pen.chance)
+
+    def read(self):
+        pictures = reduced(self.pen.page), reduced(self.blank)
+        entries = read_entries(self.printed, self.copy.layout, self.number, *pictures)
+        return [(entry.text, entry.doubt) for entry in entries if entry.part == self.part]
+
+
+@pytest.fixture
+def paper(exam, printed_paper):
+    return lambda part: Paper(exam, printed_paper, part)
+
+
+@pytest.mark.parametrize("slip", NUMBER_SLIPS)
+def test_a_number_with_a_slip_waits_or_is_read_as_meant(paper, slip):
+    row = paper("1a")
+    meant = NUMBER_SLIPS[slip](row.pen, row.spell, row.rects)
+    for wanted, (text, doubt) in zip(meant, row.read(), strict=False):
+        assert doubt or text == wanted
+
+
+@pytest.mark.parametrize("slip", CHOICE_SLIPS)
+def test_a_choice_with_a_slip_waits(paper, slip):
+    choice = paper("2a")
+    CHOICE_SLIPS[slip](choice.pen, choice.spell, choice.rects)
+    ((_, doubt),) = choice.read()
+    assert doubt
+
+
+def test_a_line_of_working_that_runs_up_to_the_boxes_changes_nothing(paper):
+    row = paper("1a")
+    for text, rect in zip(("25", "-3", "12"), row.rects, strict=True):
+        row.pen.write(row.spell(text), rect)
+    _, top, right, _ = row.rects[-1]
+    for x in np.arange(30 * MM, right - 10 * MM, 11 * MM):
+        row.pen.write(row.spell("0.25"), (x, top - 9 * MM, x + 11 * MM, top - 2 * MM))
+    assert row.read() == [("25", None), ("-3", None), ("12", None)]
+
+
+def test_an_empty_box_amid_working_waits(paper):
+    box = paper("1b")
+    room = box.printed.working(box.copy.layout, box.number, "1b")
+    write_working(box.pen, box.spell, room, box.rects, 3 * MM)
+    assert box.read() == [("", "beside")]
+
+
+@pytest.mark.parametrize(("draw", "shape"), [(Pen.cross, "crossed"), (Pen.tick, "ticked")])
+@pytest.mark.parametrize("width", [0.25, 0.4, 0.55])
+def test_crosses_and_ticks_are_known_in_any_pen(draw, shape, width):
+    found = []
+    for seed in range(20):
+        page = np.full((70, 70), 255, np.uint8)
+        draw(Pen(page, 200 / 72, random.Random(seed), width * MM), np.array([2, 2, 6.3, 6.3]) * MM)
+        found.append(shape_of(page[20:46, 20:46] < 150))
+    assert found.count(shape) >= 18
+    assert set(found) <= {shape, "unclear"}
+
+
+def name_on(paper, other):
+    """Where the printed name is: there the heads of two students' first pages differ."""
+    head = np.s_[round(15 * MM * SCALE) : round(45 * MM * SCALE), : round(100 * MM * SCALE)]
+    ys, xs = np.nonzero(paper.pages[1][head] != other.pages[1][head])
+    ys += head[0].start
+    return np.array([xs.min(), ys.min(), xs.max(), ys.max()]) / SCALE
+
+
+def test_a_paper_with_a_changed_name_is_not_given_to_the_printed_student(run, tmp_path):
+    ann = Sitting(run, "ann")
+    ann.write("1b", "0.75")
+    pen, _ = ann.at("1b")
+    change_name(
+        pen, lambda text: compose(text, HAND, ann.chance), name_on(ann, Sitting(run, "bob"))
+    )
+    pile = scan(run, [ann.save(n, tmp_path / f"{n}.png") for n in ann.pages]).pile
+    assert [page.state for page in pile.pages.values()] == ["unnamed", "unnamed"]
