@@ -16,7 +16,8 @@ HELD_OUT = 1500  # the last of MNIST's digits are kept for setting thresholds
 
 def trace_glyphs(file: Path) -> Glyphs:
     """Trace the digits of a file of pictures, which docs/maintaining.md describes."""
-    glyphs, arrays = defaultdict(list), np.load(file)
+    glyphs: Glyphs = defaultdict(list)
+    arrays = np.load(file)
     for source, times in SOURCES.items():
         pairs = list(zip(arrays[source], arrays[f"{source}_signs"], strict=True))
         for picture, sign in pairs[:-HELD_OUT] if source == "mnist" else pairs:

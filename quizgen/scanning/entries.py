@@ -111,7 +111,7 @@ def _choice(inked: InkedPage, part: Part, boxes: list[Box]) -> Entry:
 
 def _in_words(inked: InkedPage, part: Part, boxes: list[Box], working: Rect) -> Entry:
     name, rect = boxes[0].part, hull(boxes)
-    if not inked.has_writing(working) and inked.is_shown(rect):
+    if not (inked.has_writing(working) or inked.has_traces(rect)) and inked.is_shown(rect):
         return Entry(part=name, rect=rect, text="")
     if kind_of(part).by_hand:
         return Entry(part=name, rect=rect, text=ON_PAPER)

@@ -48,6 +48,12 @@ class InkedPage:
         """Return whether over `least` pixels are inked; with `loose`, only outside the boxes."""
         return int((self._loose if loose else self._writing)[_area(rect)].sum()) > least
 
+    def has_traces(self, rect: Rect) -> bool:
+        """Return whether there is writing, however faint."""
+        area = _area(rect)
+        traces = self._traces(self.dark[area], ~_grown(self.printed[area] > 12, 5))
+        return int(_marks(traces > 0).sum()) > 10 * _STROKE
+
     @cached_property
     def phrases(self) -> list[Rect]:
         """Where there is writing outside the boxes. What stands close together in a line is one."""
@@ -184,7 +190,7 @@ class InkedPage:
         found = ((self.dark > FAINT) & ~_grown(self.printed > 12, 4)).view(np.uint8)
         height, width = np.divide(found.shape, SCALE)
         found[_area(code_rect(width, height), _SLACK)] = found[:_HEADER] = 0
-        return found
+        return np.asarray(found)
 
     @cached_property
     def _loose(self) -> Image:

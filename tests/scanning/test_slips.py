@@ -1,6 +1,7 @@
 """Ink that may change an answer makes it wait, unless it is read as the student meant it."""
 
 import random
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -10,6 +11,7 @@ from quizgen import scan
 from quizgen.scanning.crosses import shape_of
 from quizgen.scanning.entries import read_entries
 from quizgen.scanning.printed import printed_in
+from quizgen.scanning.records import ON_PAPER
 from scripts.simulated_pen import MM, Pen, compose
 from scripts.simulated_slips import CHOICE_SLIPS, NUMBER_SLIPS, change_name, write_working
 from tests.scanning.classroom import SCALE, Sitting
@@ -74,6 +76,13 @@ def test_a_line_of_working_that_runs_up_to_the_boxes_changes_nothing(paper):
     for x in np.arange(30 * MM, right - 10 * MM, 11 * MM):
         row.pen.write(row.spell("0.25"), (x, top - 9 * MM, x + 11 * MM, top - 2 * MM))
     assert row.read() == [("25", None), ("-3", None), ("12", None)]
+
+
+def test_an_open_answer_in_light_pencil_is_not_blank(paper):
+    lines = paper("2b")
+    assert lines.read() == [("", None)]
+    replace(lines.pen, grey=205).write(lines.spell("0.25/4096-1308"), lines.rects[0])
+    assert lines.read() == [(ON_PAPER, None)]
 
 
 def test_an_empty_box_amid_working_waits(paper):
