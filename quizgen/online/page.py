@@ -123,7 +123,7 @@ def _asked_pictures(versions: list[Version], sheet: Sheet) -> list[str]:
 
 
 def _study_notes(sheet: Sheet, version: Version) -> Markup:
-    settings = PageSettings(sheet.language, scrolls=True)
+    settings = PageSettings(sheet.language, pictures=sheet.pictures, scrolls=True)
     recap = notes.notes(sheet, version, settings, 0)
     return body(Page("", (*recap, *notes.formula_sheet(sheet, version, settings)), ""))
 

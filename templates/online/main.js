@@ -53,7 +53,7 @@ function showReading(form, part) {
   const entries = current.draft.entries(part);
   const { cells, reason } = stateOf(part, entries);
   markBoxes(form, entries, cells);
-  if (reason) complain(form, `Cannot be read. ${reason}`);
+  if (reason) complain(form, reason);
   else vanish(slotsOf(form).feedback);
 }
 
