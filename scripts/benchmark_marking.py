@@ -83,6 +83,8 @@ def attempt(question: Question, problem: Problem, care: float, rng: random.Rando
         elif part.kind == "choice":
             wrong = [each.printed for each in part.wrong if each.mistake == mistake]
             yield rng.choice(part.options).letter if slips else [*wrong, part.printed][0]
+        elif part.kind in ("expression", "order", "match"):
+            yield rng.choice(part.wrong).printed if slips and part.wrong else part.printed
         else:
             try:
                 value = working[part.step].astype(float)

@@ -4,16 +4,17 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from string import digits
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from quizgen.errors import QuizgenError
 from quizgen.sending.parcels import Parcel, What, addressed
 from quizgen.sheet.people import name_key
 from quizgen.tables.headers import ID_FIELDS, Field, find_columns, is_header
-from quizgen.tables.table import read_bytes, read_table
+from quizgen.tables.table import Row, read_bytes, read_table
 
 COMMENT = b"quizgen files for Moodle"
-_PARTICIPANT = re.compile(r"[^\d@]+?(\d{1,18})")  # "Participant 1234", in the site's language
+_PARTICIPANT = re.compile(r"[^\d@]+([0-9]{1,18})")  # "Participant 1234", in the site's language
 
 
 def by_participant(parcels: Sequence[Parcel], worksheet: Path) -> list[Parcel]:
@@ -22,15 +23,23 @@ def by_participant(parcels: Sequence[Parcel], worksheet: Path) -> list[Parcel]:
     header = table.header(is_header)
     rows = [row for row in table.rows if header and row.number > header.number]
     columns = find_columns(header.cells, table.name) if header else {}
-    found = [(row, _PARTICIPANT.fullmatch(row.cell(0))) for row in rows]
-    if 0 in columns.values() or not rows or not all(number for _, number in found):
+    at = next(
+        (
+            n
+            for n in range(len(header.cells) if header else 0)
+            if n not in columns.values() and _is_numbered(rows, n)
+        ),
+        None,
+    )
+    if at is None:
         raise QuizgenError(
             f'{table.name} is not a grading worksheet, whose rows start like "Participant 1234" '
             'and name the student. In the assignment, switch on "Offline grading worksheet", and '
             "download that."
         )
     numbers: dict[tuple[Field, str], set[str]] = {}
-    for row, number in found:
+    for row in rows:
+        number = _PARTICIPANT.fullmatch(row.cell(at))
         for field, index in columns.items():
             text = name_key(row.cell(index)) if field == "name" else row.cell(index).casefold()
             if text and number:
@@ -48,6 +57,12 @@ def by_participant(parcels: Sequence[Parcel], worksheet: Path) -> list[Parcel]:
 
     addresses = {parcel.student.id: number_of(parcel) for parcel in parcels}
     return addressed(parcels, addresses, "no one row of the grading worksheet is theirs")
+
+
+def _is_numbered(rows: Sequence[Row], column: int) -> bool:
+    """Whether each row has a number of its own there, after the same word."""
+    cells = {row.cell(column) for row in rows if _PARTICIPANT.fullmatch(row.cell(column))}
+    return len(cells) == len(rows) and len({cell.rstrip(digits) for cell in cells}) == 1
 
 
 def write_zip(path: Path, parcels: Sequence[Parcel], what: What) -> None:

@@ -135,7 +135,11 @@ def test_a_student_hears_only_what_cannot_be_read_and_keeps_a_draft(tmp_path, pa
         box.press("Enter")
         seen.append(page.locator("#work").inner_text())
     assert seen[0] == seen[1] == seen[3]
-    assert "not a number" in seen[2] and "Cannot be read: 1a" in seen[2] and "Cannot be read" not in seen[0]
+    assert (
+        "not a number" in seen[2]
+        and "Cannot be read: 1a" in seen[2]
+        and "Cannot be read" not in seen[0]
+    )
 
     page.reload()
     expect(box).to_have_value(str(total))
