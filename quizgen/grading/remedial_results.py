@@ -27,7 +27,7 @@ class Cure:
 
 
 def cures(papers: Iterable[MarkedPaper]) -> list[Cure]:
-    """The commonest mistake first. Other runs than remedial ones have none."""
+    """How each mistake of a remedial run went, the commonest first. Other runs have none."""
     found: dict[str, Cure] = {}
     for paper in papers:
         for lesson in paper.version.lessons:

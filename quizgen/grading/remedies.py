@@ -41,7 +41,7 @@ class Remedy:
 
 
 def weaknesses(paper: MarkedPaper) -> list[Weakness]:
-    """Named mistakes first, then the costliest. A part that still waits has lost nothing yet."""
+    """Where a paper lost points: named mistakes first, then the costliest."""
     found: dict[str | int, Weakness] = {}
     for number, problem in enumerate(paper.version.problems, 1):
         marks = [(part, paper.parts[problem.part_name(number, part)]) for part in problem.parts]
@@ -59,7 +59,7 @@ def weaknesses(paper: MarkedPaper) -> list[Weakness]:
 
 
 def remedy(weakness: Weakness, paper: Version, bank: Bank, calculator: bool, seed: str) -> Remedy:
-    """The same family comes first. A question without numbers never comes back unchanged."""
+    """Choose problems that test a weakness. One without numbers never comes back unchanged."""
     old, mistake = bank.question(weakness.problem.question), weakness.mistake
     sat = {problem.question for problem in paper.problems}
 

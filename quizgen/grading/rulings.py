@@ -29,7 +29,7 @@ class PartOfPaper(NamedTuple):
 
 
 @dataclass
-class Ruled:
+class AppliedRulings:
     """What the standing rulings mean for one paper, by the part's name."""
 
     outright: dict[str, Ruling] = field(default_factory=dict)  # dropped, or given to everyone
@@ -38,6 +38,7 @@ class Ruled:
 
 
 def places(version: Version) -> Iterator[PartOfPaper]:
+    """Every part of a paper, in order."""
     repeats: Counter[str] = Counter()
     for number, problem in enumerate(version.problems, 1):
         for part in problem.parts:
@@ -46,8 +47,8 @@ def places(version: Version) -> Iterator[PartOfPaper]:
         repeats[problem.question] += 1
 
 
-def standing(rulings: Iterable[Ruling]) -> list[Ruling]:
-    """Those that have not been undone. An undo takes back the last ruling on its part."""
+def standing_rulings(rulings: Iterable[Ruling]) -> list[Ruling]:
+    """The rulings that are not undone. An undo takes back the last ruling on its part."""
     kept: list[Ruling] = []
     for ruling in (ruling for ruling in rulings if ruling.source.counts):
         if ruling.action != "undo":
@@ -57,8 +58,8 @@ def standing(rulings: Iterable[Ruling]) -> list[Ruling]:
     return kept
 
 
-def in_force(rulings: Sequence[Ruling]) -> Iterator[Ruling]:
-    """Of those that stand, all but a drop or full marks that a later one has overruled."""
+def rulings_in_force(rulings: Sequence[Ruling]) -> Iterator[Ruling]:
+    """The standing rulings, less any drop or full marks that a later one has overruled."""
     for index, ruling in enumerate(rulings):
         later = (each for each in rulings[index + 1 :] if each.action != "accept")
         if ruling.action == "accept" or not any(same_part(each, ruling) for each in later):
@@ -69,8 +70,8 @@ def same_part(one: Ruling, other: Ruling) -> bool:
     return (one.question, one.repeat, one.label) == (other.question, other.repeat, other.label)
 
 
-def ruled(run: Run, version: Version, rulings: Iterable[Ruling]) -> Ruled:
-    found = Ruled()
+def apply_rulings(run: Run, version: Version, rulings: Iterable[Ruling]) -> AppliedRulings:
+    found = AppliedRulings()
     for ruling in rulings:
         for place in (place for place in places(version) if place.is_under(ruling)):
             if ruling.action != "accept":
@@ -81,7 +82,7 @@ def ruled(run: Run, version: Version, rulings: Iterable[Ruling]) -> Ruled:
     return found
 
 
-def described(run: Run, ruling: Ruling) -> str:
+def describe_ruling(run: Run, ruling: Ruling) -> str:
     """A sentence such as: 1b is dropped."""
     part = part_called(run, ruling)
     papers = [version for version in run.versions if version.code == ruling.code]
@@ -104,7 +105,7 @@ def whole_question(part: str) -> str:
     return part.partition(":")[0] if "/" in part else "".join(filter(str.isdigit, part))
 
 
-def new_rulings(
+def make_rulings(
     run: Run, part: str, action: Action, answer: str, version: str | None, why: str
 ) -> list[Ruling]:
     """One for each part that `part` names: "1a", a whole question "1", or "topic/question:a"."""

@@ -47,6 +47,7 @@ class Submission:
         return code == self.version.code or not self.makeups & {code, self.version.code}
 
     def fitting(self, entries: Iterable[Points]) -> list[Points]:
+        """The entries that count, and are for this paper's answers."""
         return list(filter(self.fits, counting(entries)))
 
     def fits(self, entry: Points) -> bool:

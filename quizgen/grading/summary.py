@@ -55,7 +55,7 @@ class _Question:
 
 
 def summarise(papers: Sequence[MarkedPaper], *, mixed: bool = False) -> Summary:
-    """`mixed` says that the papers hold different questions, so that numbers mean nothing."""
+    """Sum up a class. If the papers are `mixed`, questions go by id and not by number."""
     final = [paper for paper in papers if paper.is_complete]
     totals = [_points(paper.parts.values()) for paper in papers]
     questions = _by_question(papers, mixed)

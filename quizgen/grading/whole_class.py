@@ -12,7 +12,14 @@ from quizgen.grading.notices import Notice
 from quizgen.grading.paper import mark_paper, questions_of
 from quizgen.grading.parts import named_parts
 from quizgen.grading.remedial_results import cures
-from quizgen.grading.rulings import Ruled, described, in_force, places, ruled, standing
+from quizgen.grading.rulings import (
+    AppliedRulings,
+    apply_rulings,
+    describe_ruling,
+    places,
+    rulings_in_force,
+    standing_rulings,
+)
 from quizgen.grading.submissions import Submission, Submissions, origin
 from quizgen.grading.wrong_papers import poor_fit, right_elsewhere
 from quizgen.sheet.run import Run
@@ -43,7 +50,9 @@ def mark_class(run: Run, entries: Entries) -> ClassMarks:
     if names := some_of([called(student) for student in missing]):
         notices.append(Notice("missing", f"Missing, and so given no score: {names}."))
     notices += right_elsewhere(run, papers)
-    rulings = tuple(f"{described(run, r)} {r.why}".strip() for r in in_force(marker.rulings))
+    rulings = tuple(
+        f"{describe_ruling(run, r)} {r.why}".strip() for r in rulings_in_force(marker.rulings)
+    )
     cured = tuple(cure.as_data() for cure in cures(papers))
     return ClassMarks(tuple(papers), missing, tuple(notices), unused, rulings, cured, excused)
 
@@ -53,15 +62,15 @@ class Marker:
 
     def __init__(self, run: Run, rulings: Sequence[Ruling]) -> None:
         self.run = run
-        self.rulings = standing(rulings)
+        self.rulings = standing_rulings(rulings)
         self.notices: list[Notice] = []
         self._questions = questions_of(run)
-        self._ruled: dict[str, Ruled] = {}
+        self._ruled: dict[str, AppliedRulings] = {}
 
     def mark(self, paper: Submission, points: Mapping[str, Sequence[Points]]) -> MarkedPaper:
         version = paper.version
         if version.code not in self._ruled:
-            self._ruled[version.code] = ruled(self.run, version, self.rulings)
+            self._ruled[version.code] = apply_rulings(self.run, version, self.rulings)
         rules = self._ruled[version.code]
         typed = {name: paper.text(name) or "" for name in paper.answers}
         marks = self._by_key(paper, typed, rules)
@@ -77,17 +86,23 @@ class Marker:
         on_roster = bool(paper.student.version)
         return MarkedPaper(paper.student, on_roster, version, marks, typed, writing, unplaced)
 
-    def _by_key(self, paper: Submission, typed: dict[str, str], rules: Ruled) -> dict[str, Mark]:
+    def _by_key(
+        self, paper: Submission, typed: dict[str, str], rules: AppliedRulings
+    ) -> dict[str, Mark]:
         doubts = {name: answer.doubt for name, answer in paper.answers.items() if answer.doubt}
         return mark_paper(
             paper.version, self._questions, typed, doubts=doubts, accepted=rules.accepted
         )
 
     def _gained(
-        self, paper: Submission, typed: dict[str, str], marks: dict[str, Mark], rules: Ruled
+        self,
+        paper: Submission,
+        typed: dict[str, str],
+        marks: dict[str, Mark],
+        rules: AppliedRulings,
     ) -> dict[str, int]:
         """The parts that earn more by a ruling than by the key, and when that was made."""
-        plain = self._by_key(paper, typed, Ruled())
+        plain = self._by_key(paper, typed, AppliedRulings())
         return {
             place.name: rules.accepted_at[place.number]
             for place in places(paper.version)

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from quizgen.errors import counted, some_of
 from quizgen.grading.entries import Answer, Entries, Entry, Points, Source
 from quizgen.grading.marks import Mark, MarkedPaper
-from quizgen.grading.rulings import described, places
+from quizgen.grading.rulings import describe_ruling, places
 from quizgen.grading.submissions import Submission, Submissions
 from quizgen.grading.whole_class import Marker
 from quizgen.markbook.book import MarkBook
@@ -107,7 +107,7 @@ def list_steps(book: MarkBook) -> list[Step]:
     for number, source in changes.items():
         own = about.get(source.number, [])
         if source.kind == "ruling":
-            what = " ".join(described(book.run, ruling) for ruling in own)
+            what = " ".join(describe_ruling(book.run, ruling) for ruling in own)
         elif source.is_undo:
             what = "".join(f"Undid: {steps[n].what}" for n in source.targets if n in steps)
         else:
@@ -184,4 +184,6 @@ def _rulings(run: Run, book: Entries, everyone: Submissions, student: Student) -
         for place in places(version) if version else ():
             if place.is_under(ruling):
                 why = f" Why: {ruling.why}" if ruling.why else ""
-                yield _event(ruling.source, place.name, "ruling", described(run, ruling) + why)
+                yield _event(
+                    ruling.source, place.name, "ruling", describe_ruling(run, ruling) + why
+                )

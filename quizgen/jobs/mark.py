@@ -12,6 +12,7 @@ from typing import Any, Literal
 from quizgen.errors import Message, QuizgenError, counted
 from quizgen.grading.marks import ClassMarks
 from quizgen.grading.notices import Notice
+from quizgen.jobs.history import list_steps
 from quizgen.markbook.book import MarkBook, is_writable
 from quizgen.markbook.files import BY_HAND, RESPONSES, STAMP, File, by_hand_in
 from quizgen.online.hand_ins import add_hand_ins, hand_ins_in
@@ -33,7 +34,7 @@ class Marked:
     marks: ClassMarks  # `marks.as_data()` is what `mark --json` prints
     files: tuple[str, ...]  # inside the folder
     warnings: tuple[str, ...] = ()  # about files; those about students are in `marks.notices`
-    notes: tuple[str, ...] = ()  # on importing the grades
+    notes: tuple[str, ...] = ()  # what was undone, and how to import the grades
 
 
 @collecting_seldom()
@@ -104,6 +105,7 @@ def mark(
             book.warnings.append(f"Your edits to comments changed {counted(count, 'answer')}.")
         if undoing is not None:
             book.undo(undoing)
+        notes = [] if undoing is None else [list_steps(book)[-1].what]
         warnings = [*book.warnings, *_unread(book, answers, returned)]
         rescan = (merge or undo) and book.records("scan_pages") and is_writable(home)
     if rescan:  # the answers follow from the pages and decisions of both books
@@ -132,7 +134,9 @@ def mark(
             except QuizgenError as error:
                 raise error.adding("What you entered is safe in the mark book.") from None
         said = tuple(dict.fromkeys([*warnings, *book.warnings]))
-        return Marked(book.marks_folder, marks, files, said, tuple(import_notes(book.run, marks)))
+        return Marked(
+            book.marks_folder, marks, files, said, (*notes, *import_notes(book.run, marks))
+        )
 
 
 def _listed(given: Any) -> list[Any]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from quizgen.errors import QuizgenError
 from quizgen.grading.entries import Action, Ruling, Source
 from quizgen.grading.marks import ClassMarks, MarkedPaper
-from quizgen.grading.rulings import described, new_rulings, same_part, standing
+from quizgen.grading.rulings import describe_ruling, make_rulings, same_part, standing_rulings
 from quizgen.markbook.book import MarkBook
 from quizgen.sheet.run import Run
 from quizgen.system.garbage_collection import collecting_seldom
@@ -57,18 +57,18 @@ def regrade(
         raise QuizgenError("Choose one ruling.", hint="Give --drop, --full, --accept or --undo.")
     with MarkBook.open(run, "read" if dry_run else "write", marker=marker, out=out) as book:
         stored = book.run
-        rulings = new_rulings(stored, str(part), actions[0], accept or "", version, why.strip())
+        rulings = make_rulings(stored, str(part), actions[0], accept or "", version, why.strip())
         book.add_by_hand()
         if accept is not None and any(file.kind == "scores" for file in book.entries.files):
             raise QuizgenError(
                 "The mark book has the class's scores but not their answers, so it cannot tell who "
                 "gave this one. First mark the responses file once more."
             )
-        before, held = book.marks(), standing(book.entries.rulings)
+        before, held = book.marks(), standing_rulings(book.entries.rulings)
         if undo:
             rulings, said = _undoing(stored, rulings, held, str(part))
         else:
-            said = [described(stored, ruling) for ruling in rulings]
+            said = [describe_ruling(stored, ruling) for ruling in rulings]
             rulings = [ruling for ruling in rulings if not _stands(ruling, held)]
         book.add(Source("ruling", marker=book.marker), rulings)
         after = book.marks() if rulings else before
@@ -90,7 +90,7 @@ def _undoing(
         raise QuizgenError(f"There is no ruling on {part} to undo.")
     last = [ruling for ruling in found if ruling.source == found[-1].source]
     undos = [undo for undo in undos if any(same_part(undo, ruling) for ruling in last)]
-    return undos, [f"No longer so: {described(run, ruling)}" for ruling in last]
+    return undos, [f"No longer so: {describe_ruling(run, ruling)}" for ruling in last]
 
 
 def _stands(ruling: Ruling, held: list[Ruling]) -> bool:

@@ -20,7 +20,7 @@ from quizgen.markbook import merging
 from quizgen.markbook.by_hand import MAX_TEXT, PointsRow, read_rows
 from quizgen.markbook.database import Database, RecordTable, connect
 from quizgen.markbook.files import BOOK, MARKS, STAMP, File, by_hand_in
-from quizgen.markbook.points_file import Returned, compare
+from quizgen.markbook.points_file import PointsReading, compare_rows
 from quizgen.markbook.responses_file import as_correction, is_entered, read_answers
 from quizgen.markbook.student_matching import IdIndex
 from quizgen.markbook.upgrade import old_record, upgrade_book, upgrade_marks
@@ -197,15 +197,15 @@ class MarkBook:
         held = {(a.student, a.part, a.text, a.points) for a in self.all_entries().answers}
         return all((a.student, a.part, a.text, a.points) in held for a in new if a.text)
 
-    def add_points(self, file: File, marker: str | None = None) -> Returned:
+    def add_points(self, file: File, marker: str | None = None) -> PointsReading:
         """Enter the cells that a marker changed in a points file."""
         source = file.source("points", self.marker if marker is None else marker)
         return self._add_rows(read_rows(file), source)
 
-    def add_by_hand(self, marker: str = "") -> Returned:
+    def add_by_hand(self, marker: str = "") -> PointsReading:
         """Enter what has been typed into by-hand.csv, in the run's marks/ and in this book's."""
         for file in map(by_hand_in, dict.fromkeys([self.home / MARKS, self.marks_folder])):
-            returned = self.add_points(file, marker) if file.data else Returned()
+            returned = self.add_points(file, marker) if file.data else PointsReading()
         return returned
 
     def change(self, changes: Sequence[Change]) -> list[str]:
@@ -300,10 +300,10 @@ class MarkBook:
         except OSError as error:
             raise cannot_write(self.home / "scans", error) from None
 
-    def _add_rows(self, rows: Sequence[PointsRow], source: Source) -> Returned:
+    def _add_rows(self, rows: Sequence[PointsRow], source: Source) -> PointsReading:
         if not any(row.is_filled or row.check[1] for row in rows):
-            return Returned()
-        returned = compare(self.submissions, rows, source)
+            return PointsReading()
+        returned = compare_rows(self.submissions, rows, source)
         self.add(source, returned.entries)
         return returned
 

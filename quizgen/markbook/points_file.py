@@ -26,7 +26,9 @@ Values = dict[str, Any]  # by the name of a field of `Given`
 
 
 @dataclass
-class Returned:
+class PointsReading:
+    """What a points file was found to hold."""
+
     entries: list[Points] = field(default_factory=list)
     strays: list[PointsRow] = field(default_factory=list)  # filled in, but for no known paper
     notices: list[Notice] = field(default_factory=list)
@@ -40,7 +42,7 @@ class Returned:
         return not self.fitting and (all_stray or self.unfitting >= TELLING_ROWS)
 
 
-def compare(found: Submissions, rows: Sequence[PointsRow], source: Source) -> Returned:
+def compare_rows(found: Submissions, rows: Sequence[PointsRow], source: Source) -> PointsReading:
     """What the rows change, against the book as it was when each of them went out."""
     return _Comparison(found, source).of(rows)
 
@@ -49,13 +51,13 @@ class _Comparison:
     def __init__(self, found: Submissions, source: Source) -> None:
         self.found = found
         self.source = source
-        self.returned = Returned()
+        self.returned = PointsReading()
         students = found.students.values()
         self._by_id = IdIndex((student.id, student) for student in students)
         self._by_email = IdIndex((student.email, student) for student in students)
         self._first: dict[tuple[str, str, str], PointsRow] = {}
 
-    def of(self, rows: Sequence[PointsRow]) -> Returned:
+    def of(self, rows: Sequence[PointsRow]) -> PointsReading:
         for row in rows:
             if not (row.is_filled or row.check[1]):
                 continue

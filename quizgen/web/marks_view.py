@@ -7,7 +7,13 @@ from typing import Any
 from quizgen.errors import QuizgenError
 from quizgen.grading.entries import Ruling
 from quizgen.grading.marks import Given, Mark, MarkedPaper
-from quizgen.grading.rulings import PartOfPaper, described, part_called, places, standing
+from quizgen.grading.rulings import (
+    PartOfPaper,
+    describe_ruling,
+    part_called,
+    places,
+    standing_rulings,
+)
 from quizgen.sheet.run import Run
 from quizgen.web.marking import Marking
 
@@ -80,10 +86,10 @@ def part_in(run: Run, name: str) -> RunPart:
 
 def rulings_of(run: Run, rulings: tuple[Ruling, ...]) -> Iterator[dict[str, Any]]:
     """Those that stand. Only the last on each part can be undone."""
-    held = [(part_called(run, ruling), ruling) for ruling in standing(rulings)]
+    held = [(part_called(run, ruling), ruling) for ruling in standing_rulings(rulings)]
     last = dict(held)
     for part, ruling in held:
-        yield {"part": part, "text": described(run, ruling), "ruling": ruling} | {
+        yield {"part": part, "text": describe_ruling(run, ruling), "ruling": ruling} | {
             "is_last": last[part] is ruling
         }
 

@@ -124,7 +124,7 @@ def test_every_change_can_be_undone_in_turn_and_so_can_an_undo(run, capsys):
         shown.append(grades())
     assert len(set(shown)) == 6
     for before in reversed(shown[:-1]):
-        quizgen(capsys, "mark", run, "--undo")
+        assert "Undid: " in quizgen(capsys, "mark", run, "--undo")
         assert grades() == before
     last = quizgen(capsys, "history", run).partition("\n\n")[0].splitlines()[-1]
     assert last.endswith("Undid: A blank paper from Kim Park")

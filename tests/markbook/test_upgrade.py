@@ -56,6 +56,23 @@ def test_a_copy_of_format_1_merges_with_its_upgraded_twin(run, tmp_path):
     assert len(Scans(run).pile().pages) == 2
 
 
+@pytest.mark.parametrize("with_pictures", [True, False])
+def test_pages_scanned_in_another_copy_are_merged_and_can_be_taken_back(run, with_pictures):
+    laptop = shutil.copytree(run, run.with_name("laptop"))
+    scan(laptop, sorted(STORED.glob("later/*.png")))
+    if not with_pictures:
+        shutil.rmtree(laptop / "scans")
+    result = mark(run, merge=laptop)
+    assert_same_grades(run, STORED / "later/grades.csv")
+    assert (
+        "data:image/jpeg" in (run / "marks/feedback/bob.html").read_text("utf-8")
+    ) == with_pictures
+    assert any("picture" in warning for warning in result.warnings) != with_pictures
+    mark(run, undo="last")
+    assert_same_grades(run, STORED / "run/marks/grades.csv")
+    assert len(Scans(run).pile().pages) == 2
+
+
 def test_its_marks_are_not_written_over_once_the_book_is_gone(run):
     (run / BOOK).unlink()
     with pytest.raises(QuizgenError, match="is missing"):
