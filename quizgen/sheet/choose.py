@@ -10,9 +10,10 @@ from quizgen.bank.question import Question
 from quizgen.errors import QuizgenError, counted
 from quizgen.formula.sampler import key_of
 from quizgen.sheet.parts import as_picked
-from quizgen.sheet.recipe import MAX_QUESTIONS, Pick, Recipe, RecipeSection
+from quizgen.sheet.recipe import MAX_QUESTIONS, Pick, Recipe
 from quizgen.sheet.resit import with_other_concepts
 from quizgen.sheet.seen import earlier_runs, excluded_questions, times_asked
+from quizgen.sheet.workbook import with_lessons
 
 DEFAULT_MINUTES = 45
 FULL = 0.8  # questions that take this share of the time allowed are enough
@@ -20,7 +21,7 @@ FULL = 0.8  # questions that take this share of the time allowed are enough
 
 def choose(recipe: Recipe, bank: Bank) -> Recipe:
     """Return `recipe`, which has a seed, with each question named by id and in its final place."""
-    recipe = with_other_concepts(recipe, bank)
+    recipe = with_other_concepts(with_lessons(recipe, bank), bank)
     groups = _groups(recipe)
     _check_count(
         max(recipe.count or 0, sum(p.count for group in groups for p in group)), recipe, bank
@@ -37,9 +38,7 @@ def choose(recipe: Recipe, bank: Bank) -> Recipe:
         order = list(bank.topics)
         chosen = [sorted(g, key=lambda p: order.index(bank.question(p.id).topic)) for g in chosen]
     sections = tuple(
-        RecipeSection(
-            title=section.title, instructions=section.instructions, questions=tuple(picks)
-        )
+        section.model_copy(update={"questions": tuple(picks)})
         for section, picks in zip(recipe.sections, chosen[1:], strict=True)
     )
     settled = {"topics": (), "count": None, "level": (), "order": "listed"}

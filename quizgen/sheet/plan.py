@@ -25,6 +25,7 @@ from quizgen.sheet.seen import (
 )
 from quizgen.sheet.symbols import renamed
 from quizgen.sheet.versions import Plan, letter
+from quizgen.sheet.workbook import workbook_lesson
 
 MAX_STUDENTS = 5000
 
@@ -50,19 +51,18 @@ def plan_of(recipe: Recipe, bank: Bank) -> Plan:
 def sheet_of(recipe: Recipe, plan: Plan, bank: Bank) -> Sheet:
     asked = {question.topic for _, question in plan.picks}
     topics = {name: topic for name, topic in bank.topics.items() if name in asked}
+    pictures = {name: p for _, question in plan.picks for name, p in question.pictures.items()}
     sections, start = [], len(recipe.questions)
     for section in recipe.sections:
-        if section.title or section.instructions:
-            sections.append(
-                Section(
-                    start=start,
-                    title=section.title,
-                    instructions=_prose(section.instructions, bank),
-                )
-            )
+        lesson = None
+        if section.lesson:
+            lesson, shown = workbook_lesson(section.lesson, plan.seed, bank)
+            pictures |= shown
+        if section.title or section.instructions or lesson:
+            texts = {"title": section.title, "instructions": _prose(section.instructions, bank)}
+            sections.append(Section(start=start, lesson=lesson, **texts))
         start += len(section.questions)
     words(recipe.language)  # refuses one that has no catalogue
-    pictures = {name: p for _, question in plan.picks for name, p in question.pictures.items()}
     logo = ""
     if recipe.logo:
         picture = read_picture(recipe.logo)

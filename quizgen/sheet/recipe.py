@@ -87,6 +87,7 @@ class Pick(Frozen):
 class RecipeSection(Frozen):
     title: Title = ""
     instructions: Paragraphs = ""
+    lesson: Title = ""  # the name of one of the bank's lessons, printed before the questions
     questions: Annotated[tuple[Pick, ...], Field(min_length=1)]
 
 
@@ -112,6 +113,7 @@ class Recipe(Frozen):
 
     questions: Annotated[tuple[Pick, ...], _LISTED] = ()
     sections: tuple[RecipeSection, ...] = ()
+    lessons: bool = False
     topics: Annotated[tuple[str, ...], _LISTED] = ()
     count: Count | None = None
     minutes: Amount | None = None

@@ -55,6 +55,8 @@ def recipe_text(recipe: Recipe) -> str:
             table.add("title", _item(section.title))
             if section.instructions:
                 table.add("instructions", _item(section.instructions))
+            if section.lesson:
+                table.add("lesson", _item(section.lesson))
             sections.append(table.add("questions", _picks(section.questions)))
         document.add("sections", sections)
     return tomlkit.dumps(document)

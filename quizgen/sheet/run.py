@@ -3,6 +3,7 @@
 import re
 from typing import Literal
 
+from quizgen.bank.lessons import Guess
 from quizgen.bank.notes import Frozen, Mistake, Topic
 from quizgen.bank.pictures import Picture
 from quizgen.errors import QuizgenError, did_you_mean
@@ -16,12 +17,25 @@ Notation = Literal["rows", "columns"]
 Notes = Literal["none", "recap", "full"]
 
 
+class WorkbookLesson(Frozen):
+    """A lesson of the bank, as it is printed. Its prose is Markdown with TeX."""
+
+    explanation: str  # with the still picture
+    guess: Guess | None
+    outcome: str  # the picture after the guess, for the key
+    after: str
+    worked: Problem
+    blanked: Problem
+    blanks: tuple[str, ...]  # the labels of the parts of `blanked` that are left to the student
+
+
 class Section(Frozen):
     """A heading that stands before one of the problems."""
 
     start: int  # the index of its first problem
     title: str  # plain text
     instructions: str = ""  # Markdown with TeX
+    lesson: WorkbookLesson | None = None
 
 
 class Lesson(Frozen):

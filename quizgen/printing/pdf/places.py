@@ -5,7 +5,7 @@ from functools import lru_cache
 from pikepdf import Array, Dictionary, Name, NumberTree, Object, Pdf
 
 from quizgen.printing.pdf.chapter import Places
-from quizgen.render.page.address import SCHEME, Address
+from quizgen.render.page.address import SCHEME, UNMARKED, Address
 from quizgen.sheet.layout import Blank, Box, Rect
 
 
@@ -26,7 +26,8 @@ def take_places(pdf: Pdf, code: str) -> Places:
             left, top, right, bottom = (round(edge, 1) for edge in edges)
             if fields := _fields(url):
                 place = {"page": number, "rect": (left, top, right, bottom)}
-                boxes.append(Box.model_validate(fields | place))
+                if fields["part"] != UNMARKED:
+                    boxes.append(Box.model_validate(fields | place))
             else:
                 lines[url.removeprefix(SCHEME)] = number, (left, top, right, bottom)
             if "/StructParent" in link:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from urllib.parse import parse_qsl, urlencode
 
 SCHEME = "quizgen:"  # prose can link only to http and https, so a question cannot forge these
+UNMARKED = "-"  # in place of a part's name, for boxes that nobody marks
 _ANSWER = f"{SCHEME}answer?"
 
 

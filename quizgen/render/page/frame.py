@@ -1,15 +1,15 @@
 """What a handout, a key and solutions have in common."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from quizgen.language import points
 from quizgen.problem.model import Problem
-from quizgen.render.page.blocks import Block, Blocks, Heading, Part, Picture, Question
+from quizgen.render.page.blocks import Block, Blocks, Heading, PageBreak, Part, Picture, Question
 from quizgen.render.page.inline import Text
 from quizgen.render.page.prose import picture, prose
 from quizgen.render.page.settings import PageSettings
-from quizgen.sheet.run import Sheet, Version
+from quizgen.sheet.run import Sheet, Version, WorkbookLesson
 
 _LONGEST_LABEL = 24  # characters in the footer
 
@@ -39,14 +39,22 @@ def logo(sheet: Sheet, settings: PageSettings, *, cover: bool = False) -> Pictur
 
 
 def in_sections(
-    sheet: Sheet, settings: PageSettings, questions: Sequence[Question]
+    sheet: Sheet,
+    settings: PageSettings,
+    questions: Sequence[Question],
+    write_lesson: Callable[[WorkbookLesson], Iterable[Block]],
+    *,
+    new_pages: bool = False,
 ) -> Iterator[Block]:
-    """Yield the questions under their sections' headings."""
+    """Yield the questions under their sections' headings. A lesson may start a new page."""
     sections = {section.start: section for section in sheet.sections}
     for index, question in enumerate(questions):
         if section := sections.get(index):
+            if new_pages and section.lesson and index:
+                yield PageBreak()
             yield Heading((Text(section.title),), "section")
             yield from prose(section.instructions, settings)
+            yield from write_lesson(section.lesson) if section.lesson else ()
         yield question
 
 

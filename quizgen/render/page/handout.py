@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from quizgen.problem import kinds
 from quizgen.problem.model import Problem
 from quizgen.render.page import frame, front, notes
 from quizgen.render.page.answering import Answering
 from quizgen.render.page.blocks import Block, Blocks, Group, Page, PageBreak, Paragraph, Question
+from quizgen.render.page.key import solved
 from quizgen.render.page.lessons import lesson_blocks
 from quizgen.render.page.phrases import run_on
 from quizgen.render.page.settings import PageSettings
 from quizgen.render.page.sizes import height
+from quizgen.render.page.workbook import lesson_pages
 from quizgen.sheet.run import Sheet, Student, Version
 
 _GENEROUS = 1.2  # an estimated height, against the true one
@@ -44,7 +47,9 @@ def handout(sheet: Sheet, version: Version, student: Student | None = None) -> P
         closing = PageBreak(), *formulas
     else:
         study += formulas
-    blocks = (*opening, *study, *frame.in_sections(sheet, settings, questions), *closing)
+    pages = partial(lesson_pages, settings=settings, solve=solved)
+    body = frame.in_sections(sheet, settings, questions, pages, new_pages=not sheet.compact)
+    blocks = (*opening, *study, *body, *closing)
     footer = frame.footer(frame.lettered(version, settings), version)
     page = settings.page(sheet, sheet.title, blocks, footer)
     return replace(page, blocks=tuple(_evened(blocks, page)))

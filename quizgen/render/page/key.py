@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import assert_never
 
 from quizgen.bank.notes import Mistake
@@ -32,6 +33,7 @@ from quizgen.render.page.prose import prose
 from quizgen.render.page.settings import PageSettings
 from quizgen.render.page.tiles import tiles
 from quizgen.render.page.traces import TraceWriter
+from quizgen.render.page.workbook import lesson_answers
 from quizgen.sheet.run import Sheet, Student, Version
 
 _CHECKED = (
@@ -100,7 +102,8 @@ def _page(
     logo = frame.logo(sheet, settings)
     masthead = replace(masthead, course=sheet.course, label=label, code=version.code, logo=logo)
     questions = [solved(each, n, settings, mistakes) for n, each in enumerate(version.problems, 1)]
-    blocks: Blocks = (masthead, *frame.in_sections(sheet, settings, questions))
+    answers = partial(lesson_answers, settings=settings, solve=solved)
+    blocks: Blocks = (masthead, *frame.in_sections(sheet, settings, questions, answers))
     if settings.large_print:
         blocks = tuple(_notes_apart(blocks))
     return settings.page(sheet, masthead.title, blocks, frame.footer(label, version))

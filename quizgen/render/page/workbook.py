@@ -1,0 +1,64 @@
+"""A lesson in a workbook, and its answers on the key."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from string import ascii_uppercase
+
+from quizgen.problem import kinds
+from quizgen.problem.model import Problem
+from quizgen.render.page import frame
+from quizgen.render.page.address import UNMARKED
+from quizgen.render.page.answering import Answering, options
+from quizgen.render.page.blocks import Block, Group, PageBreak, Question
+from quizgen.render.page.phrases import bold, captioned, run_on
+from quizgen.render.page.prose import prose
+from quizgen.render.page.settings import PageSettings
+from quizgen.sheet.run import WorkbookLesson
+
+# `key.solved`, which is passed in because the key prints lessons too.
+Solve = Callable[[Problem, None, PageSettings, None], Question]
+
+
+def lesson_pages(lesson: WorkbookLesson, settings: PageSettings, solve: Solve) -> Iterator[Block]:
+    """Yield all that comes before a lesson's problems."""
+    _ = settings.words.gettext
+    yield from prose(lesson.explanation, settings)
+    if guess := lesson.guess:
+        ask = captioned(bold(_("Guess before you read on.")), prose(guess.ask, settings))
+        items = tuple(zip(ascii_uppercase, (option.text for option in guess.options), strict=False))
+        yield Group("framed", (*ask, options(items, settings, {})))
+        if not settings.compact:
+            yield PageBreak()  # what follows would give the guess away
+    yield from prose(lesson.after, settings)
+    yield _example(_("A worked example"), lesson.worked, (), settings, solve)
+    yield _example(_("Finish this one"), lesson.blanked, lesson.blanks, settings, solve)
+
+
+def lesson_answers(lesson: WorkbookLesson, settings: PageSettings, solve: Solve) -> Iterator[Block]:
+    """Yield the answer to the guess, the picture that shows it, and the blanks filled in."""
+    _ = settings.words.gettext
+    if guess := lesson.guess:
+        right = next(option.text for option in guess.options if option.right)
+        answer = prose(f"**{right}.** {guess.why}", settings)
+        yield from captioned(bold(_("The guess.")), (*prose(guess.ask, settings), *answer))
+        yield from prose(lesson.outcome, replace(settings, repeating=True))
+    whole = _example(_("Finish this one"), lesson.blanked, (), settings, solve)
+    parts = zip(whole.parts, lesson.blanked.parts, strict=True)
+    yield replace(whole, parts=tuple(shown for shown, part in parts if part.label in lesson.blanks))
+
+
+def _example(
+    title: str, problem: Problem, blanks: tuple[str, ...], settings: PageSettings, solve: Solve
+) -> Question:
+    """Return a problem that earns no points, solved except for the parts named in `blanks`."""
+    solved = solve(problem, None, replace(settings, traces=None), None)
+    intro, asks = frame.intro_and_asks(problem, settings)
+    parts = []
+    for part, asked, shown in zip(problem.parts, asks, solved.parts, strict=True):
+        ask, blocks = asked, shown.blocks
+        if part.label in blanks:
+            room = kinds.room(part)
+            answering = Answering(UNMARKED, part.room, settings, problem.figures)
+            ask, blocks = run_on(ask, answering.instruction(room)), answering.blocks(room)
+        parts.append(replace(shown, points=0, worth="", ask=ask, blocks=blocks))
+    return Question(None, title, intro, tuple(parts))
