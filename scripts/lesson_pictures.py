@@ -20,6 +20,7 @@ from quizgen.gpt2_questions.model import GPT2, run_model
 PICTURES = TEMPLATES / "practice" / "pictures"
 SENTENCE = "The cat licked its paw"
 HEADS = ((4, 3), (4, 11))  # block and head, counted from 0
+ZOOM = 1.15  # on paper, against a phone
 ON_PAPER = {
     "paper": "#ffffff",
     "wash": "#f1f0ec",
@@ -57,6 +58,8 @@ def stills() -> dict[str, str]:
     files = {}
     for name, shape in drawings:
         root = _element(shape)
+        width, height = (f"{ZOOM * float(side):g}" for side in root.attrib["viewBox"].split()[2:])
+        root.attrib |= {"width": width, "height": height}
         root.set("xmlns", "http://www.w3.org/2000/svg")
         files[name] = ElementTree.tostring(root, encoding="unicode") + "\n"
     return files

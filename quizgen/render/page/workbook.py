@@ -61,4 +61,4 @@ def _example(
             answering = Answering(UNMARKED, part.room, settings, problem.figures)
             ask, blocks = run_on(ask, answering.instruction(room)), answering.blocks(room)
         parts.append(replace(shown, points=0, worth="", ask=ask, blocks=blocks))
-    return Question(None, title, intro, tuple(parts))
+    return Question(None, title, intro, tuple(parts), whole=bool(blanks) and not settings.compact)
