@@ -92,14 +92,15 @@ class Bank:
         return sorted(found, key=self._place)
 
     def with_mistake(self, mistake: str) -> Iterator[Question]:
-        """Those that list it, in the order of `questions`. Few other files are parsed."""
+        """Those that list it, in course order but with first steps last. Few others are parsed."""
         for texts in self._texts_by_topic:
             naming = (self.question(id) for id, text in texts.items() if mistake in text)
             yield from sorted((q for q in naming if mistake in q.mistake_ids), key=self._place)
 
     @cached_property
     def _texts_by_topic(self) -> list[dict[str, str]]:
-        ids = (self.ids([topic]) for topic in self.topics)
+        topics = sorted(self.topics, key=lambda name: self.topics[name].only_if_named)
+        ids = (self.ids([topic]) for topic in topics)
         return [{id: _source(*self._files[id]).text for id in some} for some in ids]
 
     def _place(self, question: Question | Listing) -> tuple[int, int]:

@@ -55,11 +55,13 @@ export function showProblem(element, problem, attempt, mode, onChange) {
   });
 }
 
-function showWorked({ form, solution, work }) {
-  work.solution = true;
-  solution.append(form.querySelector("[data-solution]").content);
-  form.replaceChildren(form.querySelector(".asking"), solution);
-  form.classList.add("worked");
+function showWorked(task) {
+  task.work.solution = true;
+  showHelp(task);
+  task.form.classList.add("worked");
+  task.feedback.before(task.solution);
+  // A solution shows all of a vector's arithmetic, but only some of a matrix's.
+  if (task.part.printed.includes(";")) wireTraces(task);
 }
 
 function listenToInputs(task) {

@@ -53,8 +53,8 @@ def test_the_path_leads_through_every_lesson(student):
         assert (picture(student) != before, len(student.text()) > read) == (True, True)
 
         go_on(student)
-        assert student.page.locator("main input").count() == 0
-        worked = student.page.inner_text(".prompt")
+        assert student.page.locator("main input:visible").count() == 0
+        worked = student.page.text_content(".prompt")
         go_on(student)
         assert student.page.text_content(".prompt") != worked
         assert student.page.locator(".task:not(.worked)").count() == len(lesson.blanks)

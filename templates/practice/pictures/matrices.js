@@ -118,7 +118,7 @@ function drawOutput({ weights, output }, { row, entry }) {
   const top = TOP - 40;
   const term = (weight, at) => [
     at ? " + " : "",
-    tinted("accent", format(weight, 2)),
+    tinted("accent", format(weight, 3)),
     "·",
     tinted("warm", format(V[at][entry])),
   ];
@@ -146,7 +146,7 @@ function drawOutput({ weights, output }, { row, entry }) {
     outline(219 + 21 * entry, top + 1, 21, 5 * ROW - 2, "warm", DASHED),
     outline(269 + 35 * entry, top + ROW * row + 1, 33, ROW - 2),
     caption(170, 236, `The weights of “${WORDS[row]}” with column ${entry + 1} of V`),
-    text(170, 263, weights[row].map(term)),
+    text(170, 263, weights[row].map(term), { "font-size": 13.5 }),
     text(170, 290, ["≈ ", tinted("ink", format(output[row][entry], 2), BOLD)], { "font-size": 18 }),
   ];
 }
