@@ -38,7 +38,7 @@ function nextStep() {
   };
   if (due.length) {
     const title = `${counted(due.length, "question")} to review`;
-    const detail = "Doing them again after a break is what makes them stick.";
+    const detail = "Solving a problem again after a break is what makes it stick.";
     return card({ title, detail, go: "Review" }, "review").root;
   }
   if (lesson) {

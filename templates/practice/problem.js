@@ -6,11 +6,13 @@
 
 import { inputsOf, markBoxes, readEntries, wireBoxes, writeEntries } from "./boxes.js";
 import { wireCalculator } from "./calculator.js";
-import { afterPress, onPress, setMarkup, slotsOf, vanish } from "./dom.js";
+import { absorbDoubleTap, afterPress, onPress, setMarkup, slotsOf, vanish } from "./dom.js";
 import { wireEcho } from "./echo.js";
 import { feedback, verdictBox } from "./feedback.js";
 import { judge } from "./judge.js";
 import { wireTraces } from "./trace.js";
+
+const VERDICT_HEIGHT = 50; // pixels that must be on the screen for its first line to be seen
 
 /** The attempt's work on each part, begun if need be. */
 export function worksOf(attempt, problem) {
@@ -122,6 +124,10 @@ function check(task) {
   showVerdict(task);
   showHelp(task);
   task.onChange();
+  if (task.feedback.getBoundingClientRect().top > innerHeight - VERDICT_HEIGHT) {
+    absorbDoubleTap();
+    task.feedback.scrollIntoView({ block: "nearest" });
+  }
 }
 
 /** Nothing is marked in a test, but the student should know of an entry that cannot be read. */
