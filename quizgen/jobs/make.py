@@ -13,7 +13,12 @@ from quizgen.markbook.files import RESPONSES
 from quizgen.markbook.responses import blank_responses
 from quizgen.printing.plan import useful_workers
 from quizgen.printing.prepare import prepare
-from quizgen.printing.proofread import faults_in_problems, faults_in_sheet, naming_the_text
+from quizgen.printing.proofread import (
+    faults_in_lessons,
+    faults_in_problems,
+    faults_in_sheet,
+    naming_the_text,
+)
 from quizgen.printing.publish import as_stored, publish, with_engine
 from quizgen.printing.replacing import locked, replacing, run_to_replace, updating
 from quizgen.printing.tasks import warm_up
@@ -122,7 +127,9 @@ def make(
         drawn = ((bank.question(p.question), p) for v in versions for p in v.problems)
         with (
             updating(folder, same, warnings) if same else replacing(folder, earlier, notes) as new,
-            naming_the_text(faults_in_sheet(sheet), faults_in_problems(drawn)),
+            naming_the_text(
+                faults_in_sheet(sheet), faults_in_problems(drawn), faults_in_lessons(bank)
+            ),
         ):
             run, printing = publish(run, new, pool, progress, earlier=folder if same else None)
     warnings += [*(text for version in versions for text in version.warnings()), *printing]

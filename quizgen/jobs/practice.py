@@ -101,9 +101,7 @@ def practice(
         )
     counts = {question.id: len(question.variants) for question in packed}
     worked = {example.id: example for _, example in results if example}
-    with naming_the_text(
-        faults_in_teaching(whole.topics, {}), faults_in_lessons(whole.lessons.values())
-    ):
+    with naming_the_text(faults_in_teaching(whole.topics, {}), faults_in_lessons(whole)):
         lessons = [
             pack_lesson(id, lesson, worked[lesson.example], counts)
             for id, lesson in whole.lessons.items()

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from itertools import chain
 
-from quizgen.bank.lessons import Lesson
+from quizgen.bank.folders import Bank
 from quizgen.bank.notes import Mistake, Topic
 from quizgen.bank.question import Question
 from quizgen.errors import QuizgenError
@@ -55,9 +55,9 @@ def faults_in_teaching(
             yield from _faults_in_prose(f'mistake "{name}" of mistakes.toml', text)
 
 
-def faults_in_lessons(lessons: Iterable[Lesson]) -> Iterator[Finding]:
+def faults_in_lessons(bank: Bank) -> Iterator[Finding]:
     """The faults in the lessons' prose, each with its file and line."""
-    for lesson in lessons:
+    for lesson in bank.lessons.values():
         for line, text in lesson.passages:
             yield from _faults_in_prose(f"{lesson.file}, line {line}", text)
 

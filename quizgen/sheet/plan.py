@@ -25,7 +25,7 @@ from quizgen.sheet.seen import (
 )
 from quizgen.sheet.symbols import renamed
 from quizgen.sheet.versions import Plan, letter
-from quizgen.sheet.workbook import workbook_lesson
+from quizgen.sheet.workbook import find_lesson, workbook_lesson
 
 MAX_STUDENTS = 5000
 
@@ -33,6 +33,7 @@ MAX_STUDENTS = 5000
 def plan_of(recipe: Recipe, bank: Bank) -> Plan:
     picks = tuple((pick, bank.question(pick.id)) for pick in recipe.picks)
     ids = {question.id for _, question in picks}
+    ids |= {find_lesson(each.lesson, bank).example for each in recipe.sections if each.lesson}
     seen, seen_by = seen_by_class(earlier_runs(recipe), ids, own_numbers=has_own_numbers(recipe))
     return Plan(
         seed=str(recipe.seed),
@@ -56,7 +57,7 @@ def sheet_of(recipe: Recipe, plan: Plan, bank: Bank) -> Sheet:
     for section in recipe.sections:
         lesson = None
         if section.lesson:
-            lesson, shown = workbook_lesson(section.lesson, plan.seed, bank)
+            lesson, shown = workbook_lesson(find_lesson(section.lesson, bank), plan, bank)
             pictures |= shown
         if section.title or section.instructions or lesson:
             texts = {"title": section.title, "instructions": _prose(section.instructions, bank)}

@@ -8,9 +8,14 @@ from quizgen.bank.pictures import Picture, read_picture
 from quizgen.errors import QuizgenError, did_you_mean
 from quizgen.language import words
 from quizgen.problem.draw import DrawKey, draw
+from quizgen.problem.model import Problem
 from quizgen.problem.search import variant_of
 from quizgen.sheet.recipe import Recipe
 from quizgen.sheet.run import WorkbookLesson
+from quizgen.sheet.seen import Seen
+from quizgen.sheet.versions import Plan
+
+MAX_DRAWS = 40  # to find two examples that give no other run away
 
 
 def with_lessons(recipe: Recipe, bank: Bank) -> Recipe:
@@ -34,22 +39,39 @@ def with_lessons(recipe: Recipe, bank: Bank) -> Recipe:
     return recipe.changed(sections=[*sections, *recipe.sections], lessons=False)
 
 
-def workbook_lesson(id: str, seed: str, bank: Bank) -> tuple[WorkbookLesson, dict[str, Picture]]:
-    """Return a lesson with its two examples drawn, and the pictures that it shows."""
+def find_lesson(id: str, bank: Bank) -> Lesson:
     if id not in bank.lessons:
         raise QuizgenError(f'There is no lesson "{id}".{did_you_mean(id, bank.lessons)}')
-    lesson = bank.lessons[id]
+    return bank.lessons[id]
+
+
+def workbook_lesson(
+    lesson: Lesson, plan: Plan, bank: Bank
+) -> tuple[WorkbookLesson, dict[str, Picture]]:
+    """Return a lesson with its two examples drawn, and the pictures that it shows."""
     question = bank.question(lesson.example)
-    worked = draw(question, DrawKey(seed, "worked example"))
-    blanked = draw(question, DrawKey(seed, "blanks"), avoid={variant_of(worked.given)})
+    seen, used = plan.seen.get(question.id, Seen()), set[str]()
+    examples: list[Problem] = []
+    for repeat in range(MAX_DRAWS):
+        problem = draw(question, DrawKey(plan.seed, "example", repeat), avoid=used)
+        used.add(variant_of(problem.given))
+        if not (seen.tells(problem) or seen.repeats(problem)):
+            examples.append(problem)
+        if len(examples) == 2:
+            break
+    if not examples:
+        raise QuizgenError(
+            f"Any worked example of {question.id} would show the answers of an excluded run, or "
+            f"of an unmarked exam in this folder. Name another in {lesson.file}."
+        )
     pictures = lesson.pictures | dict(question.pictures)
     printed = WorkbookLesson(
         explanation=lesson.before + _still(lesson, ".svg", pictures),
         guess=lesson.guess,
         outcome=_still(lesson, ".after.svg", pictures),
         after=lesson.after,
-        worked=worked,
-        blanked=blanked,
+        worked=examples[0],
+        blanked=examples[-1],
         blanks=lesson.blanks,
     )
     return printed, pictures

@@ -57,6 +57,21 @@ def test_a_scanned_lesson_has_boxes_only_for_its_problems(tmp_path):
     assert 'lesson = "softmax"' in read(made.folder / "sheet.toml")
 
 
+def test_a_worked_example_shows_no_answer_of_an_excluded_run(tmp_path):
+    def answers(*problems):
+        return {(part.label, part.printed) for problem in problems for part in problem.parts}
+
+    settings = {"formats": ["html"], "solutions": False, "seed": "one"}
+    exam = quizgen.make(questions=["basics/scale"], versions=2, out=tmp_path / "exam", **settings)
+    section = {"lesson": "scaling", "questions": ["basics/long-vectors"]}
+    book = quizgen.make(
+        sections=[section], exclude=[exam.folder], out=tmp_path / "book", **settings
+    )
+    lesson = book.run.sheet.sections[0].lesson
+    asked = answers(*(version.problems[0] for version in exam.run.versions))
+    assert asked.isdisjoint(answers(lesson.worked, lesson.blanked))
+
+
 def test_a_workbook_s_questions_cannot_be_chosen(tmp_path):
     with pytest.raises(QuizgenError, match="takes its questions from the lessons"):
         quizgen.make("workbook", topics=["masks"], out=tmp_path / "run")
