@@ -20,6 +20,7 @@ Notes = Literal["none", "recap", "full"]
 class WorkbookLesson(Frozen):
     """A lesson of the bank, as it is printed. Its prose is Markdown with TeX."""
 
+    summary: str
     explanation: str  # with the still picture
     guess: Guess | None
     outcome: str  # the picture after the guess, for the key

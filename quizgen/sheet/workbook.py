@@ -66,6 +66,7 @@ def workbook_lesson(
         )
     pictures = lesson.pictures | dict(question.pictures)
     printed = WorkbookLesson(
+        summary=lesson.summary,
         explanation=lesson.before + _still(lesson, ".svg", pictures),
         guess=lesson.guess,
         outcome=_still(lesson, ".after.svg", pictures),

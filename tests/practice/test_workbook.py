@@ -30,8 +30,8 @@ def test_the_workbook_has_every_lesson_and_its_key_every_answer(tmp_path):
     )
     handout, key = read(*made.handouts), read(*made.keys)
     assert titles[5] == "Picking one word"
-    for text in (handout, key):
-        assert re.findall(r">Lesson \d+: (.*?)<", text) == titles
+    for text, times in ((handout, 2), (key, 1)):  # the handout starts with a list of them
+        assert re.findall(r">Lesson \d+: (.*?)<", text) == titles * times
         assert text.count("<img") == 12
     assert handout.count("A worked example") == handout.count("Guess before you read on") == 13
     why = "The gaps between the scores grow."

@@ -50,7 +50,7 @@ def in_sections(
     sections = {section.start: section for section in sheet.sections}
     for index, question in enumerate(questions):
         if section := sections.get(index):
-            if new_pages and section.lesson and index:
+            if new_pages and section.lesson and (index or len(sections) > 1):
                 yield PageBreak()
             yield Heading((Text(section.title),), "section")
             yield from prose(section.instructions, settings)

@@ -14,7 +14,7 @@ from quizgen.render.page.lessons import lesson_blocks
 from quizgen.render.page.phrases import run_on
 from quizgen.render.page.settings import PageSettings
 from quizgen.render.page.sizes import height
-from quizgen.render.page.workbook import lesson_pages
+from quizgen.render.page.workbook import contents, lesson_pages
 from quizgen.sheet.run import Sheet, Student, Version
 
 _GENEROUS = 1.2  # an estimated height, against the true one
@@ -49,7 +49,7 @@ def handout(sheet: Sheet, version: Version, student: Student | None = None) -> P
         study += formulas
     pages = partial(lesson_pages, settings=settings, solve=solved)
     body = frame.in_sections(sheet, settings, questions, pages, new_pages=not sheet.compact)
-    blocks = (*opening, *study, *body, *closing)
+    blocks = (*opening, *study, *contents(sheet, settings), *body, *closing)
     footer = frame.footer(frame.lettered(version, settings), version)
     page = settings.page(sheet, sheet.title, blocks, footer)
     return replace(page, blocks=tuple(_evened(blocks, page)))

@@ -9,14 +9,23 @@ from quizgen.problem.model import Problem
 from quizgen.render.page import frame
 from quizgen.render.page.address import UNMARKED
 from quizgen.render.page.answering import Answering, options
-from quizgen.render.page.blocks import Block, Group, PageBreak, Question
+from quizgen.render.page.blocks import Block, Group, Heading, PageBreak, Question
+from quizgen.render.page.inline import Text
 from quizgen.render.page.phrases import bold, captioned, run_on
 from quizgen.render.page.prose import prose
 from quizgen.render.page.settings import PageSettings
-from quizgen.sheet.run import WorkbookLesson
+from quizgen.sheet.run import Sheet, WorkbookLesson
 
 # `key.solved`, which is passed in because the key prints lessons too.
 Solve = Callable[[Problem, None, PageSettings, None], Question]
+
+
+def contents(sheet: Sheet, settings: PageSettings) -> Iterator[Block]:
+    """Yield the list of the sheet's lessons, if it has several."""
+    lessons = [(section.title, section.lesson) for section in sheet.sections if section.lesson]
+    for title, lesson in lessons if len(lessons) > 1 else ():
+        yield Heading((Text(title),), "minor")
+        yield from prose(lesson.summary, settings)
 
 
 def lesson_pages(lesson: WorkbookLesson, settings: PageSettings, solve: Solve) -> Iterator[Block]:
@@ -51,6 +60,8 @@ def _example(
     title: str, problem: Problem, blanks: tuple[str, ...], settings: PageSettings, solve: Solve
 ) -> Question:
     """Return a problem that earns no points, solved except for the parts named in `blanks`."""
+    plain = tuple(part.model_copy(update={"exact_form": ""}) for part in problem.parts)
+    problem = problem.model_copy(update={"parts": plain})
     solved = solve(problem, None, replace(settings, traces=None), None)
     intro, asks = frame.intro_and_asks(problem, settings)
     parts = []
