@@ -83,6 +83,8 @@ def _check_parts(question: Question, source: Source) -> None:
             _check_step(part.answer, question, source, ("parts", index, "answer"))
         for formula in filter(None, (part.accept, *(option.right for option in part.options))):
             _check(formula, question, everything)
+        for formula in part.mistakes.values():
+            _check(formula, question, everything)
         for formula in filter(None, (part.labels, part.columns)):
             _check(formula, question, _Visible(question.visible))
         if part.verify:
@@ -132,7 +134,7 @@ def _check_variables(question: Question, source: Source) -> None:
     fixed = [formula for figure in question.figures.values() for formula in figure.formulas]
     for index, part in enumerate(question.parts):
         fixed += [option.right for option in part.options]
-        fixed += filter(None, [part.accept, part.labels, part.columns])
+        fixed += filter(None, [part.accept, part.labels, part.columns, *part.mistakes.values()])
         if part.symbolic and (stray := sorted(part.model_fields_set & _FOR_NUMBERS)):
             raise source.error(
                 ("parts", index, stray[0]),

@@ -92,6 +92,8 @@ class PartSpec(Frozen):
     order: Annotated[tuple[ProseField, ...], Field(max_length=12)] = ()
     pairs: Annotated[tuple[Pair, ...], Field(max_length=12)] = ()
     extra: Annotated[tuple[ProseField, ...], Field(max_length=6)] = ()
+    # For each mistake, the items that it puts in the boxes, numbered as the file lists them
+    mistakes: Annotated[dict[str, FormulaField], Field(max_length=12, default_factory=dict)]
 
     # An open question
     model: ProseField = Prose()
@@ -110,6 +112,11 @@ class PartSpec(Frozen):
                 raise ValueError(f'"{stray[0]}" is only for a part with "{owner}". Take it out.')
         if ("decimals" in written) + (self.digits is not None) + (self.exact or self.shape) > 1:
             raise ValueError('a part takes only one of "decimals", "digits" and "exact".')
+        if self.mistakes and not (self.order or self.pairs):
+            raise ValueError(
+                '"mistakes" is only for a part with "order" or "pairs". '
+                "Put other mistakes under [mistakes], above the parts."
+            )
         if len(self.options) == 1:
             raise ValueError("a choice needs two options or more.")
         if 0 < len(self.order) < 3:
@@ -254,6 +261,7 @@ class Question(QuestionFile):
     @property
     def mistake_ids(self) -> list[str]:
         picked = [option.mistake for part in self.parts for option in part.options]
+        picked += [mistake for part in self.parts for mistake in part.mistakes]
         return list(dict.fromkeys(filter(None, [*self.mistakes, *picked])))
 
     def gives_away(self, other: "Question") -> bool:

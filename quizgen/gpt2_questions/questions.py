@@ -52,7 +52,9 @@ def _contents(heads: list[Head], ids: tuple[int, ...]) -> Iterator[tuple[str, di
         yield "read-a-map", {**_stored([head for head, _ in readable]), "cases": cases}
     clear = patterns.clearest(heads, ids)
     if len(set(found := [name for name, _ in clear])) > 1:
-        yield "name-the-pattern", {**_stored([head for _, head in clear]), "found": found}
+        copies = patterns.repeats(ids)
+        repeats = {"repeated": list(copies), "copies": list(copies.values())}
+        yield "name-the-pattern", {**_stored([h for _, h in clear]), "found": found, **repeats}
     if sinks := patterns.sinks(heads):
         yield "find-the-sink", _stored(sinks)
     if masked := patterns.worth_masking(heads):
@@ -76,9 +78,11 @@ def _printable(text: str, longest: int = 16) -> str:
 
 @cache
 def _templates() -> Environment:
-    """A question has its own {{ }}, so these templates use << >> and <% %>."""
+    """A question has its own {{ }}, so these templates use << >>, <% %> and <# #>."""
     jinja = Environment(
         loader=FileSystemLoader(TEMPLATES / "heads", encoding="utf-8"),
+        comment_start_string="<#",
+        comment_end_string="#>",
         variable_start_string="<<",
         variable_end_string=">>",
         block_start_string="<%",

@@ -53,6 +53,7 @@ def _used(question: Question) -> set[str]:
     formulas = [*question.steps.values()]
     formulas += [formula for changes in question.mistakes.values() for formula in changes.values()]
     formulas += [option.right for part in question.parts for option in part.options]
+    formulas += [formula for part in question.parts for formula in part.mistakes.values()]
     formulas += [insert.formula for prose in question.key_prose() for insert in prose.inserts]
     return {name for formula in formulas for name in formula.names if name.startswith("_")}
 

@@ -61,14 +61,18 @@ def assert_only_the_key_fills_the_gaps(problem, call, expected, **names):
 @pytest.mark.parametrize("queries_first", BOTH)
 @pytest.mark.parametrize("marks", range(3))
 @pytest.mark.parametrize("leading", [(2,), (2, 6)])
-def test_fill_the_line(queries_first, marks, leading):
-    problem = problem_in(
-        "code", "fill-the-line", queries_first=queries_first, marks=marks, last=len(leading) + 1
-    )
+@pytest.mark.parametrize(("q_columns", "k_columns"), list(product(BOTH, BOTH)))
+def test_fill_the_line(queries_first, marks, leading, q_columns, k_columns):
+    boolean = q_columns == (len(leading) == 1)
+    own = {"queries_first": queries_first, "marks": marks, "last": len(leading) + 1}
+    own |= {"q_columns": q_columns, "k_columns": k_columns}
+    problem = problem_in("code", "fill-the-line", boolean=boolean, from_end=k_columns, **own)
     q, k, v = normal((*leading, 3, 4), (*leading, 5, 4), (*leading, 5, 4))
     allowed = engine.causal_mask(3, 5)
     mask = [allowed, ~allowed, np.where(allowed, 0, -np.inf)][marks]
-    args = (q, k, v, mask if queries_first else mask.T)
+    mask = mask if boolean else 1 * mask
+    stored = (q.swapaxes(-2, -1) if q_columns else q, k.swapaxes(-2, -1) if k_columns else k)
+    args = (*stored, v, mask if queries_first else mask.T)
     expected = engine.attention(q, k, v, mask=allowed).output
     assert_only_the_key_fills_the_gaps(problem, "attend(*args)", expected, args=args)
 

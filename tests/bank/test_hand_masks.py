@@ -22,7 +22,7 @@ CASES = {
         ],
     ),
     "change-a-token": (
-        {"position": "3", "old": "2", "new": "14", "fate": '"can change"'},
+        {"window": "5", "position": "3", "old": "2", "new": "14", "fate": '"can change"'},
         ["C D E", "0 0 4 3 12/5"],
     ),
     "count-pairs": ({"n": "12", "position": "5"}, ["7", "78", "66"]),
@@ -66,7 +66,7 @@ def test_the_key_matches_a_hand_calculation(name):
 
 
 def test_the_outputs_before_a_changed_token_cannot_change():
-    own = {"position": "3", "fate": '"cannot change"'}
+    own = {"window": "5", "position": "3", "fate": '"cannot change"'}
     problem = draw(Bank().question("masks/change-a-token"), DrawKey("hand"), own=own)
     assert problem.parts[0].printed == "A B"
 

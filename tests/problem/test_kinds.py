@@ -61,12 +61,26 @@ def test_a_matching_lists_a_shared_item_once_and_its_extras_too():
         ('order = ["x", "y", "z"]\nextra = ["w"]', 'only for a part with "pairs"'),
         ('order = ["x", "y", "{{ s }}"]\n[steps]\ns = "1"', "give it away"),
         ('model = "M"\ncredit = [{ text = "A", shar = 2 }]', 'Did you mean "share"'),
+        ('order = ["x", "y", "z"]\nmistakes = { m = [1, 2] }', "3 whole numbers from 1 to 3"),
+        ('order = ["x", "y", "z"]\nmistakes = { m = [0, 1, 2] }', "3 whole numbers from 1 to 3"),
+        ('order = ["x", "y", "z"]\nmistakes = { m = ["y", "x", "z"] }', "3 whole numbers"),
+        ('order = ["x", "y", "z"]\nmistakes = { m = [2, 2, 1] }', "each item once"),
+        ('order = ["x", "y", "z"]\nmistakes = { m = [1, 2, 3] }', "gives the right answer"),
+        ('order = ["x", "y", "z"]\nmistakes = { m = "nothing" }', "nothing"),
+        ('model = "M"\ncredit = "C"\nmistakes = { m = [1] }', 'only for a part with "order"'),
         ('model = "M"\ncredit = 3', "text in quotes"),
     ],
 )
 def test_a_part_that_cannot_work_is_refused(keys, words):
     with pytest.raises(QuizgenError, match=words):
         part(keys)
+
+
+def test_a_mistake_in_a_matching_counts_every_pair_and_then_the_extras():
+    keys = 'pairs = [["a", "x"], ["b", "y"], ["c", "x"]]\nextra = ["z"]\nmistakes.m = [4, 3, 2]'
+    drawn = part(keys)
+    text = {option.letter: option.text for option in drawn.options}
+    assert [text[letter] for letter in drawn.wrong[0].printed.split()] == ["z", "x", "y"]
 
 
 def test_a_guide_of_steps_follows_the_points():

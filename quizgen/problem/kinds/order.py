@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 def build(spec: PartSpec, index: int, solved: "Solved") -> dict[str, Any]:
     texts = solved.distinct([solved.handout(item) for item in spec.order])
     sampler = Sampler(solved.exact.key, "order", index)
-    return {"kind": "order", **lettered(texts, list(range(len(texts))), sampler)}
+    fields = lettered(texts, list(range(len(texts))), sampler)
+    return {"kind": "order", "wrong": wrong_answers(spec, solved, texts, fields), **fields}
 
 
 def lettered(texts: list[str], right: list[int], sampler: Sampler) -> dict[str, Any]:
@@ -39,6 +40,27 @@ def lettered(texts: list[str], right: list[int], sampler: Sampler) -> dict[str, 
         "answer": letters,
         "printed": " ".join(letters),
     }
+
+
+def wrong_answers(
+    spec: PartSpec, solved: "Solved", texts: list[str], fields: dict[str, Any]
+) -> list[Wrong]:
+    """The letters that each of the part's mistakes gives. `texts` are its items, as listed."""
+    letter = {option.text: option.letter for option in fields["options"]}
+    boxes, found = len(fields["answer"]), []
+    for mistake, formula in spec.mistakes.items():
+        value = solved.draw.working.evaluate(formula)
+        numbers = value.tolist() if value.shape == (boxes,) and value.dtype != bool else [0]
+        if not set(numbers) <= set(range(1, len(texts) + 1)):
+            raise formula.error(f"must list {boxes} whole numbers from 1 to {len(texts)}")
+        if spec.order and len(set(numbers)) < boxes:
+            raise formula.error("must use each item once")
+        letters = [letter[texts[int(number) - 1]] for number in numbers]
+        if letters != fields["answer"]:
+            found.append(Wrong(mistake=mistake, answer=list(letters), printed=" ".join(letters)))
+        elif not formula.names:  # a drawn one may be right by chance
+            raise formula.error("gives the right answer")
+    return found
 
 
 def room(part: Part) -> Letters:
