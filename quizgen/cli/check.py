@@ -10,6 +10,7 @@ from quizgen.cli.progress import progress_bar
 from quizgen.errors import counted
 from quizgen.jobs.check import SEEDS, check
 from quizgen.problem.audit import Audit, Fault
+from quizgen.sheet.same_answers import SameAnswers
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -17,7 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "ids",
         nargs="*",
         metavar="ID",
-        help="a question or a topic (default: all of --bank, or else all shipped questions)",
+        help="questions, topics or one recipe (default: all of --bank, or else the shipped bank)",
     )
     parser.add_argument(
         "--seeds", type=int, default=SEEDS, metavar="N", help=f"draws of each (default: {SEEDS})"
@@ -29,15 +30,28 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     with progress_bar() as progress:
-        audits = check(
+        checked = check(
             args.ids, banks=args.bank, seeds=args.seeds, jobs=args.jobs, progress=progress
-        ).audits
+        )
+    audits, same, banks = checked.audits, checked.same_answers, list(map(Path, checked.banks))
     if args.json:
-        print_json([_as_json(audit, args.bank) for audit in audits])
+        sheet = {"same_answers": vars(same) | {"share": same.share}} if same else {}
+        print_json([_as_json(audit, banks) | sheet for audit in audits])
     else:
         _print_table(audits)
-        _print_faults(audits, args.seeds, args.bank)
+        _print_faults(audits, args.seeds, banks)
+        if same:
+            _print_same_answers(same)
     return int(any(audit.faults for audit in audits))
+
+
+def _print_same_answers(same: SameAnswers) -> None:
+    say(
+        f"The same answer on every paper, even with each student's own numbers: {same.points:g} "
+        f"of {counted(same.total, 'point')} ({same.share:.0%})."
+    )
+    if same.parts:
+        say(f"  They are in {', '.join(same.parts)}.")
 
 
 def _show(audit: Audit, fault: Fault, banks: list[Path]) -> str:

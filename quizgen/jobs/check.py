@@ -1,5 +1,6 @@
-"""Auditing questions over many seeds."""
+"""Auditing questions, or a recipe's questions, over many seeds."""
 
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -10,6 +11,10 @@ from quizgen.bank.source import Source
 from quizgen.errors import QuizgenError
 from quizgen.printing.proofread import Proofreader, faults_in_teaching
 from quizgen.problem.audit import Audit, Fault, audit
+from quizgen.sheet.choose import choose
+from quizgen.sheet.plan import plan_of
+from quizgen.sheet.recipe import Recipe, read_recipe, shipped_recipes
+from quizgen.sheet.same_answers import SameAnswers, find_same_answers
 from quizgen.system.pool import Progress, run_all
 
 SEEDS = 20
@@ -21,6 +26,8 @@ class Checked:
     """What `check` found."""
 
     audits: tuple[Audit, ...]  # one for each question
+    banks: tuple[Path | str, ...] = ()  # the own banks that were used, with a recipe's
+    same_answers: SameAnswers | None = None  # for a recipe whose questions have no fault
 
     @property
     def faults(self) -> tuple[str, ...]:
@@ -52,14 +59,38 @@ def check(
     """Audit the named questions and topics on the seeds "1", "2" and so on.
 
     With no name, that is every question in `banks` or, with no banks, the shipped ones.
+    The one name can also be a recipe: a shipped one, a file or a run's folder.
     """
     if not 1 <= seeds <= MAX_SEEDS:
         raise QuizgenError(f"The number of seeds must be from 1 to {MAX_SEEDS:,}, not {seeds}.")
     bank = Bank(banks)
+    if recipe := _recipe(bank, names):
+        banks = [*recipe.bank, *banks]
+        bank = Bank(banks)
+        recipe = choose(recipe.changed(seed=recipe.seed or "1"), bank)
+        names = [pick.id for pick in recipe.picks]
     ids = _named(bank, names) if names else _own(bank) if banks else bank.ids()
     _refuse_unreadable(bank, ids)
     task = partial(_audit, tuple(banks), seeds)
-    return Checked(tuple(run_all(task, ids, jobs=jobs, progress=progress)))
+    audits = tuple(run_all(task, ids, jobs=jobs, progress=progress))
+    if recipe is None or any(audit.faults for audit in audits):
+        return Checked(audits, tuple(banks))
+    return Checked(audits, tuple(banks), find_same_answers(plan_of(recipe, bank)))
+
+
+def _recipe(bank: Bank, names: Sequence[str]) -> Recipe | None:
+    """Return the recipe that is named, if any. A topic or a question of that name comes first."""
+
+    def is_recipe(name: str) -> bool:
+        path = Path(name)
+        if str(path) in bank.topics or f"{path.parent.name}/{path.stem}" in bank.ids():
+            return False
+        return name in shipped_recipes() or any(map(os.path.isfile, (path, path / "sheet.toml")))
+
+    recipes = list(filter(is_recipe, names))
+    if recipes and len(names) > 1:
+        raise QuizgenError(f'"{recipes[0]}" is a recipe. Check it alone, with no other name.')
+    return read_recipe(recipes[0]) if recipes else None
 
 
 def _named(bank: Bank, names: Iterable[str]) -> list[str]:
