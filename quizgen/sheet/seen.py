@@ -135,7 +135,7 @@ def _in_any_order(problem: Problem) -> str:
     def unordered(value: object) -> str:
         if isinstance(value, list):
             return f"[{' '.join(sorted(map(unordered, value)))}]"
-        return variant_of({"": value})
+        return str(round(value, 8) + 0.0 if isinstance(value, int | float) else value)
 
     return unordered([*problem.given.values()])
 

@@ -1,5 +1,6 @@
 """Finding a handout's blank lines and boxes, each of which the engines make a link."""
 
+import re
 from functools import lru_cache
 
 from pikepdf import Array, Dictionary, Name, NumberTree, Object, Pdf
@@ -7,6 +8,10 @@ from pikepdf import Array, Dictionary, Name, NumberTree, Object, Pdf
 from quizgen.printing.pdf.chapter import Places
 from quizgen.render.page.address import SCHEME, UNMARKED, Address
 from quizgen.sheet.layout import Blank, Box, Rect
+
+_URL = re.compile(rb"/URI \((%s[^()]*)\)" % SCHEME.encode())  # within a string, a ( is escaped
+_RECT = re.compile(rb"/Rect \[([^\]]*)\]")
+_PARENT = re.compile(rb"/StructParent (\d+)")
 
 
 def take_places(pdf: Pdf, code: str) -> Places:
@@ -17,11 +22,11 @@ def take_places(pdf: Pdf, code: str) -> Places:
     for number, page in enumerate(pdf.pages, 1):
         others = []
         for link in page.obj["/Annots"].as_list() if "/Annots" in page.obj else ():
-            url = str(link["/A"]["/URI"]) if "/A" in link and "/URI" in link["/A"] else ""
-            if not url.startswith(SCHEME):
+            entries = link.unparse(resolved=True)  # one call is much quicker than one for each
+            if not (ours := _URL.search(entries)) or not (rect := _RECT.search(entries)):
                 others.append(link)
                 continue
-            x0, y0, x1, y1 = map(float, link["/Rect"].unparse().strip(b"[]").split())
+            url, (x0, y0, x1, y1) = ours[1].decode(), map(float, rect[1].split())
             edges = min(x0, x1), height - max(y0, y1), max(x0, x1), height - min(y0, y1)
             left, top, right, bottom = (round(edge, 1) for edge in edges)
             if fields := _fields(url):
@@ -30,8 +35,8 @@ def take_places(pdf: Pdf, code: str) -> Places:
                     boxes.append(Box.model_validate(fields | place))
             else:
                 lines[url.removeprefix(SCHEME)] = number, (left, top, right, bottom)
-            if "/StructParent" in link:
-                _untag(tags[int(link["/StructParent"])])
+            if parent := _PARENT.search(entries):
+                _untag(tags[int(parent[1])])
         if others:
             page.obj.Annots = Array(others)
         elif "/Annots" in page.obj:
