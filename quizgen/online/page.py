@@ -80,7 +80,7 @@ def without_key(part: Part) -> Part:
         printed = "; ".join([" ".join([cell] * room.columns)] * room.rows)
     # The points at which the key is compared were chosen by the size of its values.
     variables = tuple(
-        each.model_copy(update={"values": (str(3 + 2 * n), str(41 - 2 * n))})
+        each.model_copy(update={"values": (f"{3 + n}", f"{41 - n}", f"1/{3 + n}", f"1/{41 - n}")})
         for n, each in enumerate(part.variables)
     )
     options = tuple(Option(letter=each.letter, text=each.text, why="") for each in part.options)

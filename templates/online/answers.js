@@ -24,12 +24,23 @@ export function stateOf(part, entries) {
   const text = textOf(part, entries);
   if (text === BLANK) return { status: "blank", cells: [] };
   if (["open", "choice"].includes(part.kind)) return { status: "complete", cells: [] };
+  if (part.kind === "expression" && hasValueSomewhere(part, text)) {
+    return { status: "complete", cells: [] };
+  }
   const kind = kindOf(part);
   const states = kind.states(part, entries, part.printed);
   const cells = states.map((state) => (state === "unreadable" ? state : ""));
   const hasGaps = states.includes("blank");
   const reason = kind.whole(part, entries).reason ?? (!hasGaps && readAnswer(text, part).reason);
   return { status: reason ? "unreadable" : hasGaps ? "unfinished" : "complete", cells, reason };
+}
+
+/** The page's points are arbitrary, so ln(1 - s) may have no value at most of them. */
+function hasValueSomewhere(part, text) {
+  return part.variables[0].values.some((_, at) => {
+    const variables = part.variables.map((each) => ({ ...each, values: [each.values[at]] }));
+    return readAnswer(text, { ...part, variables }).status === "read";
+  });
 }
 
 /** A responses file. As in quizgen/tables/table.py, no cell can start a spreadsheet's formula. */

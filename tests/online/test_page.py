@@ -171,3 +171,13 @@ def test_the_page_follows_a_make_up_and_holds_no_spare(tmp_path):
         _, papers = unpacked((run / "handouts/online.html").read_text("utf-8"))
         assert {paper["code"] for paper in papers} == held
         reprint(run)
+
+
+def test_a_formula_that_has_a_value_only_for_probabilities_can_be_read(every_kind, page):
+    begin(page, every_kind.folder, ANN)
+    parts = named_parts(every_kind.run.versions[0]).items()
+    name, part = next(each for each in parts if each[1].kind == "expression")
+    box, letter = page.locator(f"#part-{name} input"), part.variables[0].name
+    for typed, is_read in ((f"ln(0.1 - {letter})", True), (f"ln(0.1 - {letter}", False)):
+        box.fill(typed)
+        expect(page.locator("#unreadable")).to_be_visible(visible=not is_read)
