@@ -13,6 +13,7 @@ from quizgen.online.page import online_page
 from quizgen.sheet.store import read_run
 from tests.course.classroom import ANN, BOB, ROSTER, ZOE, homework, scores, solved
 from tests.online.student import begin, save
+from tests.web.teacher import Teacher
 
 
 @pytest.fixture
@@ -181,3 +182,14 @@ def test_a_formula_that_has_a_value_only_for_probabilities_can_be_read(every_kin
     for typed, is_read in ((f"ln(0.1 - {letter})", True), (f"ln(0.1 - {letter}", False)):
         box.fill(typed)
         expect(page.locator("#unreadable")).to_be_visible(visible=not is_read)
+
+
+def test_the_teachers_page_makes_the_homework_page(tmp_path):
+    teacher = Teacher(tmp_path / "output")
+    teacher.start_from()
+    assert 'name="online"' in teacher.get("").text
+    teacher.post("draft/settings", {"online": True})
+    name = teacher.make()
+    assert "Homework page" in teacher.get(f"runs/{name}").text
+    assert "data-paper" in teacher.get(f"runs/{name}/files/handouts/online.html").text
+    teacher.state.jobs.close()
