@@ -11,6 +11,7 @@ from quizgen.render import WRITERS, page_pdf
 from quizgen.render.html import html
 from quizgen.render.page.final_answers import Slip
 from quizgen.render.page.handout import handout
+from quizgen.sheet.run import Section
 from tests.render.samples import part, problem, sheet, version
 
 both = pytest.mark.parametrize("engine", ["weasyprint", "typst"])
@@ -64,6 +65,14 @@ def test_the_paper_says_that_tokens_are_rows(cover, notation, said):
 def test_a_tall_question_starts_below_its_title(engine, tall):
     texts = page_texts(page_pdf(handout(sheet(), version(problem(part("1")), tall)), engine))
     assert "Many words" in next(text for text in texts if "Tall" in text)
+
+
+@both
+def test_a_heading_stays_with_a_question_that_is_taller_than_a_page(engine):
+    tall = problem(*(part("1", label, room=2) for label in "abcdefgh"), title="Tall")
+    exam = sheet(cover=True, sections=(Section(start=0, title="Heading"),))
+    texts = page_texts(page_pdf(handout(exam, version(tall)), engine))
+    assert "Tall" in next(text for text in texts if "Heading" in text)
 
 
 def test_three_short_answers_do_not_get_a_page_to_themselves():

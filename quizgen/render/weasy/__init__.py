@@ -5,17 +5,30 @@ finished boxes are moved, which costs next to nothing.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from quizgen.render.html import html, styles
-from quizgen.render.page.blocks import Page
+from quizgen.render.page.blocks import Block, Page, Question
+from quizgen.render.page.sizes import height
+from quizgen.render.page.walk import lead_in
 from quizgen.render.weasy.engine import to_pdf
 
 _SPARE = 2  # CSS pixels that stay free at the foot of a page
 
 
 def weasy_pdf(page: Page) -> bytes:
+    page = replace(page, blocks=tuple(_with_headings_kept(page)))
     return to_pdf(html(page, on_paper=True), styles(page, on_paper=True), _fill_pages)
+
+
+def _with_headings_kept(page: Page) -> Iterator[Block]:
+    """Let a question break if, kept whole, it might leave its section's heading alone on a page."""
+    for n, block in enumerate(page.blocks):
+        if isinstance(block, Question) and (start := lead_in(page.blocks[:n])) < n:
+            fits = height(page.blocks[start : n + 1], page.width) <= page.height
+            block = replace(block, whole=block.whole and fits)
+        yield block
 
 
 def _fill_pages(document: Any) -> None:
