@@ -67,14 +67,16 @@ def write_marks(
         pdfs = [name for name in ours if name.endswith(".pdf") and (folder / name).is_file()]
         printed = {name: before.get("pdfs", {}).get(name) for name in pdfs}
         pages = _write_feedback(book, marks, scratch, printed if pdf or pdfs else None, work)
-        if by_hand_in(folder) != by_hand:
-            raise QuizgenError(f"{folder / BY_HAND} was saved meanwhile. Mark again to read it.")
-        write_file(folder / BY_HAND, by_hand_csv(marks, plain, strays))  # its edits are in the book
         files = (BY_HAND, *views, *pages)
         data |= {"files": files, "pdfs": {name: digest for name, digest in pages.items() if digest}}
         data["notices"] = [vars(n) | {"text": as_message(n.text).what} for n in marks.notices]
         (scratch / MANIFEST).write_bytes(json.dumps(data).encode())
         (scratch / STAMP).write_bytes(b"%d" % book.last_number())
+    # No edited copy of this one is kept, since its edits are in the book.
+    if by_hand_in(folder) != by_hand:
+        raise QuizgenError(f"{folder / BY_HAND} was saved meanwhile. Mark again to read it.")
+    write_file(folder / BY_HAND, by_hand_csv(marks, plain, strays))
+    (folder / MANIFEST).touch()  # its time says when the folder was last up to date
     return files
 
 
