@@ -23,7 +23,7 @@ from quizgen.errors import QuizgenError, did_you_mean
 FOLDER = "lessons"
 STILLS = TEMPLATES / "stills"  # NAME.svg and NAME.after.svg, for each moving picture
 
-_AFTER = re.compile(r"(?im)^#+[^\S\n]*after the picture:?[^\S\n]*$")
+_AFTER = re.compile(r"(?im)^#+[^\S\n]*after\sthe\spicture:?[^\S\n]*$")
 
 
 class GuessOption(Frozen):

@@ -45,6 +45,7 @@ export function showIdea(root, lesson) {
     });
     if (view.guess) {
       view.say.textContent = say;
+      view.further.textContent = picture.further;
       onPress(view.showMe, () => {
         change(goal);
         view.verdict.focus({ preventScroll: true });

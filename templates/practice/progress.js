@@ -80,6 +80,14 @@ export function chosenQuestions({ topics, level, byHand } = currentChoice()) {
   );
 }
 
+/** The problems of the finished lessons, while others remain and the student chose no topic. */
+export function learnedSoFar() {
+  const { topics, level } = currentChoice();
+  if (topics.length || level || !nextLesson()) return [];
+  const ids = [...lessons.values()].filter(isFinished).flatMap(({ problems }) => problems);
+  return chosenQuestions().filter(({ id }) => ids.includes(id));
+}
+
 /** A miss whose wait is over; else one whose day has come; else a new one; else the soonest. */
 export function nextQuestion(pool, current) {
   const others = pool.filter((question) => question !== current);

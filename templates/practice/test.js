@@ -7,6 +7,7 @@ import { markOf, showProblem, worksOf } from "./problem.js";
 import {
   chosenQuestions,
   isCurrent,
+  learnedSoFar,
   mixedQuestions,
   newAttempt,
   recordMistakes,
@@ -60,9 +61,11 @@ export function testView(number) {
 }
 
 function testStart(test) {
-  const pool = chosenQuestions();
+  const learned = learnedSoFar();
+  const pool = learned.length ? learned : chosenQuestions();
+  const source = counted(pool.length, "question") + (learned.length ? " from your lessons" : "");
   if (!pool.length && !test) return message("Nothing to test", NOTHING_CHOSEN);
-  const view = copy("test-start", { chosen: `It draws on ${counted(pool.length, "question")}.` });
+  const view = copy("test-start", { chosen: `It draws on ${source}.` });
   if (!test) {
     view.resume.remove();
     if (saved.test?.finished === false) {

@@ -37,7 +37,7 @@ def solve(student, id):
 
 
 def picture(student):
-    return student.page.locator(".frame svg").get_attribute("aria-label")
+    return student.page.locator(".moving-picture svg").get_attribute("aria-label")
 
 
 def test_the_path_leads_through_every_lesson(student):
@@ -98,9 +98,9 @@ def test_a_finger_turns_the_arrow_and_picks_a_cell(student):
     student.visit("lesson", "words-as-vectors")
     student.page.get_by_role("button", name="Negative").tap()
     student.page.locator(".shield").wait_for(state="detached")
-    student.page.locator(".frame").scroll_into_view_if_needed()
+    student.page.locator(".moving-picture").scroll_into_view_if_needed()
     handle, frame = (
-        student.page.locator(name).bounding_box() for name in (".handle", ".frame svg")
+        student.page.locator(name).bounding_box() for name in (".handle", ".moving-picture svg")
     )
     x, y = handle["x"] + handle["width"] / 2, handle["y"] + handle["height"] / 2
     mirrored = 2 * frame["x"] + frame["width"] - x  # from (1, 2) to (-1, 2)
@@ -113,7 +113,7 @@ def test_a_finger_turns_the_arrow_and_picks_a_cell(student):
 
     student.visit("lesson", "matrices")
     student.page.get_by_role("button", name="Also 2").tap()
-    student.page.locator(".frame").get_by_text("?").tap()
+    student.page.locator(".moving-picture").get_by_text("?").tap()
     assert picture(student).endswith("Row cat, column its is 0.")
 
 
@@ -158,6 +158,15 @@ def test_the_calculator_keeps_results_to_use_again(student):
 def test_practice_starts_where_the_lessons_do(student):
     student.visit("practise")
     assert student.title() == "A dot product, step by step"
+
+
+def test_a_test_asks_only_what_the_finished_lessons_taught(student):
+    student.visit("lesson", "words-as-vectors", "solve")
+    for id in SHIPPED.lessons["words-as-vectors"].problems:
+        solve(student, id)
+        go_on(student)
+    student.visit("test")
+    assert "It draws on 2 questions from your lessons." in student.text()
 
 
 def test_a_teacher_s_lesson_needs_no_picture(browser, tmp_path):

@@ -58,10 +58,10 @@ def test_softmax(states):
 
 def test_average(states):
     for s in states["average"]:
-        agree([sum(s["weights"]), s["weights"][s["word"]]], [1, s["weight"]])
+        agree([sum(s["weights"]), round(s["weights"][s["word"]], 2)], [1, s["weight"]])
         agree(s["output"], np.array(s["weights"]) @ s["values"])
     start, tested = states["average"][:2]
-    agree(start["weights"], engine.softmax([0, 2, 0, -1, 1]).round(2))
+    agree(start["weights"], engine.softmax([0, 2, 0, -1, 1]))
     agree(tested["output"], [6, 1])
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from quizgen.language import points
 from quizgen.problem.model import Problem
-from quizgen.render.page.blocks import Block, Blocks, Heading, PageBreak, Part, Picture, Question
+from quizgen.render.page.blocks import Block, Blocks, Heading, Part, Picture, Question
 from quizgen.render.page.inline import Text
 from quizgen.render.page.prose import picture, prose
 from quizgen.render.page.settings import PageSettings
@@ -43,15 +43,11 @@ def in_sections(
     settings: PageSettings,
     questions: Sequence[Question],
     write_lesson: Callable[[WorkbookLesson], Iterable[Block]],
-    *,
-    new_pages: bool = False,
 ) -> Iterator[Block]:
-    """Yield the questions under their sections' headings. A lesson may start a new page."""
+    """Yield the questions under their sections' headings."""
     sections = {section.start: section for section in sheet.sections}
     for index, question in enumerate(questions):
         if section := sections.get(index):
-            if new_pages and section.lesson and (index or len(sections) > 1):
-                yield PageBreak()
             yield Heading((Text(section.title),), "section")
             yield from prose(section.instructions, settings)
             yield from write_lesson(section.lesson) if section.lesson else ()

@@ -48,7 +48,7 @@ def handout(sheet: Sheet, version: Version, student: Student | None = None) -> P
     else:
         study += formulas
     pages = partial(lesson_pages, settings=settings, solve=solved)
-    body = frame.in_sections(sheet, settings, questions, pages, new_pages=not sheet.compact)
+    body = frame.in_sections(sheet, settings, questions, pages)
     blocks = (*opening, *study, *contents(sheet, settings), *body, *closing)
     footer = frame.footer(frame.lettered(version, settings), version)
     page = settings.page(sheet, sheet.title, blocks, footer)

@@ -8,7 +8,7 @@ from quizgen.problem import kinds
 from quizgen.problem.model import Problem
 from quizgen.render.page import frame
 from quizgen.render.page.address import UNMARKED
-from quizgen.render.page.answering import Answering, options
+from quizgen.render.page.answering import Answering
 from quizgen.render.page.blocks import Block, Group, Heading, PageBreak, Question
 from quizgen.render.page.inline import Text
 from quizgen.render.page.phrases import bold, captioned, run_on
@@ -23,9 +23,11 @@ Solve = Callable[[Problem, None, PageSettings, None], Question]
 def contents(sheet: Sheet, settings: PageSettings) -> Iterator[Block]:
     """Yield the list of the sheet's lessons, if it has several."""
     lessons = [(section.title, section.lesson) for section in sheet.sections if section.lesson]
-    for title, lesson in lessons if len(lessons) > 1 else ():
-        yield Heading((Text(title),), "minor")
-        yield from prose(lesson.summary, settings)
+    if len(lessons) > 1:
+        for title, lesson in lessons:
+            yield Heading((Text(title),), "minor")
+            yield from prose(lesson.summary, settings)
+        yield PageBreak()
 
 
 def lesson_pages(lesson: WorkbookLesson, settings: PageSettings, solve: Solve) -> Iterator[Block]:
@@ -33,11 +35,11 @@ def lesson_pages(lesson: WorkbookLesson, settings: PageSettings, solve: Solve) -
     _ = settings.words.gettext
     yield from prose(lesson.explanation, settings)
     if guess := lesson.guess:
-        ask = captioned(bold(_("Guess before you read on.")), prose(guess.ask, settings))
-        items = tuple(zip(ascii_uppercase, (option.text for option in guess.options), strict=False))
-        yield Group("framed", (*ask, options(items, settings, {})))
-        if not settings.compact:
-            yield PageBreak()  # what follows would give the guess away
+        # As one short paragraph, the frame does not break across pages.
+        lettered = zip(ascii_uppercase, guess.options, strict=False)
+        choices = "\N{EM SPACE}".join(f"**{x}**\N{EN SPACE}{each.text}" for x, each in lettered)
+        asked = prose(f"{guess.ask}\\\n{choices}", settings)
+        yield Group("framed", captioned(bold(_("Guess before you read on.")), asked))
     yield from prose(lesson.after, settings)
     yield _example(_("A worked example"), lesson.worked, (), settings, solve)
     yield _example(_("Finish this one"), lesson.blanked, lesson.blanks, settings, solve)
@@ -72,4 +74,4 @@ def _example(
             answering = Answering(UNMARKED, part.room, settings, problem.figures)
             ask, blocks = run_on(ask, answering.instruction(room)), answering.blocks(room)
         parts.append(replace(shown, points=0, worth="", ask=ask, blocks=blocks))
-    return Question(None, title, intro, tuple(parts), whole=bool(blanks) and not settings.compact)
+    return Question(None, title, intro, tuple(parts))

@@ -26,6 +26,7 @@ export const queryArcs = {
     slider("thing", "Query, first entry: a living thing", range(-2, 2, 0.5)),
     slider("action", "Query, second entry: an action", range(-2, 2, 0.5)),
   ],
+  further: "Can you find a query that gives all five words the same weight?",
   experiment: {
     say: "Slide the first entry to 0, and the second to 2.",
     state: { thing: 0, action: 2 },

@@ -27,6 +27,7 @@ export const arrows = {
   height: 306,
   start: { angle: START },
   controls: [slider("angle", "Angle between the arrows", ANGLES, "°")],
+  further: "Keep turning. Where is the dot product largest, and where is it lowest?",
   experiment: { say: "Drag the tip of the arrow, or the slider, to 90°.", state: { angle: 90 } },
 
   compute({ angle }) {

@@ -5,7 +5,8 @@ import { dot, multiply, softmax } from "./maths.js";
 import { ITS, K, PAW, Q, V, WORDS } from "./sentence.js";
 import { BOLD, circle, format, line, pair, shape, squaredPaper, text, tinted } from "./shapes.js";
 
-const WEIGHTS = softmax(K.map((key) => dot(Q[ITS], key))).map((x) => Number(x.toFixed(2)));
+const WEIGHTS = softmax(K.map((key) => dot(Q[ITS], key)));
+const ROUNDED = WEIGHTS.map((x) => Number(x.toFixed(2))); // where the slider starts
 const AROUND = [0, 3, 4, 1, 2]; // the values in their order round the shape
 const LABELS = [
   [-14, 24],
@@ -19,20 +20,22 @@ const place = ([x, y]) => [32 + 46 * x, 220 - 46 * y];
 
 export const average = {
   height: 284,
-  start: { word: PAW, weight: WEIGHTS[PAW] },
+  start: { word: PAW, weight: ROUNDED[PAW] },
   controls: [
     wordButtons("word", "Word", WORDS),
     slider("weight", "Its weight (the others share the rest)", range(0, 1, 0.01)),
   ],
+  further: "Try the other words. Can you get the output out of the shaded shape?",
   experiment: {
     say: "Slide the weight of “paw” all the way to 1.",
     state: { word: PAW, weight: 1 },
   },
-  follow: ({ word }) => (word === undefined ? {} : { weight: WEIGHTS[word] }),
+  follow: ({ word }) => (word === undefined ? {} : { weight: ROUNDED[word] }),
 
   compute({ word, weight }) {
-    const rest = (1 - weight) / (1 - WEIGHTS[word]);
-    const weights = WEIGHTS.map((each, at) => (at === word ? weight : each * rest));
+    const own = weight === ROUNDED[word] ? WEIGHTS[word] : weight;
+    const rest = (1 - own) / (1 - WEIGHTS[word]);
+    const weights = WEIGHTS.map((each, at) => (at === word ? own : each * rest));
     return { values: V, weights, output: multiply([weights], V)[0] };
   },
 
@@ -66,7 +69,7 @@ export const average = {
       V.map(point),
       circle(...place(output), 9, "warm", { stroke: "paper", "stroke-width": 2.5 }),
       circle(84, 269, 7, "warm"),
-      text(98, 275, `output = ${pair(output, 2)}`, { "text-anchor": "start", "font-size": 17 }),
+      text(98, 275, `output ≈ ${pair(output, 2)}`, { "text-anchor": "start", "font-size": 17 }),
     ];
   },
 };

@@ -46,6 +46,7 @@ export const block = {
     onOff("feeds", "Feed-forward"),
     wordButtons("row", "Word", WORDS),
   ],
+  further: "Switch attention back on, and check one of the additions yourself.",
   experiment: {
     say: "Switch both off, and compare the top with the bottom.",
     state: { attends: false, feeds: false },

@@ -17,6 +17,7 @@ export const gpt2 = {
     buttons("head", "Head", [0, 1, 2], ["A", "B", "Average of all"]),
     wordButtons("row", "Token", tokens),
   ],
+  further: "Now look at head B, and tap other rows.",
   experiment: { say: "Choose “Average of all”.", state: { head: 2, row: ITS } },
 
   compute: ({ head }) => ({ tokens, ...maps[head] }),

@@ -40,6 +40,7 @@ export const heads = {
     onOff("second", "Head 2"),
     wordButtons("row", "Word", WORDS),
   ],
+  further: "Switch head 1 off instead. Which entries change before the mixing, and which after?",
   experiment: { say: "Switch head 2 off.", state: { first: true, second: false } },
 
   compute({ first, second, row }) {

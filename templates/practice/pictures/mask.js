@@ -37,6 +37,7 @@ export const mask = {
     onOff("causal", "Causal mask"),
     buttons("shown", "Show", ["scores", "weights"], ["Scores", "Weights"]),
   ],
+  further: "Choose “Scores” to see the −∞. Then switch the mask off. Whose outputs change now?",
   experiment: { say: "Choose “my”, and watch the outputs.", state: { fourth: "my", causal: true } },
 
   compute({ fourth, causal }) {

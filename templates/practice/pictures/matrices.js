@@ -33,6 +33,7 @@ export const matrices = {
     { ...wordButtons("column", "Column", WORDS), isShown: ({ step }) => step !== "output" },
     { ...buttons("entry", "Column", [0, 1], ["1", "2"]), isShown: ({ step }) => step === "output" },
   ],
+  further: "Now choose “Weights” and then “Outputs”, and tap some cells.",
   experiment: {
     say: "Tap the question mark: row “cat”, column “its”.",
     state: { step: "scores", row: CAT, column: ITS },

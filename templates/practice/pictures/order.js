@@ -26,6 +26,8 @@ export const order = {
     buttons("order", "Words", Object.keys(ORDERS), ["As written", "Swapped", "Backwards"]),
     buttons("position", "Position", ["none", "added", "rope"], ["Unused", "Added", "Turned"]),
   ],
+  further:
+    "Now choose “Added” or “Turned”, and swap again. The thin arrows are the outputs as written.",
   experiment: {
     say: "Choose “Swapped”, and follow “cat”.",
     state: { order: "swapped", position: "none" },

@@ -15,6 +15,7 @@ export const sampling = {
     slider("k", "Top-k", range(1, NEXT.length)),
     slider("p", "Top-p", range(0.1, 1, 0.05)),
   ],
+  further: "Now lower the temperature, and then try each of the two cuts.",
   experiment: {
     say: "Slide the temperature up to 3.",
     state: { temperature: 3, k: NEXT.length, p: 1 },

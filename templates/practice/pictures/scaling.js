@@ -24,6 +24,7 @@ export const scaling = {
     slider("entries", "Entries in each vector", [1, 4, 9, 16, 36, 64, 100, 144, LONGEST]),
     slider("toss", "Toss the coins again: round", range(1, 8)),
   ],
+  further: "Toss the coins a few more times. Do the scaled weights ever go all or nothing?",
   experiment: { say: "Slide the number of entries up to 256.", state: { entries: LONGEST } },
 
   compute({ entries, toss }) {

@@ -12,6 +12,7 @@ export const softmaxBars = {
     slider("shift", "Add to every score", range(-3, 3, 0.5)),
     slider("cat", "Change only the score of “cat”", range(-2, 4, 0.5)),
   ],
+  further: "Now change only the score of “cat”. What happens to the other weights?",
   experiment: {
     say: "Slide “Add to every score” to 2, and watch the weights.",
     state: { shift: 2 },

@@ -2,8 +2,8 @@
 //
 // A picture has a `start` state, and `controls` that change it. `compute` turns a state into
 // numbers, which `draw` turns into shapes and `describe` into a sentence. Its `experiment` is
-// the change that a lesson's guess is about. It may `drag` a handle, and let one change `follow`
-// from another.
+// the change that a lesson's guess is about, and `further` says what to try after that. It may
+// `drag` a handle, and let one change `follow` from another.
 
 import { queryArcs } from "./arcs.js";
 import { arrows } from "./arrows.js";
