@@ -152,6 +152,7 @@ def _merge(scratch: Path, target: Path, replacing: Collection[str]) -> None:
             )
     # The files at the top say what the rest are, so they change last.
     new.sort(key=lambda name: (-len(name.parts), name.suffix == ".json", name))
+    new.sort(key=lambda name: name.name == edits.DIGESTS)  # or a file not yet moved seems edited
     unwanted = sorted(old.difference(new))
     kept = {name: scratch / "kept" / str(index) for index, name in enumerate(old)}
     for name, copy in kept.items():
