@@ -1,5 +1,5 @@
-# Shared by scripts/run and scripts/test, which set $root. Messages go to standard error, so that
-# standard output is quizgen's alone.
+# Shared by scripts/run, scripts/test and the start-* files, which set $root. Messages of the set-up
+# go to standard error, so that standard output is quizgen's alone.
 
 venv="$root/.venv"
 bin="$venv/bin"
@@ -21,7 +21,7 @@ system_install() {
         brew install $5 >&2 && return 0
         how="" advice="brew install $5"
     else
-        note "$1 is missing. docs/install.md says how to get it on this system."
+        note "$1 is missing. Install it, and run this again."
         return 1
     fi
     if [ -n "$how" ] && [ "$(id -u)" = 0 ]; then
@@ -35,32 +35,47 @@ system_install() {
     return 1
 }
 
+# find_python: set $python to one that is new enough. Failing that, set it to an older Python 3 or
+# to nothing, and fail. The very newest comes late, since some packages may not be built for it yet.
 find_python() {
-    for python in "${PYTHON:-python3}" python3.14 python3.13 python3.12 python3.11 python; do
-        "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && return 0
+    python=""
+    for name in ${PYTHON:+"$PYTHON"} python3.13 python3.14 python3.12 python3.11 python3 python \
+        "$bin/python"; do
+        # A Mac's own python3 is too old, and asks to install Xcode when it is run.
+        [ "$(uname -s) $(command -v "$name")" = "Darwin /usr/bin/python3" ] && continue
+        version=$("$name" -c 'import sys; print("%d%02d" % sys.version_info[:2])' 2>/dev/null) ||
+            continue
+        [ "$version" -ge 306 ] && python=$name
+        [ "$version" -ge 311 ] && return 0
     done
-    note "Python 3.11 or newer is needed. Get it from https://www.python.org/downloads/"
-    exit 2
+    return 1
 }
 
 # python_packages [EXTRAS]: make the virtual environment, unless it matches pyproject.toml already.
 python_packages() {
-    stamp="$venv/installed-${1:-run}"
-    wanted="$root $(cksum <"$root/pyproject.toml")"
-    [ -x "$bin/python" ] && [ "$(cat "$stamp" 2>/dev/null)" = "$wanted" ] && return 0
-    if ! "$bin/python" -m pip --version >/dev/null 2>&1; then
-        find_python
-        "$python" -c 'import ensurepip' 2>/dev/null ||
-            system_install "Python's venv module" python3-venv python3 python "" || exit 2
-        "$python" -m venv --clear "$venv" >&2 || exit 2
-    fi
-    note "installing Python packages into $venv (this takes about a minute, once)"
-    if ! (cd "$root" && "$bin/python" -m pip install -q --prefer-binary --disable-pip-version-check -e ".${1:+[$1]}" >&2); then
-        note "pip could not install the packages. Check the network, and run this again."
+    if ! find_python; then
+        note "Python 3.11 or newer is needed. Get it from https://www.python.org/downloads/"
         exit 2
     fi
-    "$bin/python" -m compileall -q "$root/quizgen" >&2 || true # a quicker start
-    echo "$wanted" | tee "$stamp" >"$venv/installed-run"
+    [ -x "$bin/pip" ] || "$python" -c 'import ensurepip' 2>/dev/null ||
+        system_install "Python's venv module" python3-venv python3 python "" || exit 2
+    "$python" "$root/scripts/launch.py" --set-up "${1:-}" || exit
+}
+
+# launch HOW_TO_GET_PYTHON [OPTION...]: open the teacher's page. After an error, keep the window open.
+launch() {
+    how=$1 status=3
+    shift
+    trap : INT # Ctrl-C is for quizgen, which tidies up
+    find_python
+    if [ -n "$python" ]; then
+        "$python" "$root/scripts/launch.py" "$@"
+        status=$?
+    fi
+    trap - INT
+    [ $status = 3 ] && printf '\nquizgen needs Python 3.11 or newer.\n%s\n' "$how"
+    [ $status = 0 ] || { printf '\nPress Enter to close this window. ' && read -r _; }
+    exit $status
 }
 
 # WeasyPrint needs Pango. Without it, Typst makes the PDFs.
