@@ -1,5 +1,6 @@
 """What the commands print."""
 
+import io
 import json
 import os
 import re
@@ -9,6 +10,14 @@ import sys
 from collections.abc import Iterable
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def prepare_streams() -> None:
+    """Make any text printable. Windows would redirect it in a code page that lacks √ and ⎡."""
+    unicode = sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8" if unicode else None, errors="backslashreplace")
 
 
 def say(text: str = "", *, error: bool = False) -> None:
