@@ -1,7 +1,6 @@
 """The command line. Each command is a module with `add_arguments` and `run`."""
 
 import argparse
-import io
 import os
 import re
 import sys
@@ -11,6 +10,7 @@ from contextlib import nullcontext
 from importlib import import_module
 from typing import NoReturn
 
+from quizgen.cli.output import prepare_streams, say
 from quizgen.errors import QuizgenError, did_you_mean
 from quizgen.system.garbage_collection import collect_seldom
 from quizgen.system.interrupts import stoppable
@@ -48,9 +48,7 @@ class _Parser(argparse.ArgumentParser):
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Exit status: 0 on success, 1 if `check` finds a fault, 2 for bad input, 130 if stopped."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a terminal may lack √
+    prepare_streams()
     # These matrices are tiny, and idle threads of the linear algebra library cost time to start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     own_process = arguments is None and threading.current_thread() is threading.main_thread()
@@ -61,8 +59,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
             status = _run(sys.argv[1:] if arguments is None else arguments)
             sys.stdout.flush()
     except QuizgenError as error:
-        from quizgen.cli.output import say
-
         say(f"quizgen: {error}", error=True)
         return 2
     except KeyboardInterrupt:
