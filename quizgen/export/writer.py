@@ -42,7 +42,7 @@ class Writer:
     def __init__(self, folder: str, stored: Mapping[str, Picture]) -> None:
         self._stored = stored  # the run's pictures
         self._folder = folder  # what stands before a picture's name in its address
-        self._named = re.compile(rf'<img [^>]*?src="{re.escape(folder)}(\w+\.\w+)"')
+        self._named = re.compile(rf'<img src="{re.escape(folder)}(\w+\.\w+)"')
         self.pictures: dict[str, bytes] = {}
 
     def html(self, macro: str, *values: Any, **named: Any) -> Markup:
