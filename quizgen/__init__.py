@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from quizgen.jobs.make import Made, make
     from quizgen.jobs.makeup import makeup
     from quizgen.jobs.mark import Marked, mark
+    from quizgen.jobs.new import new
     from quizgen.jobs.practice import Practice, practice
     from quizgen.jobs.regrade import Regraded, regrade
     from quizgen.jobs.remedial import remedial
@@ -45,6 +46,7 @@ __all__ = [
     "make",
     "makeup",
     "mark",
+    "new",
     "practice",
     "regrade",
     "remedial",

@@ -6,6 +6,19 @@ from pathlib import Path
 from typing import Self
 
 
+class FileLine(str):
+    """The `where` of a fault in a file that the teacher wrote. It reads "a.toml, line 3"."""
+
+    file: str
+    line: int
+
+    @classmethod
+    def of(cls, file: str, line: int) -> Self:
+        where = cls(f"{file}, line {line}")
+        where.file, where.line = file, line
+        return where
+
+
 class Message(str):
     """A warning or an error as the command line prints it, with its pieces kept apart.
 

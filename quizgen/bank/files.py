@@ -16,7 +16,7 @@ def parse_question(id: str, source: Source) -> Question:
     data = source.data()
     tables = data.pop("macros", [])  # a bank adds the last, with those of its macros.toml
     for table in reversed(tables) if isinstance(tables, list) else [tables]:
-        data = with_macros(data, read_macros(table, source.name))
+        data = with_macros(data, read_macros(table, source))
     for table in ("given", "variables", "steps"):
         _quote_plain_values(data.get(table), table, source)
     fields = source.validate(QuestionFile, data)

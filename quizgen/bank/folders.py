@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from quizgen.errors import QuizgenError, did_you_mean
 
 MAX_QUESTIONS = 10_000
 MAX_PICTURES = 12  # in a question
+SHARED_FILES = ("macros.toml", "mistakes.toml")  # at the top of a bank, for all its questions
 
 
 class Bank:
@@ -34,27 +36,33 @@ class Bank:
     def __init__(self, folders: Iterable[Path | str] = ()) -> None:
         self.folders = [QUESTION_BANK, *map(Path, folders)]
         self._files = {id: found for folder in self.folders for id, found in _scan(folder)}
+        self.own_files = {id: path for id, (at, path) in self._files.items() if at != QUESTION_BANK}
         self._read: dict[str, Question] = {}
+        self._macros: dict[Path, Macros] = {}
         if len(self._files) > MAX_QUESTIONS:
             raise QuizgenError(f"A bank may hold at most {MAX_QUESTIONS:,} questions.")
 
     def question(self, id: str) -> Question:
         id = self.find(id)
         if id not in self._read:
-            source = _source(*self._files[id])
-            used = macros_as_toml(source.text, self._macros[self._files[id][0]])
+            source = self.source(id)
+            used = macros_as_toml(source.text, self._macros_in(self._files[id][0]))
             question = parse_question(id, Source(source.name, source.text + used))
             _refuse_stray_latex(question, source)
             for mistake in question.mistake_ids:
                 if mistake not in self.mistakes:
-                    line = source.line(("mistakes", mistake), mistake)
                     raise QuizgenError(
-                        f'{source.name}, line {line}: mistake "{mistake}" is not in the catalogue.'
+                        f'mistake "{mistake}" is not in the catalogue.'
                         f"{did_you_mean(mistake, self.mistakes)} A new one needs [{mistake}] "
-                        'with "did" and "next" in the mistakes.toml at the top of your bank.'
+                        'with "did" and "next" in the mistakes.toml at the top of your bank.',
+                        where=source.where(("mistakes", mistake), mistake),
                     )
             self._read[id] = _with_pictures(question, *self._files[id])
         return self._read[id]
+
+    def source(self, id: str) -> Source:
+        """A question's file as it is written."""
+        return _source(*self._files[self.find(id)])
 
     def find(self, id: str) -> str:
         """The id that a user means by `id`, or an error with the nearest match."""
@@ -146,7 +154,7 @@ class Bank:
                 _source(*file),
                 self.question,
                 partial(_linked_picture, *file),
-                self._macros[file[0]],
+                self._macros_in(file[0]),
             )
             for id, file in files.items()
         }
@@ -155,22 +163,40 @@ class Bank:
     @property
     def macros(self) -> Macros:
         """Those of all the folders, for a recipe's own texts."""
-        return {name: body for own in self._macros.values() for name, body in own.items()}
+        return {k: v for folder in self.folders for k, v in self._macros_in(folder).items()}
 
-    @cached_property
-    def _macros(self) -> dict[Path, Macros]:
-        """By folder. A folder's macros hold for its own files alone."""
-        found: dict[Path, Macros] = {folder: {} for folder in self.folders}
-        for folder in self.folders:
-            if os.path.lexists(folder / "macros.toml"):
-                source = _source(folder, folder / "macros.toml")
-                found[folder] = read_macros(source.data(), source.name)
-        return found
+    def _macros_in(self, folder: Path) -> Macros:
+        """A folder's macros hold for its own files alone, and a fault in them stops only those."""
+        if folder not in self._macros and os.path.lexists(folder / "macros.toml"):
+            source = _source(folder, folder / "macros.toml")
+            self._macros[folder] = read_macros(source.data(), source)
+        return self._macros.get(folder, {})
 
     def _sources(self, name: str) -> Iterator[tuple[Source, Macros]]:
         for folder in self.folders:
             if os.path.lexists(folder / name):
-                yield _source(folder, folder / name), self._macros[folder]
+                yield _source(folder, folder / name), self._macros_in(folder)
+
+
+class ForgivingBank(Bank):
+    """For choosing questions while some are half written. Nothing is printed from it."""
+
+    def question(self, id: str) -> Question:
+        """The shipped question stands in for a copy that cannot be read."""
+        try:
+            return super().question(id)
+        except QuizgenError:
+            if id not in Bank().ids():
+                raise
+            return Bank().question(id)
+
+    def questions(self, topics: Iterable[str] = ()) -> list[Question]:
+        """Those that can be read."""
+        found = []
+        for id in self.ids(topics):
+            with suppress(QuizgenError):
+                found.append(super().question(id))
+        return sorted(found, key=self._place)
 
 
 def _refuse_stray_latex(question: Question, source: Source) -> None:
@@ -212,6 +238,8 @@ def _scan(folder: Path) -> Iterator[tuple[str, tuple[Path, Path]]]:
                 for path in filter(_is_toml, sorted(_inside(folder, entry).iterdir())):
                     if path.name != "sheet.toml":  # a run that was made inside the bank
                         yield _id_of(path), (folder, path)
+            elif entry.name in SHARED_FILES:
+                continue
             elif _is_toml(entry) and "[[parts]]" in _source(folder, entry).text:
                 raise QuizgenError(
                     f"{entry} is a question outside any topic. Move it into a folder named for "

@@ -101,7 +101,7 @@ def parse_lesson(
         try:
             return find_question(id)
         except QuizgenError as error:
-            raise front.error(path, error.what) from None
+            raise front.error(path, str(error).removesuffix(f" {error.hint}")) from None
 
     example = question_at(header.example, "example")
     problems = [question_at(id, "problems", at).id for at, id in enumerate(header.problems)]

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from quizgen.assets import TEMPLATES
+from quizgen.bank.source import Source
 from quizgen.errors import QuizgenError
 
 Macros = Mapping[str, str]  # by name, without its backslash
@@ -26,15 +27,16 @@ _RESPELT = {r"\\not\s*=": r"\\ne ", r"\\not\s*\\in\b": r"\\notin", r"\\middle(?=
 _RESPELT |= {r"\\(?:label|vphantom)\s*\{[^{}]*\}": ""}
 
 
-def read_macros(table: object, file: str) -> dict[str, str]:
+def read_macros(table: object, source: Source) -> dict[str, str]:
     """Check a table of macros, such as {"vx": r"\\mathbf{x}"}, and return it."""
     if not isinstance(table, dict) or len(table) > MAX_MACROS:
-        raise QuizgenError(f"{file} needs a table of at most {MAX_MACROS:,} macros.")
+        raise QuizgenError(f"{source.name} needs a table of at most {MAX_MACROS:,} macros.")
     for name, body in table.items():
         if not re.fullmatch(r"\\?[a-zA-Z]+", name) or not isinstance(body, str) or "$" in body:
             raise QuizgenError(
-                f'{file}: macro "{name[:40]}" needs a name of letters alone, and TeX in quotes '
-                "with no dollar signs, as in vx = '\\mathbf{x}'."
+                f'macro "{name[:40]}" needs a name of letters alone, and TeX in quotes '
+                "with no dollar signs, as in vx = '\\mathbf{x}'.",
+                where=source.where((name,), name),
             )
     return {name.removeprefix("\\"): str(body) for name, body in table.items()}
 

@@ -71,7 +71,7 @@ def parse_prose(text: str, place: Place) -> Prose:
         in_code = opened.startswith("`")
         link = None if opened else _PICTURE.match(text, mark.start())
         if (link or mark[1] is not None) and len(pieces) == 2 * MAX_INSERTS:
-            raise QuizgenError(f"{place} inserts more than {MAX_INSERTS} values.")
+            raise QuizgenError(place.message(f"inserts more than {MAX_INSERTS} values."))
         if link:
             pieces += [written, _picture_link(link, place)]
             written, end = "", link.end()
@@ -89,9 +89,9 @@ def parse_prose(text: str, place: Place) -> Prose:
             opened, opened_at = sign, mark.start()
     if opened:
         line = text[opened_at:].partition("\n")[0]
+        fix = f"Close it, or write \\{opened[0]} for the sign itself."
         raise QuizgenError(
-            f"{replace(place, snippet=line)} has a {opened} that is never closed. "
-            f"Close it, or write \\{opened[0]} for the sign itself."
+            replace(place, snippet=line).message(f"has a {opened} that is never closed. {fix}")
         )
     return Prose((*pieces, written + text[end:]))
 

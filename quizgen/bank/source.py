@@ -11,7 +11,7 @@ from typing import Any, TypeVar, get_args
 from pydantic import BaseModel, ValidationError
 
 from quizgen.bank.offsets import TOKEN, KeyPath, key_offsets
-from quizgen.errors import QuizgenError, did_you_mean
+from quizgen.errors import FileLine, Message, QuizgenError, did_you_mean
 from quizgen.system.text_files import WESTERN, decode
 
 MAX_BYTES = 200_000
@@ -63,14 +63,14 @@ class Source:
         except ValueError as error:
             reason, _, where = str(error).partition(" (at ")
             found = re.match(r"line (\d+), column (\d+)", where)
-            line = found[1] if found else self.text.count("\n") + 1
+            line = int(found[1]) if found else self.text.count("\n") + 1
             fix = "Put text and formulas in straight quotes, and close every quote and bracket."
             if "overwrite" in reason or "twice" in reason:
                 fix = "Each key may stand only once."
             elif found and self._is_odd_space(int(found[1]), int(found[2])):
                 fix = f"Column {found[2]} holds a special space, as from a web page. Retype it."
             raise QuizgenError(
-                f"{self.name}, line {line}: this is not TOML ({reason[:100]}). {fix}"
+                f"this is not TOML ({reason[:100]}). {fix}", where=FileLine.of(self.name, line)
             ) from None
 
     def validate(self, model: type[Model], data: object, path: KeyPath = ()) -> Model:
@@ -90,7 +90,10 @@ class Source:
         return located
 
     def error(self, path: KeyPath, message: str) -> QuizgenError:
-        return QuizgenError(f"{self.name}, line {self.line(path)}: {message}")
+        return QuizgenError(message, where=self.where(path))
+
+    def where(self, path: KeyPath, snippet: str = "") -> FileLine:
+        return FileLine.of(self.name, self.line(path, snippet))
 
     def line(self, path: KeyPath, snippet: str = "") -> int:
         """The line of the key at `path`, or of the first `snippet` from there on."""
@@ -131,8 +134,9 @@ class Source:
             dots += (self.text[end : token.start()] + bare).count(".")
             if dots > MAX_NESTING or len(bare) > MAX_BARE:
                 raise QuizgenError(
-                    f"{self.name}, line {self._line_at(token.start())}: a key or number may have "
-                    f"at most {MAX_BARE} characters and {MAX_NESTING} dots. Text goes in quotes."
+                    f"a key or number may have at most {MAX_BARE} characters and {MAX_NESTING} "
+                    "dots. Text goes in quotes.",
+                    where=FileLine.of(self.name, self._line_at(token.start())),
                 )
             dots, end = 0 if token[0] in "[]{}=,\n" else dots, token.end()
 
@@ -144,10 +148,10 @@ class Source:
         for token in TOKEN.finditer(self.text):
             for escape in commands.finditer(token[0]) if token[0].startswith('"') else ():
                 if escape[1]:
-                    yield (
-                        f"{self.name}, line {self._line_at(token.start() + escape.start())}: "
+                    yield Message(
                         f"{escape[1][:30]} stands in double quotes, where TOML takes the "
-                        "backslash for its own. Put the text in single quotes: '…' or '''…'''."
+                        "backslash for its own. Put the text in single quotes: '…' or '''…'''.",
+                        where=FileLine.of(self.name, self._line_at(token.start() + escape.start())),
                     )
 
 
@@ -160,6 +164,10 @@ class Place:
     snippet: str = ""
 
     def __str__(self) -> str:
+        return self.message("").rstrip()
+
+    def message(self, complaint: str) -> Message:
+        """Return a sentence about this text, with its file and line."""
         match self.path:
             case ("given", name):
                 what = f'given "{name}"'
@@ -171,7 +179,7 @@ class Place:
                 what = f'mistake "{name}"'
             case _:
                 what = f'"{_last_key(self.path)}"'
-        return f"{self.source.name}, line {self.source.line(self.path, self.snippet)}: {what}"
+        return Message(f"{what} {complaint}", where=self.source.where(self.path, self.snippet))
 
 
 class Located(str):

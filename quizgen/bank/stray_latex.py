@@ -37,7 +37,7 @@ def refuse_stray_latex(text: str, where: str | Source) -> None:
             advice = next((v for k, v in _ADVICE.items() if name in k.split()), _OTHERWISE)
             snippet = re.split("[\n\0]", text[found.start() : found.end() + 12])[0]
             if isinstance(where, Source):
-                where = f"{where.name}, line {where.line((), snippet)}"
+                where = where.where((), snippet)
             shown = f"\\begin{{{name}}}" if found["environment"] else found["latex"]
             raise QuizgenError(
                 f"{shown[:40]} is LaTeX outside maths, where the text is Markdown. {advice}",

@@ -5,13 +5,12 @@ from pathlib import Path
 
 from quizgen.assets import QUESTION_BANK
 from quizgen.cli.output import command, say
-from quizgen.jobs.new import new_question
-
-DEFAULT_BANK = Path("my_bank")
+from quizgen.jobs.new import DEFAULT_BANK, new
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("id", metavar="ID", help="a topic and a name, such as softmax/two-keys")
+    parser.add_argument("--from", dest="start_from", metavar="ID", help="a question to copy")
     parser.add_argument(
         "--bank", type=Path, metavar="DIR", help=f"your bank's folder (default: {DEFAULT_BANK})"
     )
@@ -19,12 +18,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     bank = args.bank or DEFAULT_BANK
-    path = new_question(args.id, bank)
+    path = new(args.id, start_from=args.start_from, bank=bank)
     id = f"{path.parent.name}/{path.stem}"
     if not args.bank:
         say(f"No --bank was given, so your bank is the folder {DEFAULT_BANK}.")
     if (QUESTION_BANK / f"{id}.toml").exists():
-        say(f"In your bank, this takes the place of the shipped {id}.")
+        say(f"In your bank, this takes the place of the shipped {id}. Move it out to go back.")
     say(f"Wrote {path}. Edit it, then look at it, check it and print it:\n")
     for words in (["show", id], ["check", id], ["make", "--question", id]):
         say(f"  {command(*words, '--bank', bank)}")

@@ -4,6 +4,7 @@ import ast
 import math
 import re
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from quizgen.errors import QuizgenError
 from quizgen.formula.limits import MAX_DEPTH, MAX_LENGTH, MAX_WORD, OutOfTime, Overtime, Refusal
@@ -30,10 +31,16 @@ _TYPOGRAPHY = str.maketrans(
 )
 
 
+class InFile(Protocol):
+    """The place of a formula in a file."""
+
+    def message(self, complaint: str) -> str: ...
+
+
 @dataclass(frozen=True)
 class Formula:
     text: str
-    where: object = field(compare=False)  # prints as, say, 'a.toml, line 3: step "scores"'
+    where: str | InFile = field(compare=False)  # prints as, say, 'a.toml, line 3: step "scores"'
     tree: ast.expr = field(compare=False)
     names: frozenset[str] = field(compare=False)  # the values that it uses
     calls: frozenset[str] = field(compare=False)  # the functions that it uses
@@ -41,15 +48,19 @@ class Formula:
     def error(self, complaint: object) -> QuizgenError:
         text = str(complaint)
         kind = OutOfTime if isinstance(complaint, Overtime) else QuizgenError
-        return kind(f"{self.where} {text}{'' if text.endswith(('.', '?')) else '.'}")
+        return kind(about(self.where, text if text.endswith((".", "?")) else f"{text}."))
 
 
-def parse(text: str, where: object = "the formula") -> Formula:
+def about(where: str | InFile, complaint: str) -> str:
+    return f"{where} {complaint}" if isinstance(where, str) else where.message(complaint)
+
+
+def parse(text: str, where: str | InFile = "the formula") -> Formula:
     try:
         tree = _tree(text)
         names, calls = _survey(tree)
     except Refusal as refusal:
-        raise QuizgenError(f"{where} {refusal}.") from None
+        raise QuizgenError(about(where, f"{refusal}.")) from None
     return Formula(text, where, tree, frozenset(names), frozenset(calls))
 
 

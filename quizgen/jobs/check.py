@@ -71,7 +71,7 @@ def check(
         names = [pick.id for pick in recipe.picks]
     ids = _named(bank, names) if names else _own(bank) if banks else bank.ids()
     _refuse_unreadable(bank, ids)
-    task = partial(_audit, tuple(banks), seeds)
+    task = partial(audit_question, tuple(banks), [str(n + 1) for n in range(seeds)])
     audits = tuple(run_all(task, ids, jobs=jobs, progress=progress))
     if recipe is None or any(audit.faults for audit in audits):
         return Checked(audits, tuple(banks))
@@ -103,13 +103,11 @@ def _named(bank: Bank, names: Iterable[str]) -> list[str]:
 
 
 def _own(bank: Bank) -> list[str]:
-    folders = bank.folders[1:]
-    files = {f"{path.parent.name}/{path.stem}" for f in folders for path in f.glob("*/*.*")}
-    if ids := [id for id in bank.ids() if id in files]:
+    if ids := [id for id in bank.ids() if id in bank.own_files]:
         return ids
     raise QuizgenError(
-        f'There is no question in "{folders[0]}". A question is a .toml file in a folder named '
-        "for its topic.",
+        f'There is no question in "{bank.folders[1]}". A question is a .toml file in a folder '
+        "named for its topic.",
         code="empty-bank",
         hint='"quizgen new" writes one.',
     )
@@ -127,11 +125,11 @@ def _refuse_unreadable(bank: Bank, ids: Iterable[str]) -> None:
         raise QuizgenError("\n".join(dict.fromkeys(errors)))
 
 
-def _audit(banks: Sequence[Path | str], seeds: int, id: str) -> Audit:
+def audit_question(banks: Sequence[Path | str], seeds: Sequence[str], id: str) -> Audit:
     bank = Bank(banks)
     question = bank.question(id)
     mistakes = {name: bank.mistakes[name] for name in question.mistake_ids}
-    result = audit(question, [str(n + 1) for n in range(seeds)], mistakes, Proofreader())
+    result = audit(question, seeds, mistakes, Proofreader())
     for finding in faults_in_teaching({question.topic: bank.topics[question.topic]}, mistakes):
         result.faults.append(Fault(finding.kind, finding.message, "1", max(1, result.draws)))
     for complaint in Source(question.file, question.text).tex_in_double_quotes():

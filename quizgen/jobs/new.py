@@ -4,8 +4,10 @@ import re
 from pathlib import Path
 
 from quizgen.assets import TEMPLATES
+from quizgen.bank.folders import Bank
 from quizgen.errors import QuizgenError
 
+DEFAULT_BANK = Path("my_bank")
 DEFAULT_TOPIC = "own"
 
 _NAME = re.compile(r"[^\W_][\w-]{0,59}")
@@ -13,18 +15,32 @@ _NAME = re.compile(r"[^\W_][\w-]{0,59}")
 _RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)\d|sheet", re.IGNORECASE)
 
 
-def new_question(id: str, bank: Path) -> Path:
-    """Write the starter question as `id`, such as "softmax/two-keys". Nothing is overwritten."""
-    topic, name = _split(id)
+def new(id: str, *, start_from: str | None = None, bank: str | Path = DEFAULT_BANK) -> Path:
+    """Write the question `id` into the folder `bank`, and return its file. Nothing is overwritten.
+
+    It is a small example, or a copy of the question `start_from`. Only the copy of a shipped
+    question may have that question's id, and it then takes its place.
+    """
+    bank, (topic, name) = Path(bank), split_id(id)
+    if start_from:
+        known = Bank([bank] if bank.is_dir() else [])
+        start_from, text = known.find(start_from), known.source(start_from).text
+    else:
+        text = (TEMPLATES / "starter-question.toml").read_text(encoding="utf-8")
+        text = text.replace("TITLE", re.sub("[-_]+", " ", name).strip().capitalize(), 1)
+    if (shipped := f"{topic}/{name}".lower()) in Bank().ids() and f"{topic}/{name}" != start_from:
+        raise QuizgenError(
+            f"{shipped} is a shipped question. Choose another name, or start from it.",
+            code="shipped-id",
+            hint=f'"quizgen new {shipped} --from {shipped}" makes your own copy.',
+        )
     path = bank / topic / f"{name}.toml"
-    title = re.sub("[-_]+", " ", name).strip().capitalize()
-    text = (TEMPLATES / "starter-question.toml").read_text(encoding="utf-8")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         if not path.parent.resolve().is_relative_to(bank.resolve()):
             raise QuizgenError(f"{path.parent} is a link that leads out of its bank.")
         with path.open("x", encoding="utf-8") as file:
-            file.write(text.replace("TITLE", title, 1))
+            file.write(text)
     except OSError as error:
         if isinstance(error, FileExistsError) and path.parent.is_dir():
             raise QuizgenError(f"{path} exists already. Edit it, or choose another id.") from None
@@ -32,7 +48,8 @@ def new_question(id: str, bank: Path) -> Path:
     return path
 
 
-def _split(id: str) -> tuple[str, str]:
+def split_id(id: str) -> tuple[str, str]:
+    """Return a topic and a name that are safe as the names of a folder and a file."""
     words = re.split(r"[/\\]", id.strip().removesuffix(".toml"))
     if len(words) > 2 or not all(map(_NAME.fullmatch, words)):
         raise QuizgenError(

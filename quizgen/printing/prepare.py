@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from quizgen.bank.folders import Bank
+from quizgen.bank.folders import Bank, ForgivingBank
 from quizgen.course.plan import course_in, stated_keys, with_defaults, without_repeats
 from quizgen.errors import QuizgenError
 from quizgen.printing.proofread import check_symbols
@@ -33,6 +33,7 @@ def prepare(
     settings: dict[str, Any],
     exams: list[Unsat],
     out: Path | None = None,
+    open_bank: type[Bank] = Bank,
 ) -> Prepared:
     """Put `settings` on top of a recipe, and choose its questions so as to keep `exams` out.
 
@@ -49,7 +50,7 @@ def prepare(
     # A run's own recipe outlasts the banks and the other runs that it names.
     lost_banks = [folder for folder in asked.bank if source and not folder.is_dir()]
     lost_runs = [run for run in asked.exclude if source and not (run / RUN_FILE).is_file()]
-    bank = RunBank(source, asked.bank) if source and lost_banks else Bank(asked.bank)
+    bank = RunBank(source, asked.bank) if source and lost_banks else open_bank(asked.bank)
     # The same seed must give the same problems again, so a stored recipe keeps nothing more out.
     exams = [] if base.seed else [exam for exam in exams if exam.run.seed != asked.seed]
     exclude = [run for run in asked.exclude if run not in lost_runs]
@@ -73,7 +74,7 @@ def prepare(
 
 def settle(recipe: Recipe) -> tuple[Recipe, Bank]:
     """Return the recipe with a seed and with its questions chosen, and their bank."""
-    prepared = prepare(recipe, {}, [])
+    prepared = prepare(recipe, {}, [], open_bank=ForgivingBank)
     return prepared.recipe, prepared.bank
 
 

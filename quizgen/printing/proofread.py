@@ -9,6 +9,7 @@ from itertools import chain
 
 from quizgen.bank.folders import Bank
 from quizgen.bank.notes import Mistake, Topic
+from quizgen.bank.offsets import KeyPath
 from quizgen.bank.question import Question
 from quizgen.errors import QuizgenError
 from quizgen.problem import kinds
@@ -31,13 +32,13 @@ class Proofreader:
         self._read: dict[tuple[str, str], list[Finding]] = {}
 
     def __call__(self, problem: Problem) -> Iterator[Finding]:
-        for place, text in _prose_of(problem):
+        for key, place, text in _prose_of(problem):
             outline = (place, re.sub(r"-?\d[\d.]*", "0", text))
             if outline not in self._read:
-                self._read[outline] = list(_faults_in_prose(place, text))
+                self._read[outline] = [f._replace(key=key) for f in _faults_in_prose(place, text)]
             yield from self._read[outline]
-        for place, text in _plain_text_of(problem):
-            yield from _missing(place, text)
+        for key, place, text in _plain_text_of(problem):
+            yield from (finding._replace(key=key) for finding in _missing(place, text))
 
 
 def faults_in_teaching(
@@ -109,31 +110,34 @@ def faults_in_sheet(sheet: Sheet) -> Iterator[Finding]:
     yield from faults_in_teaching(sheet.topics, sheet.mistakes)
 
 
-def _prose_of(problem: Problem) -> Iterator[tuple[str, str]]:
-    yield "the prompt", problem.prompt
-    yield "the source", problem.source
-    for part in problem.parts:
+def _prose_of(problem: Problem) -> Iterator[tuple[KeyPath, str, str]]:
+    """Each text, after its key in the question's file and the words for its place."""
+    yield ("prompt",), "the prompt", problem.prompt
+    yield ("source",), "the source", problem.source
+    for index, part in enumerate(problem.parts):
         texts = {"ask": part.ask, "hint": part.hint, "solution": part.solution}
         texts["credit"] = part.credit
         texts["model answer"] = kinds.final(part).prose
         texts["symbol"] = part.symbol and f"${part.symbol}$"
         texts["exact form"] = part.exact_form and f"${part.exact_form}$"
         for name, text in texts.items():
-            yield f"the {name} of part ({part.label})", text
+            yield ("parts", index, name), f"the {name} of part ({part.label})", text
         for text in part.prompts:
-            yield f"a pair of part ({part.label})", text
+            yield ("parts", index, "pairs"), f"a pair of part ({part.label})", text
         for option in part.options:
             for text in (option.text, option.why):
-                yield f"an option of part ({part.label})", text
+                yield ("parts", index, "options"), f"an option of part ({part.label})", text
 
 
-def _plain_text_of(problem: Problem) -> Iterator[tuple[str, str]]:
-    yield "the title", problem.title
-    for part in problem.parts:
-        yield f"part ({part.label})", " ".join([part.unit, *part.row_labels, *part.column_labels])
+def _plain_text_of(problem: Problem) -> Iterator[tuple[KeyPath, str, str]]:
+    yield ("title",), "the title", problem.title
+    for index, part in enumerate(problem.parts):
+        labels = " ".join([part.unit, *part.row_labels, *part.column_labels])
+        yield ("parts", index), f"part ({part.label})", labels
     for name, figure in problem.figures.items():
         titles = (figure.caption, figure.row_title, figure.column_title)
-        yield f'figure "{name}"', " ".join([*titles, *figure.row_labels, *figure.column_labels])
+        labels = " ".join([*titles, *figure.row_labels, *figure.column_labels])
+        yield ("figures", name), f'figure "{name}"', labels
 
 
 def _faults_in_prose(place: str, text: str) -> Iterator[Finding]:

@@ -9,7 +9,8 @@ from itertools import combinations, count
 
 from quizgen.bank.notes import Mistake
 from quizgen.bank.question import Question, Weakness
-from quizgen.errors import QuizgenError
+from quizgen.bank.source import Source
+from quizgen.errors import Message, QuizgenError
 from quizgen.formula.arithmetic import Floats
 from quizgen.problem.answers import distance, numbers_in
 from quizgen.problem.draw import DrawKey, resume
@@ -68,10 +69,13 @@ def audit(
     problems: list[Problem] = []
     tries: list[int] = []
     variants: set[str] = set()
+    source = Source(question.file, question.text)
 
     def note(seed: str, findings: Iterable[Finding]) -> None:
         for at, finding in {(f.kind, f.place): f for f in findings}.items():
-            first = Fault(finding.kind, finding.message, seed, 0, finding.multiple_choice)
+            text, key = finding.message, finding.key
+            message = Message(text, where=source.where(key)) if key else text
+            first = Fault(finding.kind, message, seed, 0, finding.multiple_choice)
             faults.setdefault(at, first).count += 1
 
     for seed in seeds:
@@ -82,10 +86,8 @@ def audit(
                 choices = as_multiple_choice(question, problem, DrawKey(seed), mistakes)
             faults_found = [*faults_of(question, problem, choices)]
         except QuizgenError as error:
-            note(
-                seed,
-                [Finding(error.kind if isinstance(error, Unsound) else "draw", "", str(error))],
-            )
+            failure = error.kind if isinstance(error, Unsound) else "draw"
+            note(seed, [Finding(failure, "", error.message)])
             break
         tries.append(found.tries)
         variants.add(found.variant)
@@ -134,12 +136,13 @@ def _always_weak(question: Question, problems: list[Problem]) -> list[Weak]:
 def faults_of(question: Question, problem: Problem, choices: Problem) -> Iterator[Finding]:
     """What is wrong with one problem, and with `choices`, its multiple-choice form."""
     yield from _honest_answers_refused(question, problem)
-    for part, choice in zip(problem.parts, choices.parts, strict=True):
-        yield from _mistakes_accepted(part)
+    for index, (part, choice) in enumerate(zip(problem.parts, choices.parts, strict=True)):
+        found = [*_mistakes_accepted(part)]
         if part.options or part.variables:
-            yield from _options_alike(choice)
+            found += _options_alike(choice)
         elif choice.options:
-            yield from _options_too_near(part, choice)
+            found += _options_too_near(part, choice)
+        yield from (finding._replace(key=("parts", index)) for finding in found)
 
 
 def _accepts(part: Part, written: Floats, key: Floats) -> bool:
@@ -156,6 +159,7 @@ def _honest_answers_refused(question: Question, problem: Problem) -> Iterator[Fi
                 f"In part ({part.label}), a student who {who} gets {wrote}, and the key accepts "
                 f"only {part.printed} ± {part.tolerance:g}. Ask for fewer decimals, or split the "
                 "long formula into the steps that a student would write down.",
+                key=("parts", [each.label for each in problem.parts].index(part.label)),
             )
 
 

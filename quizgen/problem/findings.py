@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from quizgen.bank.offsets import KeyPath
 from quizgen.errors import QuizgenError
 
 FaultKind = Literal[
@@ -16,11 +17,13 @@ class Finding(NamedTuple):
     message: str
     multiple_choice: bool = False  # whether only that form of the problem has it
     refused: bool = False  # whether a typesetter stops at it
+    key: KeyPath = ()  # where in the question's file it is mended, if the message does not say
 
 
 class Unsound(QuizgenError):
     """A question cannot be drawn, for a reason that `check` has a name for."""
 
-    def __init__(self, message: str, kind: FaultKind = "draw") -> None:
-        super().__init__(message, code=UNPRINTABLE if kind in ("render", "glyph") else "")
+    def __init__(self, message: str, kind: FaultKind = "draw", where: str = "") -> None:
+        code = UNPRINTABLE if kind in ("render", "glyph") else ""
+        super().__init__(message, code=code, where=where)
         self.kind = kind

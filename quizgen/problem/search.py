@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from quizgen.bank.question import PartSpec, Question
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, as_message
 from quizgen.formula.arithmetic import Value, is_truth
 from quizgen.formula.floats import FLOATS
 from quizgen.formula.limits import Clock, OutOfTime
 from quizgen.formula.sampler import key_of
-from quizgen.formula.syntax import Formula
+from quizgen.formula.syntax import Formula, about
 from quizgen.formula.working import Working
 from quizgen.problem.answers import answer_of, as_asked, as_data, differ, holds
 from quizgen.problem.findings import FaultKind, Unsound
@@ -98,9 +98,10 @@ def search(
     # A common, harmless condition can outnumber the one that no draw gets past.
     others = "".join(f" In {n:,} more, {why.text}." for why, n in rejections.most_common(3)[1:])
     raise Unsound(
-        f"No draw was found in {tries:,} tries. In {count:,} of them, {text}. "
+        f"No draw was found in {tries:,} tries. In {count:,} of them, {as_message(text).what}. "
         f"Loosen that condition, or change the givens so that they can meet it.{others}",
         kind,
+        as_message(text).where,
     )
 
 
@@ -129,7 +130,7 @@ def _harm(flaws: Iterable[Flaw]) -> list[Harm]:
 def _unmet(question: Question, working: Working) -> Iterator[Flaw]:
     for formula in question.require:
         if not holds(formula, working):
-            yield Flaw(Harm.REQUIRE, f"{formula.where} is not met: {formula.text}")
+            yield Flaw(Harm.REQUIRE, about(formula.where, f"is not met: {formula.text}"))
 
 
 def _judge(

@@ -59,10 +59,10 @@ def picture_faults(question: Question) -> Iterator[str]:
         name = link.name(question.topic)
         if name not in question.pictures:
             why = question.unread.get(name, "The run does not hold it.")
-            yield f'{link.place} cannot show "{link.path}". {why}'
+            yield link.place.message(f'cannot show "{link.path}". {why}')
         elif not link.alt:
-            yield (
-                f'{link.place} has no words for those who cannot see "{link.path}". '
+            yield link.place.message(
+                f'has no words for those who cannot see "{link.path}". '
                 f"Write them as in ![Two heads side by side]({link.path})."
             )
 

@@ -62,7 +62,7 @@ def _verify_answer(part: PartSpec, question: Question, exact: Working, floats: W
 
 
 def _disagreement(formula: Formula, complaint: str) -> Unsound:
-    return Unsound(str(formula.error(complaint)), "engines")
+    return Unsound(formula.error(complaint).message, "engines")
 
 
 def _difference(a: Value, b: Value, absolute: float = ABSOLUTE, relative: float = RELATIVE) -> str:

@@ -1,77 +1,122 @@
-"""The routes of the question bank: examples, and the teacher's own questions."""
+"""The routes of the question bank: examples, the teacher's own questions, and their editor."""
 
+import threading
 from pathlib import Path
+from urllib.parse import quote
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response, abort, request
 
+from quizgen.bank.folders import SHARED_FILES, Bank
 from quizgen.bank.notes import Frozen
-from quizgen.errors import QuizgenError, counted
-from quizgen.jobs.check import SEEDS, check
-from quizgen.jobs.new import new_question
+from quizgen.bank.source import MAX_BYTES, read_text
+from quizgen.errors import FileLine, QuizgenError, as_message, counted
+from quizgen.jobs.check import SEEDS, audit_question, check
+from quizgen.jobs.new import new, split_id
+from quizgen.problem.draw import DrawKey, draw
 from quizgen.render.html import PROBLEM_STYLES
+from quizgen.render.html.problem import problem_html
+from quizgen.system.folders import unused, write_file
 from quizgen.system.pool import Progress
+from quizgen.web.background import SOLVING
 from quizgen.web.guard import PREVIEW, under
+from quizgen.web.messages import on_page
 from quizgen.web.outcomes import NO_RUN, Outcome
 from quizgen.web.state import Json, page, posted, state
 
 routes = Blueprint("bank", __name__)
 
 PAGE = "questions"
+ASIDE = ".aside"  # ends the name of a file that the bank no longer reads
+_SAVING = threading.Lock()
 
 
 class Typed(Frozen):
     text: str = ""
+    start_from: str = ""
 
 
 class Checking(Frozen):
     seeds: int = SEEDS
 
 
+class TextForm(Frozen):
+    text: str
+    base: str | None  # what the editor last saw in the file; None if there was no file
+    rejected: str = ""  # of two edits that clash, the one that the teacher did not choose
+
+
+@routes.get("/example", defaults={"id": ""})  # an empty page, which the editor fills
 @routes.get("/example/<path:id>")
 def example(id: str) -> Response:
-    problem = state().catalogue.example(id, key="key" in request.args)
+    problem = id and state().catalogue.example(id, key="key" in request.args)
     return under(PREVIEW, page("example", problem=problem, styles=PROBLEM_STYLES, scrolls=False))
 
 
 @routes.get(f"/{PAGE}")
 def own() -> str:
     here = state()
-    return page(PAGE, folders=here.catalogue.folders, outcomes=here.outcomes.of(NO_RUN))
+    return page(
+        PAGE,
+        home=here.catalogue.home,
+        files=here.catalogue.bank.own_files,
+        titles={question.id: question.title for question in here.catalogue.questions()[0]},
+        aside=_put_aside(),
+        shipped=Bank().ids(),
+        outcomes=here.outcomes.of(NO_RUN),
+    )
 
 
 @routes.post(f"/{PAGE}/check")
 def check_own() -> Json:
     here, seeds = state(), posted(Checking).seeds
-    _own_bank()
+    banks = here.catalogue.folders or abort(400, "You have no questions of your own yet.")
 
     def work(progress: Progress) -> Outcome:
-        here.outcomes.keep(Outcome(NO_RUN, "check"))  # the last verdict goes, even if this fails
-        banks = here.catalogue.folders
-        checked = check(banks=banks, seeds=seeds, jobs=here.processes, progress=progress)
+        here.outcomes.keep(Outcome(NO_RUN, "check"))  # the last verdict goes, even after Stop
+        try:
+            checked = check(banks=banks, seeds=seeds, jobs=here.processes, progress=progress)
+        except QuizgenError as error:
+            return Outcome(NO_RUN, "check", [], on_page(error).splitlines(), PAGE)
         found = counted(len(checked.faults), "fault") if checked.faults else "No faults"
         tried = f"{counted(len(checked.audits), 'question')} on {counted(seeds, 'seed')}"
-        notes = [f"{found} in {tried}.", *checked.warnings]
+        notes = [f"Last check: {found} in {tried}.", *checked.warnings]
         return Outcome(NO_RUN, "check", notes, checked.faults, PAGE)
 
     return here.jobs.start("Checking your questions", work)
 
 
 @routes.post(f"/{PAGE}/new")
-def new() -> Json:
-    id, bank = posted(Typed).text, _own_bank()
+def start() -> Json:
+    form, home = posted(Typed), state().catalogue.home
+    return _to_editor(new(form.text, start_from=form.start_from, bank=home))
 
-    def work(_: Progress) -> Outcome:
-        note = f"Open {new_question(id, bank)} in a text editor, and make it your own."
-        return Outcome(NO_RUN, "new", [note], page=PAGE)
 
-    return state().jobs.start("Starting a question", work)
+@routes.post(f"/{PAGE}/change")
+def change() -> Json:
+    """Open the teacher's own file of a question. It is brought back, or copied, if need be."""
+    id, catalogue, aside = posted(Typed).text, state().catalogue, _put_aside()
+    if path := catalogue.bank.own_files.get(id):
+        return _to_editor(path)
+    if id in aside:
+        return _to_editor(aside[id].rename(aside[id].with_suffix("")))
+    return _to_editor(new(id, start_from=id, bank=catalogue.home))
+
+
+@routes.post(f"/{PAGE}/aside")
+def put_aside() -> Json:
+    """Take a question out of the bank, and keep its text. A shipped one of that id returns."""
+    path = state().catalogue.bank.own_files.get(posted(Typed).text) or abort(404)
+    if (kept := path.with_suffix(f".toml{ASIDE}")).exists():
+        kept.rename(unused(kept))
+    path.rename(kept)
+    return {"state": "done", "place": "aside", "page": PAGE}
 
 
 @routes.post(f"/{PAGE}/heads")
 def from_sentence() -> Json:
     from quizgen.jobs.heads import heads
 
-    sentence, bank = posted(Typed).text, _own_bank()
+    sentence, bank = posted(Typed).text, state().catalogue.home
 
     def work(_: Progress) -> Outcome:
         found = heads(sentence, bank)
@@ -82,8 +127,76 @@ def from_sentence() -> Json:
     return state().jobs.start("Running the model on your sentence", work)
 
 
-def _own_bank() -> Path:
-    """The folder that new questions go in."""
-    if not state().catalogue.folders:
-        raise QuizgenError('You have no bank of your own. Start "quizgen serve --bank FOLDER".')
-    return state().catalogue.folders[-1]
+@routes.get(f"/{PAGE}/edit/<path:id>")
+def edit(id: str) -> str:
+    if id not in state().catalogue.bank.own_files:
+        abort(404, "This is not one of your questions.")
+    path, copy = _file(id), id in Bank().ids()
+    return page("editor", id=id, path=path, text=_read(path), copy=copy, shared=SHARED_FILES)
+
+
+@routes.post(f"/{PAGE}/edit/<path:id>")
+def save(id: str) -> Json:
+    """Write the text unless someone else has changed the file. Return what the file holds."""
+    form, path = posted(TextForm), _file(id)
+    if len(form.text.encode()) > MAX_BYTES:
+        raise QuizgenError(f"A file of the bank may hold at most {MAX_BYTES:,} bytes.")
+    with _SAVING:
+        if (now := _read(path)) != form.base:
+            return {"text": now}
+        kept = unused(path.with_name(f"{path.name}.other"))
+        if form.rejected:
+            write_file(kept, form.rejected.encode())
+        if form.text != (now or ""):
+            write_file(path, (now := form.text).encode())
+            state().outcomes.keep(Outcome(NO_RUN, "check"))  # its verdict was on another text
+    return {"text": now, "kept": form.rejected and str(kept)}
+
+
+@routes.get(f"/{PAGE}/preview/<path:id>")
+def preview(id: str) -> Json:
+    """The handout and the key for one seed, and the faults on that seed or on many."""
+    seed, bank = request.args.get("seed", "1"), Bank(state().catalogue.folders)
+    seeds = [str(n + 1) for n in range(SEEDS)] if "many" in request.args else [seed]
+    view: Json = {"draws": len(seeds), "faults": [], "weak": []}
+    try:
+        with SOLVING:
+            audit = audit_question(bank.folders[1:], seeds, id)
+            view["faults"] = [_fault(fault.message, fault.seed) for fault in audit.faults]
+            view["weak"] = [_fault(weak.message, weak.seed) for weak in audit.weak]
+            problem = draw(question := bank.question(id), DrawKey(seed))
+        for name, key in (("handout", False), ("key", True)):
+            view[name] = problem_html(problem, bank.mistakes, key=key, pictures=question.pictures)
+    except QuizgenError as error:
+        view["faults"] = view["faults"] or [_fault(error, seed)]
+    return view
+
+
+def _to_editor(path: Path) -> Json:
+    """The status of a finished job, which leads to the editor."""
+    address = quote(f"{PAGE}/edit/{path.parent.name}/{path.stem}")
+    return {"state": "done", "place": "text", "page": address}
+
+
+def _put_aside() -> dict[str, Path]:
+    paths = (path for bank in state().catalogue.folders for path in bank.glob(f"*/*.toml{ASIDE}"))
+    return {f"{path.parent.name}/{Path(path.stem).stem}": path for path in sorted(paths)}
+
+
+def _fault(said: Exception | str, seed: str) -> Json:
+    message = as_message(said)
+    place = vars(message.where) if isinstance(message.where, FileLine) else {}
+    return {"what": message.what, "where": message.where, "seed": seed, **place}
+
+
+def _file(id: str) -> Path:
+    """The question's file, or the one at the top of its bank that the request names."""
+    catalogue = state().catalogue
+    path = catalogue.bank.own_files.get(id) or catalogue.home / f"{'/'.join(split_id(id))}.toml"
+    bank, shared = path.parents[1], request.args.get("file")
+    path = bank / shared if shared in SHARED_FILES else path
+    return path if path.resolve().is_relative_to(bank.resolve()) else abort(404)
+
+
+def _read(path: Path) -> str | None:
+    return read_text(path) if path.exists() else None

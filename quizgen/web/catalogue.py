@@ -14,14 +14,23 @@ from quizgen.bank.question import Question
 from quizgen.errors import QuizgenError
 from quizgen.problem.draw import DrawKey, draw
 from quizgen.render.html.problem import problem_html
+from quizgen.sheet.store import RUN_FILE
 from quizgen.web.background import SOLVING
 
 
 class Catalogue:
-    def __init__(self, folders: Sequence[Path]) -> None:
-        self.folders = tuple(folder.resolve() for folder in folders)
+    def __init__(self, runs: Path, banks: Sequence[Path]) -> None:
+        is_run = (runs / "questions" / RUN_FILE).exists()
+        self._beside_runs = runs / ("own-questions" if is_run else "questions")
+        self._named = tuple(folder.resolve() for folder in banks)
+        self.home = (self._beside_runs, *self._named)[-1]  # where new questions go
         self._stamps = self._stamps_now()
         self._bank = Bank(self.folders)
+
+    @property
+    def folders(self) -> tuple[Path, ...]:
+        """The teacher's banks. The one beside the runs is made for its first question."""
+        return (self._beside_runs, *self._named) if self._beside_runs.is_dir() else self._named
 
     @property
     def bank(self) -> Bank:

@@ -84,7 +84,7 @@ def names_a_file(formula_sheet: object) -> bool:
 class Drafts:
     """The present draft, and those before it."""
 
-    def __init__(self, folder: Path, banks: tuple[Path, ...]) -> None:
+    def __init__(self, folder: Path, banks: Callable[[], tuple[Path, ...]]) -> None:
         self.folder = folder
         self._banks = banks
         self._lock = threading.Lock()
@@ -121,7 +121,7 @@ class Drafts:
 
     def settled(self, recipe: Recipe) -> Recipe:
         """Any recipe as a draft's. Its questions come from the server's banks, and not its own."""
-        chosen, _ = settle(revised(recipe, bank=self._banks))
+        chosen, _ = settle(revised(recipe, bank=self._banks()))
         return revised(chosen, bank=None, roster=None)
 
     def keeping_exams_out(self, recipe: Recipe) -> Recipe:
@@ -157,7 +157,7 @@ class Drafts:
     def whole(self, draft: Draft) -> Recipe:
         """The recipe for `quizgen make`, which looks for the roster beside it."""
         roster = draft.class_list.file.name if draft.class_list else None
-        return revised(_without_lost_runs(draft.recipe), bank=self._banks, roster=roster)
+        return revised(_without_lost_runs(draft.recipe), bank=self._banks(), roster=roster)
 
     def keep_logo(self, picture: Picture) -> Path:
         """It is named for its content, so that Undo finds an earlier one."""

@@ -51,6 +51,7 @@ def home() -> str:
         topics=state().catalogue.bank.topics,
         questions=questions,
         faults=faults,
+        own=state().catalogue.bank.own_files,
         wording=wording,
         notes_wording=notes_wording,
         levels=LEVELS,

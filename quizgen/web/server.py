@@ -8,13 +8,14 @@ import tempfile
 import threading
 import webbrowser
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Self
 
 from waitress import create_server
 
 from quizgen.errors import QuizgenError
+from quizgen.system.folders import write_file
 from quizgen.templating import render
 from quizgen.web.app import create_app
 from quizgen.web.guard import LOOPBACK, Guard
@@ -22,6 +23,7 @@ from quizgen.web.state import State
 from quizgen.web.uploads import MAX_UPLOAD
 
 THREADS = 8  # more than the six connections that a browser opens
+LAST_PORT = Path(".draft", "port")
 
 
 class Server:
@@ -29,10 +31,11 @@ class Server:
 
     def __init__(self, port: int, out: Path, banks: Sequence[Path], jobs: int | None) -> None:
         with ExitStack() as stack:
-            listener = stack.enter_context(_listener(port))
+            listener = stack.enter_context(_listener(port, out / LAST_PORT))
             guard = Guard(listener.getsockname()[1])
             self.url = guard.url
             self._state = State(out, banks, jobs)
+            write_file(out / LAST_PORT, b"%d" % listener.getsockname()[1])
             logging.getLogger("waitress.queue").setLevel(logging.ERROR)
             self._waitress = create_server(
                 create_app(self._state, guard),
@@ -69,7 +72,11 @@ class Server:
         self._waitress.run()
 
 
-def _listener(port: int) -> socket.socket:
+def _listener(port: int, last: Path) -> socket.socket:
+    """Port 0 is the `last` one if that is free, for a browser keeps unsaved edits by port."""
+    if not port:
+        with suppress(OSError, ValueError, OverflowError):
+            return socket.create_server((LOOPBACK, int(last.read_bytes())))
     if not 0 <= port <= 65535:
         raise QuizgenError(f"A port is a number from 1 to 65535, and {port} is not.")
     try:

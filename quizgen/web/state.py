@@ -24,9 +24,9 @@ _Form = TypeVar("_Form", bound=BaseModel)
 class State:
     def __init__(self, out: Path, banks: Sequence[Path], processes: int | None) -> None:
         self.processes = processes  # for each job; None is one for each core
-        self.catalogue = Catalogue(banks)
         self.runs = Runs(out.resolve())
-        self.drafts = Drafts(self.runs.folder / ".draft", self.catalogue.folders)
+        self.catalogue = Catalogue(self.runs.folder, banks)
+        self.drafts = Drafts(self.runs.folder / ".draft", lambda: self.catalogue.folders)
         self.outcomes = Outcomes(self.drafts.folder / "outcomes", self.runs)
         self.jobs = Jobs(self.outcomes.keep)
 

@@ -2,6 +2,7 @@
 
 import { announce, byId, changes, copy, counted, isRepeat } from "./dom.js";
 import { update, watch } from "./draft.js";
+import { begin } from "./job.js";
 import { showTab } from "./preview.js";
 import { home, post } from "./server.js";
 
@@ -51,6 +52,8 @@ function toggleExample(item, button) {
     item.querySelector("code").textContent = item.dataset.id;
     const withKey = item.querySelector("input");
     withKey.addEventListener("change", () => loadExample(item, withKey.checked));
+    const change = () => post("questions/change", { text: item.dataset.id });
+    item.querySelector(".change").addEventListener("click", () => begin(change));
     loadExample(item, false);
   }
   item.querySelector(".example").hidden = !open;

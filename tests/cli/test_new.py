@@ -2,6 +2,8 @@ import shlex
 
 import pytest
 
+import quizgen
+from quizgen.assets import QUESTION_BANK
 from quizgen.cli import main
 
 
@@ -47,3 +49,19 @@ def test_a_bank_that_is_a_file_gets_a_message(tmp_path, capsys):
     (tmp_path / "here/my_bank").touch()
     assert main(["new", "own/a"]) == 2
     assert "cannot be written" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "words", ["masks/padding", "Masks/Padding", "masks/padding --from attention/one-head"]
+)
+def test_nothing_unrelated_takes_the_place_of_a_shipped_question(tmp_path, capsys, words):
+    assert main(["new", *words.split()]) == 2
+    assert "--from masks/padding" in capsys.readouterr().err
+    assert list(tmp_path.rglob("*")) == [tmp_path / "here"]
+
+
+def test_a_copy_has_the_text_of_its_question_and_says_whose_place_it_takes(capsys):
+    assert main(["new", "masks/padding", "--from", "masks/padding"]) == 0
+    assert "takes the place of the shipped masks/padding" in capsys.readouterr().out
+    second = quizgen.new("own/second", start_from="masks/padding")
+    assert second.read_text("utf-8") == (QUESTION_BANK / "masks/padding.toml").read_text("utf-8")

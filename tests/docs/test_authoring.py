@@ -35,9 +35,10 @@ def test_the_tutorial_leads_to_a_printed_question(tmp_path, monkeypatch, capsys)
     tutorial = (DOCS / "writing-questions.md").read_text(encoding="utf-8")
     for lead, language, block in re.findall(r"(.*?)```(\w+)\n(.*?)```", tutorial, re.DOTALL):
         if language == "toml":
-            path = Path(re.findall(r"`(my_bank/.+?)`", lead)[-1])
-            before = path.read_text(encoding="utf-8") if "Add this to the end" in lead else ""
-            path.write_text(before + block, encoding="utf-8")
+            (name,) = re.findall(r"Open \*\*(\w+\.toml)", lead) or ["lstm/forget-gate.toml"]
+            path = Path("output/questions", name)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(block, encoding="utf-8")
             continue
         for entry in block.split("$ quizgen ")[1:]:
             command, *expected = entry.splitlines()
@@ -46,12 +47,12 @@ def test_the_tutorial_leads_to_a_printed_question(tmp_path, monkeypatch, capsys)
             assert [line for line in expected if line.strip(" …") not in printed] == []
 
     def text_in(folder):
-        with pypdfium2.PdfDocument(min(Path("cooling", folder).glob("*.pdf"))) as pdf:
+        with pypdfium2.PdfDocument(min(Path("gates", folder).glob("*.pdf"))) as pdf:
             return " ".join(page.get_textpage().get_text_range() for page in pdf)
 
-    assert "Cooling a softmax" in text_in("handouts")
-    assert "multiplied by" not in text_in("handouts")
-    assert "multiplied by" in text_in("keys")
+    assert "The forget gate" in text_in("handouts")
+    assert "left out the bias" not in text_in("handouts")
+    assert "left out the bias" in text_in("keys")
 
 
 def first_cells(*headings):

@@ -173,7 +173,7 @@ def test_earlier_runs_are_shown_kept_out_and_resat(teacher):
 
 
 def test_one_s_own_questions_are_started_and_checked(teacher):
-    assert teacher.finish(teacher.post("questions/new", {"text": "own/fresh"}))["state"] == "done"
+    assert teacher.post("questions/new", {"text": "own/fresh"}).json["state"] == "done"
     path = teacher.bank / "own" / "fresh.toml"
     assert str(path) in teacher.get("questions").text
     path.write_text(BANK["why"].replace('"Why?"', r"'$\frca$'"), encoding="utf-8")
