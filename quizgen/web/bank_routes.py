@@ -95,11 +95,10 @@ def start() -> Json:
 def change() -> Json:
     """Open the teacher's own file of a question. It is brought back, or copied, if need be."""
     id, catalogue, aside = posted(Typed).text, state().catalogue, _put_aside()
-    if path := catalogue.bank.own_files.get(id):
-        return _to_editor(path)
-    if id in aside:
-        return _to_editor(aside[id].rename(aside[id].with_suffix("")))
-    return _to_editor(new(id, start_from=id, bank=catalogue.home))
+    path = catalogue.bank.own_files.get(id)
+    if not path and id in aside:
+        path = aside[id].rename(aside[id].with_suffix(""))
+    return _to_editor(path or new(id, start_from=id, bank=catalogue.home))
 
 
 @routes.post(f"/{PAGE}/aside")

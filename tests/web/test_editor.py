@@ -88,8 +88,8 @@ def test_a_question_on_an_lstm_gate_is_written_printed_and_marked(page, served):
     expect(page.locator("#marking-title")).to_contain_text("Marked 2 students")
     page.get_by_role("link", name="Next: return").click()
     expect(page.locator("#grades").get_by_role("row", name="Ann Lee")).to_contain_text("3 of 3")
-    follow(page, "<b>Bo")
-    expect(page.locator(".answer").first).to_contain_text("bias")
+    page.locator(".report").scroll_into_view_if_needed()
+    expect(page.frame_locator(".report").locator("body")).to_contain_text("left out the bias")
 
 
 def test_a_shipped_question_is_changed_and_given_back(page, served):
@@ -128,7 +128,7 @@ def test_edits_from_elsewhere_are_merged_or_kept(page, served):
 
     edit_at_once("End", "# Mine", "# Theirs")
     press(page, "Use my text")
-    expect(page.get_by_text("is kept in")).to_be_visible()
+    expect(page.get_by_text("did not choose is kept in")).to_be_visible()
     holds(path, "# Mine")
     holds(path.with_name("shared.toml.other"), "# Theirs")
 
