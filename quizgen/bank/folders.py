@@ -128,7 +128,7 @@ class Bank:
         """Every topic that has a question, in course order."""
         topics = {}
         for name in sorted({id.partition("/")[0] for id in self._files}):
-            title = name.replace("-", " ").replace("_", " ").capitalize()
+            title = re.sub("[-_]", " ", name[:1].upper() + name[1:])
             notes = list(self._sources(f"{name}/notes.md"))
             topics[name] = Topic(title=title)
             for source, macros in notes[-1:]:

@@ -5,6 +5,15 @@ import { byId, element } from "./dom.js";
 export const box = byId("text");
 const lines = byId("lines");
 
+// The box grows as lines are typed, and its frame shrinks as faults are listed.
+box.addEventListener("input", () => requestAnimationFrame(showCaret));
+new ResizeObserver(showCaret).observe(box.closest(".code"));
+
+function showCaret() {
+  const index = box.value.slice(0, box.selectionEnd).split("\n").length - 1;
+  if (document.activeElement === box) lines.children[index]?.scrollIntoView({ block: "nearest" });
+}
+
 export function numberLines() {
   const texts = box.value.split("\n");
   while (lines.children.length > texts.length) lines.lastChild.remove();

@@ -35,7 +35,7 @@ def test_the_tutorial_leads_to_a_printed_question(tmp_path, monkeypatch, capsys)
     tutorial = (DOCS / "writing-questions.md").read_text(encoding="utf-8")
     for lead, language, block in re.findall(r"(.*?)```(\w+)\n(.*?)```", tutorial, re.DOTALL):
         if language == "toml":
-            (name,) = re.findall(r"Open \*\*(\w+\.toml)", lead) or ["lstm/forget-gate.toml"]
+            (name,) = re.findall(r"Open \*\*(\w+\.toml)", lead) or ["LSTM/forget-gate.toml"]
             path = Path("output/questions", name)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(block, encoding="utf-8")

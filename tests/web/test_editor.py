@@ -46,16 +46,25 @@ def holds(path, *texts):
     return until(lambda: path.exists() and all(t in path.read_text("utf-8") for t in texts))
 
 
+def solve(paper, *, with_bias=True):
+    """Both answers, from the numbers on a printed page."""
+    givens = paper[paper.index("An LSTM cell") :].replace("−", "-")
+    c, x1, x2, w1, w2, b = map(int, re.findall(r"-?\d+", givens)[:6])
+    gate = 1 / (1 + math.exp(-(w1 * x1 + w2 * x2 + (b if with_bias else 0))))
+    return f"{gate:.2f},{gate * c:.2f}"
+
+
 def test_a_question_on_an_lstm_gate_is_written_printed_and_marked(page, served):
     page.goto(served[0])
     press(page, "Start from")
     press(page, "An empty sheet")
     choose_file(page, "Upload a roster", "class.csv", CLASS)
     expect(page.get_by_role("rowheader")).to_have_count(2)
-    box = start(page, served[0], "lstm/forget-gate")
+    box = start(page, served[0], "LSTM/forget-gate")
     box.fill(QUESTION)
     expect(page.locator("#lines .fault")).to_have_text('no-bias = { z = "w @ x" }')
     expect(page.locator("#verdict")).to_have_text("1 fault")
+    expect(page.locator("#lines div").last).to_be_in_viewport()  # where the caret is
     is_accessible(page)
     follow(page, "mistakes.toml")
     box.fill(MISTAKES)
@@ -78,11 +87,9 @@ def test_a_question_on_an_lstm_gate_is_written_printed_and_marked(page, served):
     press(page, "Make a worksheet")
     page.wait_for_url("**/runs/*")
     with pypdfium2.PdfDocument(download(page, "PDF of The whole class")) as pdf:
-        printed = pdf[0].get_textpage().get_text_bounded().replace("−", "-")
-    givens = printed[printed.index("An LSTM cell") : printed.index("Find the gate")]
-    c, x1, x2, w1, w2, b = map(int, re.findall(r"-?\d+", givens)[:6])
-    right, no_bias = (1 / (1 + math.exp(-(w1 * x1 + w2 * x2 + bias))) for bias in (b, 0))
-    answers = f"id,1a,1b\n00417,{right:.3f},{right * c:.3f}\n00418,{no_bias:.3f},-\n"
+        texts = [sheet.get_textpage().get_text_bounded() for sheet in pdf]
+    ann, bo = (text for text in texts if "An LSTM cell" in text)
+    answers = f"id,1a,1b\n00417,{solve(ann)}\n00418,{solve(bo, with_bias=False)}\n"
     page.get_by_role("link", name="Scan or type").click()
     choose_file(page, "Upload responses", "answers.csv", answers.encode())
     expect(page.locator("#marking-title")).to_contain_text("Marked 2 students")
