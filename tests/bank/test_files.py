@@ -62,7 +62,7 @@ def test_a_slip_is_told_with_file_line_and_fix(tmp_path, old, new, line, fix):
     ("old", "new", "says"),
     [
         ('shape=3)"\n\n', 'shape=4)"\n\n', 'line 12: step "output" has shapes that do not fit'),
-        ("< 0.9", "< 0.1", r"No draw was found.*line 2.*max\(weights\) < 0.1"),
+        ("< 0.9", "< 0.1", r"line 2: No draw was found.*max\(weights\) < 0.1"),
         ("max(weights) < 0.9", "weights < 0.9", "line 2.*must be true or false"),
         ("weights @ v", "log(-weights) @ v", 'line 12: step "output" is not a number'),
         ("integers(1, 9, shape=3)", "exp(sum(sin(arange(30)))) * [1, 2, 3]", "line 3.*Round it"),
