@@ -119,7 +119,7 @@ box.addEventListener("input", () => {
 for (const button of clash.querySelectorAll("button")) {
   button.addEventListener("click", async () => {
     if (clash.hidden) return;
-    rejected = button.value === "mine" ? (other ?? "") : box.value;
+    rejected += button.value === "mine" ? (other ?? "") : box.value;
     base = other;
     clash.hidden = true;
     if (button.value === "other") replaceText(other);
