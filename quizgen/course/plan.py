@@ -10,7 +10,7 @@ from pydantic import Field
 from quizgen.bank.notes import Frozen
 from quizgen.bank.source import Source, read_text
 from quizgen.errors import did_you_mean
-from quizgen.sheet.neighbours import is_or_was, runs_in
+from quizgen.sheet.neighbours import is_same_or_replaced, runs_in
 from quizgen.sheet.recipe import Recipe, Title, with_formula_file
 from quizgen.sheet.run_bank import recipe_of
 from quizgen.sheet.seen import earlier_run
@@ -134,7 +134,7 @@ def without_repeats(recipe: Recipe, course: Course, out: Path | None = None) -> 
         earlier = [
             folder
             for folder in runs_in(course.folder)
-            if not (out and is_or_was(folder, out))
+            if not (out and is_same_or_replaced(folder, out))
             and REPLACED not in folder.name
             and not earlier_run(folder).mixed
         ]

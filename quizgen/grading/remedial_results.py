@@ -6,7 +6,7 @@ from typing import Literal
 
 from quizgen.grading.marks import Mark, MarkedPaper
 from quizgen.grading.remedies import telling_parts
-from quizgen.sheet.run import Lesson, Student
+from quizgen.sheet.run import RemedialLesson, Student
 
 # Unclear: the parts that test it are blank, still wait, or are wrong in another way.
 Outcome = Literal["cured", "again", "unclear"]
@@ -37,7 +37,7 @@ def cures(papers: Iterable[MarkedPaper]) -> list[Cure]:
     return sorted(found.values(), key=lambda cure: -sum(map(len, cure.students.values())))
 
 
-def _outcome(paper: MarkedPaper, lesson: Lesson) -> Outcome:
+def _outcome(paper: MarkedPaper, lesson: RemedialLesson) -> Outcome:
     if any(mark.mistake == lesson.mistake for mark in paper.parts.values()):
         return "again"
     marks = [mark for mark in _telling_marks(paper, lesson) if mark.out_of]
@@ -45,7 +45,7 @@ def _outcome(paper: MarkedPaper, lesson: Lesson) -> Outcome:
     return "cured" if passed and all(passed) else "unclear"
 
 
-def _telling_marks(paper: MarkedPaper, lesson: Lesson) -> Iterator[Mark]:
+def _telling_marks(paper: MarkedPaper, lesson: RemedialLesson) -> Iterator[Mark]:
     for index in range(lesson.start, lesson.start + lesson.count):
         problem = paper.version.problems[index]
         telling = telling_parts(problem, lesson.mistake)

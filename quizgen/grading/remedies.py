@@ -11,8 +11,8 @@ from quizgen.formula.sampler import key_of
 from quizgen.grading.marks import MarkedPaper
 from quizgen.problem.draw import DrawKey, draw
 from quizgen.problem.model import Problem
-from quizgen.sheet.run import Lesson, Version
-from quizgen.sheet.seen import Seen, SeenByQuestion, seen_in
+from quizgen.sheet.run import RemedialLesson, Version
+from quizgen.sheet.seen import SeenByQuestion, SeenProblems, seen_in
 from quizgen.sheet.versions import code_of
 
 PROBLEMS_A_LESSON = 2  # at most
@@ -104,13 +104,17 @@ def remedial_version(
         for question in sorted(remedy.questions, key=lambda question: repeats[question.id]):
             if question.minutes > left or (repeats[question.id] and not question.chances):
                 continue
-            earlier, mistake = seen.setdefault(question.id, Seen()), remedy.weakness.mistake
+            earlier, mistake = seen.setdefault(question.id, SeenProblems()), remedy.weakness.mistake
             for roll in range(TRIES if question.chances else 1):
                 key = DrawKey(seed, f"remedial {student} {roll}", repeats[question.id])
                 problem = draw(question, key, avoid=earlier.variants)
                 shows = mistake not in question.mistake_ids or telling_parts(problem, mistake)
                 known = question.chances and earlier.has_numbers_of(problem)
-                if shows and not known and not secret.get(question.id, Seen()).tells(problem):
+                if (
+                    shows
+                    and not known
+                    and not secret.get(question.id, SeenProblems()).tells(problem)
+                ):
                     yield problem
 
     for turn in range(PROBLEMS_A_LESSON):
@@ -122,7 +126,7 @@ def remedial_version(
                 repeats[problem.question] += 1
                 seen[problem.question].add(problem)
 
-    lessons: list[Lesson] = []
+    lessons: list[RemedialLesson] = []
     whole: list[Problem] = []
     for remedy, problems in zip(remedies, chosen, strict=True):
         if problems:
@@ -137,9 +141,9 @@ def telling_parts(problem: Problem, mistake: str) -> list[str]:
     return [part.label for part in problem.parts if any(w.mistake == mistake for w in part.wrong)]
 
 
-def _lesson(remedy: Remedy, start: int, count: int) -> Lesson:
+def _lesson(remedy: Remedy, start: int, count: int) -> RemedialLesson:
     weakness = remedy.weakness
-    return Lesson(
+    return RemedialLesson(
         start=start,
         count=count,
         mistake=weakness.mistake,

@@ -22,7 +22,7 @@ from quizgen.printing.unsat import answers_of, kept_out_notes, unsat_exams, whol
 from quizgen.problem.draw import DrawKey, draw, new_seed
 from quizgen.problem.model import Problem
 from quizgen.problem.search import variant_of
-from quizgen.sheet.seen import Seen
+from quizgen.sheet.seen import SeenProblems
 from quizgen.system.folders import OUTPUT, write_file
 from quizgen.system.pool import Progress, run_all
 
@@ -51,7 +51,7 @@ class _Task:
     question: Question
     seed: str
     count: int
-    avoid: Seen
+    avoid: SeenProblems
     mistakes: dict[str, Mistake]
     is_example: bool  # of a lesson, which takes two more draws
 
@@ -88,7 +88,14 @@ def practice(
     exams = unsat_exams(path.parent)
     asked = answers_of([*exams, *map(whole_run, _listed(exclude))])
     tasks = [
-        _Task(q, seed, variants, asked.get(q.id, Seen()), _mistakes_of(q, whole), q.id in examples)
+        _Task(
+            q,
+            seed,
+            variants,
+            asked.get(q.id, SeenProblems()),
+            _mistakes_of(q, whole),
+            q.id in examples,
+        )
         for q in chosen
         if q.chances or q.id not in asked
     ]
@@ -121,7 +128,7 @@ def practice(
 
 
 def draw_variants(
-    question: Question, seed: str, count: int, avoid: Seen | None = None
+    question: Question, seed: str, count: int, avoid: SeenProblems | None = None
 ) -> list[Problem]:
     """`count` different problems, or as many as the question has outside `avoid`."""
     used = set(avoid.variants if avoid else ())

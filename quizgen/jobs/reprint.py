@@ -14,7 +14,7 @@ from quizgen.printing.unsat import unsat_papers
 from quizgen.sheet.layout import LAYOUT_FILE, read_layouts
 from quizgen.sheet.plan import find_students
 from quizgen.sheet.recipe import Recipe
-from quizgen.sheet.run import Paper, PdfEngine, Run
+from quizgen.sheet.run import PaperSize, PdfEngine, Run
 from quizgen.sheet.store import RUN_FILE, link_reprint, read_run, run_folder, write_run
 from quizgen.system.folders import staged, unused
 from quizgen.system.pool import Progress, workers
@@ -24,7 +24,7 @@ def reprint(
     run: str | Path,
     *,
     out: str | Path | None = None,
-    paper: Paper | None = None,
+    paper: PaperSize | None = None,
     large_print: bool = False,
     large_print_for: Sequence[str] = (),
     engine: PdfEngine | None = None,
@@ -90,7 +90,7 @@ def _share_layouts(folder: Path, home: Path, printed: Run) -> None:
             write_run(with_files(stored, {*stored.files, *names}), scratch)
 
 
-def _resized(run: Run, paper: Paper | None, asked: Recipe) -> Run:
+def _resized(run: Run, paper: PaperSize | None, asked: Recipe) -> Run:
     large = find_students(asked.large_print_for, run.students)
     size = {
         "paper": paper or run.sheet.paper,

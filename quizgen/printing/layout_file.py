@@ -8,17 +8,17 @@ from typing import NamedTuple
 
 from pydantic_core import to_json
 
-from quizgen.sheet.layout import Blank, Box, Copy, Layouts, blank_file, layout_name
+from quizgen.sheet.layout import BlankPages, Box, Copy, Layouts, blank_file, layout_name
 from quizgen.system.folders import duplicate, files_inside
 
 
 class Layout(NamedTuple):
     name: str
-    blank: Blank
+    blank: BlankPages
     boxes: bytes  # compressed JSON: as values, a thousand students' boxes would take 130 MB
 
     @classmethod
-    def of(cls, blank: Blank, boxes: Sequence[Box], name: str = "") -> "Layout":
+    def of(cls, blank: BlankPages, boxes: Sequence[Box], name: str = "") -> "Layout":
         packed = zlib.compress(to_json(boxes, exclude_none=True))
         return cls(name or layout_name(blank, boxes), blank, packed)
 

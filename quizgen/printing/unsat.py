@@ -7,7 +7,7 @@ from pathlib import Path
 
 from quizgen.errors import Message, QuizgenError, some_of
 from quizgen.markbook.book import MarkBook
-from quizgen.sheet.neighbours import is_or_was, runs_in
+from quizgen.sheet.neighbours import is_same_or_replaced, runs_in
 from quizgen.sheet.recipe import Recipe
 from quizgen.sheet.run import Run, Student, Version
 from quizgen.sheet.run_bank import recipe_of
@@ -67,7 +67,9 @@ def unsat_exams(place: Path) -> list[Unsat]:
 
 def unsat_exams_beside(folder: Path) -> list[Unsat]:
     """Return the `unsat_exams` around a run's folder, less that run and those that it replaced."""
-    return [e for e in unsat_exams(folder.resolve().parent) if not is_or_was(e.folder, folder)]
+    return [
+        e for e in unsat_exams(folder.resolve().parent) if not is_same_or_replaced(e.folder, folder)
+    ]
 
 
 def keeping_out(recipe: Recipe, exams: Iterable[Unsat]) -> Recipe:

@@ -39,7 +39,7 @@ class Box(Frozen):
     rect: Rect
 
 
-class Blank(Frozen):
+class BlankPages(Frozen):
     """The pages of a layout before a name is stamped on them. They are kept in `blank_file`."""
 
     code: str  # of the version
@@ -63,7 +63,7 @@ class Layouts(Frozen):
 
     papers: tuple[Copy, ...] = ()
     layouts: dict[str, tuple[Box, ...]] = {}  # noqa: RUF012 (pydantic copies defaults)
-    blanks: dict[str, Blank] = {}  # noqa: RUF012
+    blanks: dict[str, BlankPages] = {}  # noqa: RUF012
 
     def after(self, earlier: "Layouts") -> "Layouts":
         """These and the earlier ones, so that a reprint never spoils papers already sat."""
@@ -101,7 +101,7 @@ class PageCode(NamedTuple):
         return f"{self.run}{self.layout}{self.paper}{self.page:03}"
 
 
-def layout_name(blank: Blank, boxes: Sequence[Box]) -> str:
+def layout_name(blank: BlankPages, boxes: Sequence[Box]) -> str:
     """A name that changes whenever a box moves."""
     return "L" + _digits(14, blank.model_dump_json(), *(box.model_dump_json() for box in boxes))
 

@@ -32,7 +32,7 @@ def run_with_page(folder: Path, code: PageCode) -> Path | None:
     return None
 
 
-def is_or_was(other: Path, folder: Path) -> bool:
+def is_same_or_replaced(other: Path, folder: Path) -> bool:
     """Whether `other`, a resolved path, holds the run in `folder` or one that was there before."""
     return other == folder.resolve() or str(other).startswith(f"{folder.resolve()}{REPLACED}")
 
@@ -41,7 +41,7 @@ def shared_seed_warnings(run: Run, folder: Path, excluded: Iterable[Path]) -> It
     """Yield a warning for each run with the same seed, unless its problems were `excluded`."""
     known = {path.resolve() for path in excluded}
     for other in runs_in(folder.resolve().parent):
-        is_new = other not in known and not is_or_was(other, folder)
+        is_new = other not in known and not is_same_or_replaced(other, folder)
         if is_new and read_seed_and_kind(other)[0] == run.seed:
             yield Message(
                 f'"{other.name}" has the same seed, so a question that is in both can have the '

@@ -10,10 +10,10 @@ from quizgen.problem.points import shared
 from quizgen.sheet.parts import as_picked
 from quizgen.sheet.recipe import Pick
 
-Points = tuple[tuple[float, ...], ...]  # for each question, its parts' points
+PartPoints = tuple[tuple[float, ...], ...]  # for each question, its parts' points
 
 
-def points_of(picks: Sequence[tuple[Pick, Question]], total: float | None) -> Points:
+def points_of(picks: Sequence[tuple[Pick, Question]], total: float | None) -> PartPoints:
     """The parts keep their proportions, and add up to `total` if there is one."""
     own = [[part.points for part in as_picked(*each).parts] for each in picks]
     points = [
@@ -26,7 +26,7 @@ def points_of(picks: Sequence[tuple[Pick, Question]], total: float | None) -> Po
     return tuple(tuple(islice(shares, len(weights))) for weights in own)
 
 
-def changed_points(picks: Sequence[tuple[Pick, Question]], points: Points) -> Iterator[str]:
+def changed_points(picks: Sequence[tuple[Pick, Question]], points: PartPoints) -> Iterator[str]:
     """A sentence for each question whose points are not its own."""
     for number, (each, shares) in enumerate(zip(picks, points, strict=True), 1):
         if shares != tuple(part.points for part in as_picked(*each).parts):

@@ -13,7 +13,7 @@ from quizgen.bank.notes import Frozen, Level
 from quizgen.bank.question import Amount, Room
 from quizgen.bank.source import Source, complaint, existing, read_text
 from quizgen.errors import QuizgenError, did_you_mean
-from quizgen.sheet.run import Format, Notation, Notes, Paper, PdfEngine, SheetKind
+from quizgen.sheet.run import Format, Notation, Notes, PaperSize, PdfEngine, SheetKind
 
 SHIPPED = TEMPLATES / "recipes"
 MAX_QUESTIONS = 500
@@ -139,7 +139,7 @@ class Recipe(Frozen):
     solutions: bool | None = None
     scan: bool | None = None
     online: bool = False
-    paper: Annotated[Paper, _LOWER] = "a4"
+    paper: Annotated[PaperSize, _LOWER] = "a4"
     large_print: bool = False
     large_print_for: Annotated[tuple[Text, ...], _LISTED] = ()  # students' ids
 

@@ -10,7 +10,7 @@ from quizgen.errors import QuizgenError, did_you_mean
 from quizgen.problem.model import Problem
 
 SheetKind = Literal["worksheet", "quiz", "exam"]
-Paper = Literal["a4", "letter"]
+PaperSize = Literal["a4", "letter"]
 Format = Literal["pdf", "html", "tex", "docx"]
 PdfEngine = Literal["weasyprint", "typst"]
 Notation = Literal["rows", "columns"]
@@ -39,7 +39,7 @@ class Section(Frozen):
     lesson: WorkbookLesson | None = None
 
 
-class Lesson(Frozen):
+class RemedialLesson(Frozen):
     """What a student got wrong in an earlier run. It stands before fresh problems that test it."""
 
     start: int  # the index of its first problem
@@ -61,7 +61,7 @@ class Sheet(Frozen):
     kind: SheetKind = "worksheet"
     minutes: int | float | None = None  # the time allowed; without it, the problems' own times
     notes: Notes = "recap"
-    paper: Paper = "a4"
+    paper: PaperSize = "a4"
     formats: tuple[Format, ...] = ("pdf", "html")
     large_print: bool = False
     engine: PdfEngine | None = None  # what made the PDFs; None until that is settled
@@ -97,7 +97,7 @@ class Version(Frozen):
     keys: tuple[str, ...] = ()
     solutions: tuple[str, ...] = ()
     makeup: bool = False  # whether it was added later, for a make-up sitting
-    lessons: tuple[Lesson, ...] = ()  # on a remedial sheet
+    lessons: tuple[RemedialLesson, ...] = ()  # on a remedial sheet
 
     def warnings(self) -> list[str]:
         numbered = enumerate(self.problems, 1)

@@ -17,7 +17,7 @@ FEW_VERSIONS = 26  # with more, avoiding them all would use up a question's vari
 
 
 @dataclass
-class Seen:
+class SeenProblems:
     """The problems of one question so far."""
 
     ANY_ANSWER: ClassVar = "any"  # among `traits`, it stands for answers that are not known
@@ -51,7 +51,7 @@ class Seen:
         return bool(problem.given) and _in_any_order(problem) in self.traits
 
 
-SeenByQuestion = dict[str, Seen]
+SeenByQuestion = dict[str, SeenProblems]
 
 
 def seen_in(
@@ -62,7 +62,7 @@ def seen_in(
     for version in versions:
         for problem in version.problems:
             if problem.question in ids:
-                found.setdefault(problem.question, Seen()).add(problem, by_part=by_part)
+                found.setdefault(problem.question, SeenProblems()).add(problem, by_part=by_part)
     return found
 
 
@@ -71,7 +71,7 @@ def together(*several: SeenByQuestion) -> SeenByQuestion:
     whole: SeenByQuestion = {}
     for seen in several:
         for id, one in seen.items():
-            mine = whole.setdefault(id, Seen())
+            mine = whole.setdefault(id, SeenProblems())
             mine.variants |= one.variants
             mine.traits |= one.traits
     return whole

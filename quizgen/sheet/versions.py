@@ -12,10 +12,10 @@ from quizgen.problem.model import Problem
 from quizgen.problem.points import with_points
 from quizgen.problem.search import variant_of
 from quizgen.sheet.parts import as_picked, without_parts
-from quizgen.sheet.points import Points
+from quizgen.sheet.points import PartPoints
 from quizgen.sheet.recipe import Pick
 from quizgen.sheet.run import Version
-from quizgen.sheet.seen import Seen, SeenByQuestion, together
+from quizgen.sheet.seen import SeenByQuestion, SeenProblems, together
 from quizgen.sheet.symbols import renamed
 
 CODE_SIGNS = "23456789ABCDEFGHJKMNPQRSTVWXYZ"  # none that reads as another: no 0, O, 1, I, L, U
@@ -32,7 +32,7 @@ class Plan:
     mistakes: dict[str, Mistake]
     multiple_choice: bool
     room: float
-    points: Points
+    points: PartPoints
     symbols: dict[str, str]
     distinct: bool  # whether the same numbers in another order count as a repeat
     seen: SeenByQuestion = field(default_factory=dict)  # in earlier runs, by everyone
@@ -73,7 +73,7 @@ def _version(plan: Plan, label: str, keyed: str, seen: SeenByQuestion) -> Versio
     for (pick, question), points in zip(plan.picks, plan.points, strict=True):
         key = DrawKey(plan.seed, keyed, repeats[question.id], pick.reroll)
         repeats[question.id] += 1
-        earlier = seen.setdefault(question.id, Seen())
+        earlier = seen.setdefault(question.id, SeenProblems())
         problem = _unlike(earlier, question, key, pick, plan.distinct, question.id in known)
         earlier.add(problem)
         if plan.multiple_choice:
@@ -87,7 +87,7 @@ def _version(plan: Plan, label: str, keyed: str, seen: SeenByQuestion) -> Versio
 
 
 def _unlike(
-    earlier: Seen, question: Question, key: DrawKey, pick: Pick, distinct: bool, known: bool
+    earlier: SeenProblems, question: Question, key: DrawKey, pick: Pick, distinct: bool, known: bool
 ) -> Problem:
     """A problem with other givens and, if a few more draws find one, with other answers too.
 

@@ -12,7 +12,7 @@ from quizgen.problem.model import Problem
 from quizgen.problem.search import variant_of
 from quizgen.sheet.recipe import Recipe
 from quizgen.sheet.run import WorkbookLesson
-from quizgen.sheet.seen import Seen
+from quizgen.sheet.seen import SeenProblems
 from quizgen.sheet.versions import Plan
 
 MAX_DRAWS = 40  # to find two examples that give no other run away
@@ -50,7 +50,7 @@ def workbook_lesson(
 ) -> tuple[WorkbookLesson, dict[str, Picture]]:
     """Return a lesson with its two examples drawn, and the pictures that it shows."""
     question = bank.question(lesson.example)
-    seen, used = plan.seen.get(question.id, Seen()), set[str]()
+    seen, used = plan.seen.get(question.id, SeenProblems()), set[str]()
     examples: list[Problem] = []
     for repeat in range(MAX_DRAWS):
         problem = draw(question, DrawKey(plan.seed, "example", repeat), avoid=used)

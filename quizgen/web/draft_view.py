@@ -42,7 +42,7 @@ def draft_view(draft: Draft, drafts: Drafts, bank: Bank, used: Used) -> dict[str
         "papers": papers(recipe, draft.students),
         "title": "",
         "fault": "",
-        "cautions": [],
+        "warnings": [],
     }
     try:
         return view | _as_make_sees_it(recipe, draft, bank, shown) if recipe.picks else view
@@ -81,7 +81,7 @@ def _as_make_sees_it(
         "title": sheet.title,
         "usual": sheet.model_dump(mode="json", include={"formats", "solutions", "scan"}),
         "repeats": sum(pick.id in excluded for pick in recipe.picks),
-        "cautions": [by_title(text, bank) for text in recipe_warnings(recipe, plan)],
+        "warnings": [by_title(text, bank) for text in recipe_warnings(recipe, plan)],
     }
 
 

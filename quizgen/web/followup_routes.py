@@ -16,7 +16,7 @@ from quizgen.jobs.practice import TITLE, VARIANTS, practice
 from quizgen.jobs.remedial import MINUTES, remedial
 from quizgen.jobs.reprint import reprint
 from quizgen.printing.replacing import REPRINTS
-from quizgen.sheet.run import Format, Paper, PdfEngine
+from quizgen.sheet.run import Format, PaperSize, PdfEngine
 from quizgen.system.folders import unused
 from quizgen.system.pool import Progress
 from quizgen.web.downloads import PRACTICE
@@ -46,7 +46,7 @@ class RemedialForm(Frozen):
 
 
 class ReprintForm(Frozen):
-    paper: Paper | None = None
+    paper: PaperSize | None = None
     engine: PdfEngine | None = None
     large_print: bool = False
     large_print_for: tuple[str, ...] = ()

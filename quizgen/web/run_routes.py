@@ -20,7 +20,7 @@ from quizgen.web.downloads import PRACTICE, ZIPS, papers_in, reprinted_papers, z
 from quizgen.web.marks_view import parts_of, rulings_of
 from quizgen.web.outcomes import Outcome
 from quizgen.web.state import Json, page, state
-from quizgen.web.steps import STEPS, TAKEN, marking_of, run_page, standing
+from quizgen.web.steps import STEPS, TAKEN, marking_of, run_page, run_status
 
 routes = Blueprint("runs", __name__)
 
@@ -29,7 +29,7 @@ routes = Blueprint("runs", __name__)
 def index() -> str:
     runs = state().runs
     listed = {"runs": runs.newest_first(), "folder": runs.folder, "course": course_panel()}
-    return page("runs", steps=STEPS, standing=standing, **listed)
+    return page("runs", steps=STEPS, status=run_status, **listed)
 
 
 @routes.get("/runs/<name>")

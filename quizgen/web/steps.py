@@ -47,7 +47,7 @@ def marking_of(name: str) -> Marking:
     return Marking(state().runs, name)
 
 
-def standing(name: str) -> RunStatus:
+def run_status(name: str) -> RunStatus:
     marking = marking_of(name)
     record = marking.record
     if marking.fault:
@@ -75,7 +75,7 @@ def run_page(template: str, name: str, /, **context: Any) -> Markup:
         summary=runs.summary(name),
         outcomes=state().outcomes.of(name),
         steps=STEPS,
-        standing=standing(name),
+        status=run_status(name),
         panels=lambda step: [draw(name) for draw in _PANELS[step]],
         **context,
     )

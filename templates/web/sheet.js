@@ -13,18 +13,18 @@ import { get, onUpload, post } from "./server.js";
 
 const MAKE = { worksheet: "Make a worksheet", quiz: "Make a quiz", exam: "Make an exam" };
 const totalsChanged = changes();
-const cautionsChanged = changes();
+const warningsChanged = changes();
 
-watch(({ rows, points, minutes, settings, fault, cautions, canUndo }) => {
+watch(({ rows, points, minutes, settings, fault, warnings, canUndo }) => {
   const count = rows.filter((row) => row.id).length;
   if (totalsChanged([count, points, minutes])) {
     const rest = `${counted(points, "point")} · about ${counted(minutes, "minute")}`;
     byId("totals").replaceChildren(element("b", counted(count, "question")), element("span", rest));
   }
-  if (cautionsChanged([fault, cautions])) {
-    const said = fault ? [fault] : cautions;
+  if (warningsChanged([fault, warnings])) {
+    const said = fault ? [fault] : warnings;
     const kind = fault ? "callout error" : "callout";
-    byId("cautions").replaceChildren(...said.map((text) => element("p", text, kind)));
+    byId("warnings").replaceChildren(...said.map((text) => element("p", text, kind)));
   }
   byId("make").textContent = MAKE[settings.kind];
   byId("recipe").parentElement.hidden = !count;

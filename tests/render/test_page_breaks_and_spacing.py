@@ -14,7 +14,7 @@ from quizgen.render.page.key import key
 from quizgen.render.page.listing import listing
 from quizgen.sheet.plan import plan_of, sheet_of
 from quizgen.sheet.recipe import Recipe
-from quizgen.sheet.run import Lesson, PdfEngine
+from quizgen.sheet.run import PdfEngine, RemedialLesson
 from quizgen.sheet.versions import lettered_versions
 from tests.export.samples import drawn
 from tests.render import samples
@@ -153,7 +153,7 @@ def test_latex_leaves_no_empty_line_between_two_formulas():
 
 def test_a_remedial_sheet_has_each_note_once_and_keeps_a_question_whole():
     wrote = {"problem": ONE_HEAD, "topic": "softmax", "number": 1, "wrote": {"a": "7"}}
-    lessons = tuple(Lesson(start=n, count=1, mistake="", **wrote) for n in range(2))
+    lessons = tuple(RemedialLesson(start=n, count=1, mistake="", **wrote) for n in range(2))
     paper = version(ONE_HEAD, ONE_HEAD).model_copy(update={"lessons": lessons})
     topics = {"softmax": topic("Softmax", recap="Weights add up to one.")}
     page = handout(sheet(topics=topics, notes="none"), paper)

@@ -102,8 +102,8 @@ def test_questions_that_give_each_other_away_are_kept_apart_while_others_are_lef
             recipe = choose(Recipe().changed(seed=seed, topics=["own"], **settings), bank)
             assert "own/c" in {pick.id for pick in recipe.questions}
     recipe = choose(Recipe().changed(seed="1", topics=["own"], count=3, kind="exam"), bank)
-    (caution,) = recipe_warnings(recipe, plan_of(recipe, bank))
-    assert "one helps to answer the other" in caution
+    (warning,) = recipe_warnings(recipe, plan_of(recipe, bank))
+    assert "one helps to answer the other" in warning
 
 
 def test_the_shipped_questions_keep_apart_from_questions_that_exist():

@@ -50,7 +50,7 @@ def test_a_double_click_removes_or_adds_one_question(page):
     page.get_by_label("Remove: question 1").dblclick()
     press(page, "Add questions")
     page.get_by_label("Add Why add?").dblclick()
-    expect(page.locator("#cautions")).to_contain_text("is on the sheet 2 times, word for word")
+    expect(page.locator("#warnings")).to_contain_text("is on the sheet 2 times, word for word")
     page.reload()
     expect(page.locator("#totals")).to_contain_text("3 questions8 points")
 

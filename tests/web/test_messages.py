@@ -44,8 +44,8 @@ def test_an_upload_is_called_by_its_own_name_if_a_file_can_have_it(tmp_path, nam
 
 
 def test_a_question_on_the_sheet_is_called_by_its_title(teacher):
-    cautions = teacher.post("draft/settings", {"versions": 2}).json["cautions"]
-    assert cautions == ['"A sum" has your own numbers on every paper: a, b.']
+    warnings = teacher.post("draft/settings", {"versions": 2}).json["warnings"]
+    assert warnings == ['"A sum" has your own numbers on every paper: a, b.']
     teacher.post("draft/settings", {"calculator": False})
     fault = teacher.post("draft/add", {"id": "attention/one-head"}).json["fault"]
     assert fault.startswith('"One head, by hand" needs a calculator')

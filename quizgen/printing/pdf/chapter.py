@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from quizgen.sheet.layout import Blank, Box, Rect
+from quizgen.sheet.layout import BlankPages, Box, Rect
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Stamp:
 class Places:
     """What is where on a handout."""
 
-    blank: Blank  # its size, and how many pages it has
+    blank: BlankPages  # its size, and how many pages it has
     lines: dict[str, tuple[int, Rect]]  # each line for a name or id: its page, from 1, and rect
     boxes: tuple[Box, ...]
 

@@ -7,7 +7,7 @@ from pikepdf import Array, Dictionary, Name, NumberTree, Object, Pdf
 
 from quizgen.printing.pdf.chapter import Places
 from quizgen.render.page.address import SCHEME, UNMARKED, Address
-from quizgen.sheet.layout import Blank, Box, Rect
+from quizgen.sheet.layout import BlankPages, Box, Rect
 
 _URL = re.compile(rb"/URI \((%s[^()]*)\)" % SCHEME.encode())  # within a string, a ( is escaped
 _RECT = re.compile(rb"/Rect \[([^\]]*)\]")
@@ -43,7 +43,7 @@ def take_places(pdf: Pdf, code: str) -> Places:
             del page.obj.Annots
     head = max((rect[3] for page, rect in lines.values() if page == 1), default=0)
     wide, high = round(width, 2), round(height, 2)
-    blank = Blank(code=code, pages=len(pdf.pages), width=wide, height=high, head=head)
+    blank = BlankPages(code=code, pages=len(pdf.pages), width=wide, height=high, head=head)
     return Places(blank, lines, tuple(boxes))
 
 

@@ -14,13 +14,13 @@ from quizgen.render.page.phrases import bold, captioned, run_on
 from quizgen.render.page.prose import prose
 from quizgen.render.page.settings import PageSettings
 from quizgen.render.page.tiles import tiles
-from quizgen.sheet.run import Lesson, Sheet, Version
+from quizgen.sheet.run import RemedialLesson, Sheet, Version
 
 _LONGEST_QUOTE = 300  # characters of what a student wrote
 
 
 def lesson_blocks(
-    sheet: Sheet, version: Version, lesson: Lesson, settings: PageSettings
+    sheet: Sheet, version: Version, lesson: RemedialLesson, settings: PageSettings
 ) -> Iterator[Block]:
     """Yield what opens a lesson's first fresh question: the old answer, and its note."""
     _, problem = settings.words.gettext, lesson.problem
@@ -44,7 +44,7 @@ def lesson_blocks(
     yield Paragraph((bold(_("Now try this.")),))
 
 
-def _compared(part: Part, lesson: Lesson, settings: PageSettings) -> Iterator[Block]:
+def _compared(part: Part, lesson: RemedialLesson, settings: PageSettings) -> Iterator[Block]:
     """Yield what the student wrote, and the right answer."""
     _, figures = settings.words.gettext, lesson.problem.figures
     room, final = kinds.room(part), kinds.final(part)
