@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from quizgen.jobs.make import Made, make
     from quizgen.jobs.makeup import makeup
     from quizgen.jobs.mark import Marked, mark
-    from quizgen.jobs.new import new
+    from quizgen.jobs.new import Started, new
     from quizgen.jobs.practice import Practice, practice
     from quizgen.jobs.regrade import Regraded, regrade
     from quizgen.jobs.remedial import remedial
@@ -37,6 +37,7 @@ __all__ = [
     "Regraded",
     "Scanned",
     "Sent",
+    "Started",
     "check",
     "code",
     "export_run",
@@ -69,6 +70,7 @@ _MODULES = {
     "Regraded": "regrade",
     "Scanned": "scan",
     "Sent": "send",
+    "Started": "new",
 }
 
 

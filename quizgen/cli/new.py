@@ -3,8 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from quizgen.assets import QUESTION_BANK
-from quizgen.cli.output import command, say
+from quizgen.cli.output import command, say, warn
 from quizgen.jobs.new import DEFAULT_BANK, new
 
 
@@ -18,13 +17,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     bank = args.bank or DEFAULT_BANK
-    path = new(args.id, start_from=args.start_from, bank=bank)
-    id = f"{path.parent.name}/{path.stem}"
+    started = new(args.id, start_from=args.start_from, bank=bank)
+    id = f"{started.path.parent.name}/{started.path.stem}"
     if not args.bank:
         say(f"No --bank was given, so your bank is the folder {DEFAULT_BANK}.")
-    if (QUESTION_BANK / f"{id}.toml").exists():
-        say(f"In your bank, this takes the place of the shipped {id}. Move it out to go back.")
-    say(f"Wrote {path}. Edit it, then look at it, check it and print it:\n")
+    warn(started.warnings)
+    say(f"Wrote {started.path}. Edit it, then look at it, check it and print it:\n")
     for words in (["show", id], ["check", id], ["make", "--question", id]):
         say(f"  {command(*words, '--bank', bank)}")
     return 0

@@ -1,6 +1,7 @@
 """Starting a question in a teacher's own bank."""
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
 
 from quizgen.assets import TEMPLATES
@@ -15,8 +16,16 @@ _NAME = re.compile(r"[^\W_][\w-]{0,59}")
 _RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)\d|sheet", re.IGNORECASE)
 
 
-def new(id: str, *, start_from: str | None = None, bank: str | Path = DEFAULT_BANK) -> Path:
-    """Write the question `id` into the folder `bank`, and return its file. Nothing is overwritten.
+@dataclass(frozen=True)
+class Started:
+    """What `new` wrote."""
+
+    path: Path
+    warnings: tuple[str, ...] = ()
+
+
+def new(id: str, *, start_from: str | None = None, bank: str | Path = DEFAULT_BANK) -> Started:
+    """Write the question `id` into the folder `bank`. Nothing is overwritten.
 
     It is a small example, or a copy of the question `start_from`. Only the copy of a shipped
     question may have that question's id, and it then takes its place.
@@ -28,7 +37,8 @@ def new(id: str, *, start_from: str | None = None, bank: str | Path = DEFAULT_BA
     else:
         text = (TEMPLATES / "starter-question.toml").read_text(encoding="utf-8")
         text = text.replace("TITLE", re.sub("[-_]+", " ", name).strip().capitalize(), 1)
-    if (shipped := f"{topic}/{name}".lower()) in Bank().ids() and f"{topic}/{name}" != start_from:
+    replaces = (shipped := f"{topic}/{name}".lower()) in Bank().ids()
+    if replaces and f"{topic}/{name}" != start_from:
         raise QuizgenError(
             f"{shipped} is a shipped question. Choose another name, or start from it.",
             code="shipped-id",
@@ -45,7 +55,8 @@ def new(id: str, *, start_from: str | None = None, bank: str | Path = DEFAULT_BA
         if isinstance(error, FileExistsError) and path.parent.is_dir():
             raise QuizgenError(f"{path} exists already. Edit it, or choose another id.") from None
         raise QuizgenError(f"{path} cannot be written: {error.strerror}.") from None
-    return path
+    note = f"In your bank, this takes the place of the shipped {shipped}. Move it out to go back."
+    return Started(path, (note,) if replaces else ())
 
 
 def split_id(id: str) -> tuple[str, str]:

@@ -88,7 +88,7 @@ def check_own() -> Json:
 @routes.post(f"/{PAGE}/new")
 def start() -> Json:
     form, home = posted(Typed), state().catalogue.home
-    return _to_editor(new(form.text, start_from=form.start_from, bank=home))
+    return _to_editor(new(form.text, start_from=form.start_from, bank=home).path)
 
 
 @routes.post(f"/{PAGE}/change")
@@ -98,7 +98,7 @@ def change() -> Json:
     path = catalogue.bank.own_files.get(id)
     if not path and id in aside:
         path = aside[id].rename(aside[id].with_suffix(""))
-    return _to_editor(path or new(id, start_from=id, bank=catalogue.home))
+    return _to_editor(path or new(id, start_from=id, bank=catalogue.home).path)
 
 
 @routes.post(f"/{PAGE}/aside")

@@ -62,6 +62,6 @@ def test_nothing_unrelated_takes_the_place_of_a_shipped_question(tmp_path, capsy
 
 def test_a_copy_has_the_text_of_its_question_and_says_whose_place_it_takes(capsys):
     assert main(["new", "masks/padding", "--from", "masks/padding"]) == 0
-    assert "takes the place of the shipped masks/padding" in capsys.readouterr().out
-    second = quizgen.new("own/second", start_from="masks/padding")
+    assert "takes the place of the shipped masks/padding" in capsys.readouterr().err
+    second = quizgen.new("own/second", start_from="masks/padding").path
     assert second.read_text("utf-8") == (QUESTION_BANK / "masks/padding.toml").read_text("utf-8")
