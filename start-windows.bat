@@ -38,7 +38,7 @@ echo quizgen needs Python 3.11 or newer. To get it:
 echo   1. Press Start, type "Microsoft Store", and press Enter.
 echo   2. Search for "Python 3.13", by the Python Software Foundation, and press "Get".
 echo   3. When it is installed, double-click start-windows again.
-echo Without the Store, get Python from https://www.python.org/downloads/
+echo Without the Store, get Python 3.13 from https://www.python.org/downloads/windows/
 
 :failed
 echo.

@@ -23,7 +23,7 @@ TOO_OLD = 3  # the exit status after which a start-* file says how to get Python
 
 if sys.version_info < OLDEST_PYTHON:
     print(f"This is Python {sys.version.split()[0]}, which is too old for quizgen.")
-    print("Get 3.11 or newer from https://www.python.org/downloads/")
+    print("Get Python 3.13 from https://www.python.org/downloads/")
     sys.exit(TOO_OLD)
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -73,8 +73,8 @@ class Environment:
                 self._unfinished.unlink()
             raise self._failure(
                 "The packages could not be installed. Check your internet connection, and start "
-                'again. If the lines above say "No matching distribution" though you are online, '
-                "install Python 3.13 (64-bit) and start again."
+                "again.\nIf you are online, they may not be built for this Python yet. Install "
+                "Python 3.13 (64-bit), and start again."
             )
         self._link_relatively()
         self._step("Preparing a quick start", "-m", "compileall", "-q", "quizgen")
