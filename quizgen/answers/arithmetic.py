@@ -10,6 +10,7 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 MAX_DEPTH = 20
 MAX_EXPONENT = 300  # of ten, in a number such as 1e-5
@@ -77,12 +78,12 @@ def parse(tokens: list[str], variables: Collection[str], complaint: str) -> Tree
 
 def value_of(tree: Tree, point: Mapping[str, Fraction]) -> tuple[Fraction, bool]:
     """The value, and whether it was found without floats."""
-    if isinstance(tree, Fraction):
-        return tree, True
     if isinstance(tree, str):
         if tree in point:
             return point[tree], True
-        return _through_floats(lambda: CONSTANTS[tree]), False
+        return _through_floats(float, CONSTANTS[tree]), False
+    if not isinstance(tree, tuple):
+        return tree, True
     left, exact = value_of(tree[1], point)
     if len(tree) == 2:
         if tree[0] == "-":
@@ -102,7 +103,8 @@ def _bounded(value: Fraction) -> Fraction:
     return value
 
 
-def _through_floats(function: Callable[..., float], *values: Fraction) -> Fraction:
+@lru_cache(maxsize=4096)  # ln 2 and the like recur at every point
+def _through_floats(function: Callable[..., float], *values: Fraction | float) -> Fraction:
     try:
         return decimal(f"{function(*map(float, values)):.13e}")
     except OverflowError:

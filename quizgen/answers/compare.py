@@ -16,12 +16,12 @@ HALF_A_HUNDREDTH = 0.005  # the most that a rounded decimal may miss an exact ke
 
 Cells = list[list[bool]]
 
-_exact = lru_cache(maxsize=4096)(Fraction)  # a class meets the same few keys again and again
+fraction_of = lru_cache(maxsize=4096)(Fraction)  # a class meets the same few keys many times
 
 
 @lru_cache(maxsize=32_768)
 def _near(printed: str) -> float:
-    return Number(_exact(printed)).near if "/" in printed else float(printed)
+    return Number(fraction_of(printed)).near if "/" in printed else float(printed)
 
 
 def cell_matches(number: Number, printed: str, part: Part, tolerance: float) -> bool:
@@ -35,10 +35,10 @@ def cell_matches(number: Number, printed: str, part: Part, tolerance: float) -> 
         return False
     if apart + noise < tolerance * 0.999 or (apart == 0 and noise < 1):
         return True
-    key = _exact(printed)
+    key = fraction_of(printed)
     gap = abs(number.value - key)
     if part.decimals is not None or part.digits is not None:
-        return gap <= _exact(repr(tolerance))
+        return gap <= fraction_of(repr(tolerance))
     if gap < HALF and gap <= (abs(key) * RELATIVE_NOISE or NOISE_AT_ZERO):
         return True
     if number.places is None or number.value == 0:
@@ -77,7 +77,7 @@ def is_just(reading: Reading, printed: str) -> bool:
 def distance(reading: Reading, printed: str) -> Fraction:
     key = cells(printed)
     gaps = (
-        abs(number.value - _exact(key[i][j]))
+        abs(number.value - fraction_of(key[i][j]))
         for i, row in enumerate(reading.cells)
         for j, number in enumerate(row)
         if isinstance(number.value, Fraction)

@@ -11,9 +11,8 @@ from functools import lru_cache
 import numpy as np
 
 from quizgen.answers.reading import Reading, unit_of
-from quizgen.bank.files import parse_question
+from quizgen.answers.reworking import stored_question
 from quizgen.bank.question import Question
-from quizgen.bank.source import Source
 from quizgen.formula.arithmetic import Floats
 from quizgen.formula.floats import FLOATS
 from quizgen.formula.limits import if_workable
@@ -37,9 +36,11 @@ def is_possible(reading: Reading, part: Part, question: Question) -> bool:
     values = [value for value in values if value != math.inf]  # which stands for an empty box
     slack = part.tolerance
     below, above = min(values, default=0) < -slack, max(values, default=0) > 1 + slack
+    if not part.step or not (below or above):
+        return True
     is_share = bool(SHARE.search(part.ask))
     is_size = is_share or part.form == "shape" or bool(unit_of(part) or SIZE.search(part.ask))
-    if not part.step or not ((below and is_size) or (above and is_share)):
+    if not ((below and is_size) or (above and is_share)):
         return True
     keys = _keys_with_other_numbers(question.id, question.text, part.step)
     if not keys.size or keys.min() < 0:
@@ -50,7 +51,7 @@ def is_possible(reading: Reading, part: Part, question: Question) -> bool:
 @lru_cache(maxsize=512)
 def _keys_with_other_numbers(id: str, text: str, step: str) -> Floats:
     """All entries of a step's value over many draws, of the question whose file has this text."""
-    question = parse_question(id, Source(id, text))
+    question = stored_question(id, text)
     entries: list[float] = []
     for draw in range(DRAWS):
         with if_workable():

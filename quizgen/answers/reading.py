@@ -115,8 +115,8 @@ def normalise(typed: str) -> str:
 
 def unit_of(part: Part) -> str:
     """The part's unit, or else what it counts: "layers" for "How many layers…?"."""
-    counted = COUNTED.search(part.ask)
-    return part.unit or (counted[1] if counted else "")
+    counted = None if part.unit else COUNTED.search(part.ask)
+    return counted[1] if counted else part.unit
 
 
 def bare(text: str, unit: str, shortest: int = 1) -> str:

@@ -3,13 +3,16 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 
 import numpy as np
 
 from quizgen.answers.credit import Earned, credit_cells, floats_of, is_trivial
 from quizgen.answers.reading import Reading
+from quizgen.bank.files import parse_question
 from quizgen.bank.question import Question
+from quizgen.bank.source import Source
 from quizgen.formula.arithmetic import Floats
 from quizgen.formula.limits import if_workable
 from quizgen.formula.working import Working
@@ -31,6 +34,12 @@ class Carried:
     @property
     def part(self) -> Part:
         return self.problem.parts[self.index]
+
+
+@lru_cache(maxsize=512)
+def stored_question(id: str, text: str) -> Question:
+    """Return the question whose file a run has a copy of."""
+    return parse_question(id, Source(f"{id} in run.json", text))
 
 
 def became_trivial(written: Floats, part: Part) -> bool:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 
 from quizgen.answers.arithmetic import DECIMAL, FUNCTIONS, UnreadableError
 from quizgen.answers.numerals import UNCLEAR_NUMBER
@@ -101,11 +102,13 @@ def _only(names: Mapping[str, str]) -> str:
     return f"Use no letters but {', '.join(others)}{' and ' if others else ''}{last}."
 
 
+@lru_cache(maxsize=1024)
 def _plain(tex: str) -> str:
     r"""TeX as it is typed: d_head for d_{\text{head}}."""
     return re.sub(r"[\s()]", "", normalise(tex))
 
 
+@lru_cache(maxsize=1024)
 def _in_greek(name: str) -> str:
     letter, bar, index = name.partition("_")
     with suppress(KeyError):

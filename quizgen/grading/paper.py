@@ -1,6 +1,6 @@
 """Marking one student's answers."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 
 from quizgen.answers.accepted_answers import Accepted
 from quizgen.answers.credit import Earned
@@ -8,9 +8,8 @@ from quizgen.answers.follow_through import Rework
 from quizgen.answers.kinds import fitting, kind_of, matches, read_answer, without_label
 from quizgen.answers.kinds.written import OPEN
 from quizgen.answers.reading import Blank, Reading, Unreadable
-from quizgen.bank.files import parse_question
+from quizgen.answers.reworking import stored_question
 from quizgen.bank.question import Question
-from quizgen.bank.source import Source
 from quizgen.grading.marks import LEFT_BLANK, Mark, Verdict, tidy
 from quizgen.grading.notices import DOUBTS
 from quizgen.problem.model import Part, Problem
@@ -23,10 +22,7 @@ MAY_FOLLOW = "It may follow from {0}, which has not been read. Retype {0}, or gi
 
 def questions_of(run: Run) -> dict[str, Question]:
     """The run's questions, from its own copies of their files."""
-    return {
-        id: parse_question(id, Source(f"{id} in run.json", text))
-        for id, text in run.questions.items()
-    }
+    return {id: stored_question(id, text) for id, text in run.questions.items()}
 
 
 def mark_paper(
@@ -36,25 +32,46 @@ def mark_paper(
     *,
     doubts: Mapping[str, str] = {},
     accepted: Mapping[str, Accepted] = {},
+    remembered: dict[Hashable, dict[str, Mark]] | None = None,
 ) -> dict[str, Mark]:
-    """A mark for each part, by its name. An answer with a code in `doubts` waits for a person."""
+    """Return a mark for each part, by its name. An answer in `doubts` waits for a person.
+
+    Classmates often give the same answers to a problem, so its marks are kept in `remembered`.
+    """
     marks: dict[str, Mark] = {}
+    remembered = {} if remembered is None else remembered
     for number, problem in enumerate(version.problems, 1):
-        parts = {problem.part_name(number, part): part for part in problem.parts}
-        names = list(parts)
-        read = [
-            _read(problem, parts[name], typed.get(name), doubts.get(name, "")) for name in names
-        ]
-        readings = {i: each for i, each in enumerate(read) if isinstance(each, Reading)}
-        further = {i: accepted[n].printed(parts[n]) for i, n in enumerate(names) if n in accepted}
-        rework = Rework(questions[problem.question], problem, readings, further)
-        unread = [i for i, each in enumerate(read) if isinstance(each, Mark) and each.score is None]
-        for index, (name, each) in enumerate(zip(names, read, strict=True)):
-            if isinstance(each, Mark):
-                marks[name] = each
-            else:
-                marks[name] = _mark(rework, index, names, typed[name], unread)
+        names = [problem.part_name(number, part) for part in problem.parts]
+        given = [(typed.get(name), doubts.get(name, ""), accepted.get(name)) for name in names]
+        if (key := (version.code, number, *given)) not in remembered:
+            remembered[key] = _mark_problem(questions[problem.question], problem, names, given)
+        marks |= remembered[key]
     return marks
+
+
+def _mark_problem(
+    question: Question,
+    problem: Problem,
+    names: list[str],
+    given: list[tuple[str | None, str, Accepted | None]],
+) -> dict[str, Mark]:
+    """`given` has, for each part, what was typed, its doubt, and what else is accepted."""
+    read, further = list[Mark | Reading](), {}
+    for index, (part, (typed, doubt, accepted)) in enumerate(
+        zip(problem.parts, given, strict=True)
+    ):
+        read.append(_read(problem, part, typed, doubt))
+        if accepted:
+            further[index] = accepted.printed(part)
+    readings = {i: each for i, each in enumerate(read) if isinstance(each, Reading)}
+    rework = Rework(question, problem, readings, further)
+    unread = [i for i, each in enumerate(read) if isinstance(each, Mark) and each.score is None]
+    return {
+        names[i]: each
+        if isinstance(each, Mark)
+        else _mark(rework, i, names, given[i][0] or "", unread)
+        for i, each in enumerate(read)
+    }
 
 
 def _read(problem: Problem, part: Part, typed: str | None, doubt: str) -> Mark | Reading:

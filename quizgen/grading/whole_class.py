@@ -1,6 +1,6 @@
 """Marking a whole class. The marks depend on nothing but the run and its book."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from quizgen.answers.kinds import kind_of
@@ -66,6 +66,7 @@ class Marker:
         self.notices: list[Notice] = []
         self._questions = questions_of(run)
         self._ruled: dict[str, AppliedRulings] = {}
+        self._remembered: dict[Hashable, dict[str, Mark]] = {}
 
     def mark(self, paper: Submission, points: Mapping[str, Sequence[Points]]) -> MarkedPaper:
         version = paper.version
@@ -91,7 +92,12 @@ class Marker:
     ) -> dict[str, Mark]:
         doubts = {name: answer.doubt for name, answer in paper.answers.items() if answer.doubt}
         return mark_paper(
-            paper.version, self._questions, typed, doubts=doubts, accepted=rules.accepted
+            paper.version,
+            self._questions,
+            typed,
+            doubts=doubts,
+            accepted=rules.accepted,
+            remembered=self._remembered,
         )
 
     def _gained(

@@ -54,6 +54,7 @@ class MarkBook:
         self.home, self.marks_folder, self.marker = home, folder, marker
         self.warnings: list[str] = []
         self._database = database
+        self._run_file: tuple[int, int] | None = None  # its state when `run` was read
 
     @classmethod
     @contextmanager
@@ -101,7 +102,13 @@ class MarkBook:
 
     @cached_property
     def run(self) -> Run:
+        self._run_file = _last_write(self.home / RUN_FILE)
         return read_run(self.home)
+
+    def reuse_run(self, earlier: "MarkBook") -> None:
+        """Take the run that an earlier transaction read, unless its file has changed since."""
+        if earlier._run_file == _last_write(self.home / RUN_FILE):
+            self.run, self._run_file = earlier.run, earlier._run_file
 
     @cached_property
     def entries(self) -> Entries:
@@ -333,6 +340,12 @@ class MarkBook:
 def _other_book(path: Path) -> Iterator[Database]:
     with connect(path, write=False) as connection:
         yield upgrade_book(connection, path)
+
+
+def _last_write(path: Path) -> tuple[int, int]:
+    with suppress(OSError):
+        return (state := path.stat()).st_mtime_ns, state.st_size
+    return 0, 0
 
 
 def is_writable(home: Path) -> bool:

@@ -1,7 +1,8 @@
 """Feedback for the screen, in colour, and quick enough to write for a thousand students."""
 
 import re
-from functools import cache, lru_cache, partial
+from collections.abc import Hashable
+from functools import cache, lru_cache
 
 from markupsafe import Markup
 
@@ -15,10 +16,20 @@ from quizgen.templating import render
 STYLES = ("maths-screen.css", "../marks/marks.css", "../marks/feedback.css", "../marks/screen.css")
 
 
-def feedback_html(feedback: Feedback) -> str:
-    """One small offline file. It uses the reader's fonts, as ours would be most of its size."""
-    sheet = feedback.sheet
+def feedback_html(feedback: Feedback, remembered: dict[Hashable, Markup] | None = None) -> str:
+    """Return one small offline page. It has no fonts, as they would be most of its size.
+
+    Most of what one run's pages say is the same, so their prose is kept in `remembered`.
+    """
+    sheet, typeset = feedback.sheet, {} if remembered is None else remembered
     medium = HtmlTarget(False, feedback.large_print, sheet.pictures)
+
+    def prose(text: str, problem: Problem) -> Markup:
+        key = text, medium.large_print, id(problem) if "![" in text else None  # for its figures
+        if key not in typeset:
+            typeset[key] = medium.inline(text, problem.figures)
+        return typeset[key]
+
     legend = words(sheet.language).gettext("An entry that is underlined is not right.")
     page = render(
         "marks/feedback.html",
@@ -29,7 +40,7 @@ def feedback_html(feedback: Feedback) -> str:
         legend=legend if feedback.has_wrong_entries else "",
         medium=medium,
         css=_styles(),
-        prose=partial(_prose, medium),
+        prose=prose,
         verdict_line=_verdict_line,
     )
     return str(page)
@@ -41,15 +52,6 @@ def _verdict_line(
 ) -> Markup:
     about = {"name": name, "verdict": verdict, "points": points, "score": score, "out_of": out_of}
     return render("marks/verdict.html", **about)
-
-
-def _prose(medium: HtmlTarget, text: str, problem: Problem) -> Markup:
-    return medium.inline(text, problem.figures) if "![" in text else _plain(medium, text)
-
-
-@lru_cache(maxsize=2048)  # most of what a class's pages say is the same
-def _plain(medium: HtmlTarget, text: str) -> Markup:
-    return medium.inline(text)
 
 
 @cache

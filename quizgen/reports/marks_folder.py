@@ -1,7 +1,7 @@
 """The files of a marks folder. All are views of the mark book, and can be written again."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -9,6 +9,8 @@ from hashlib import sha256
 from itertools import islice
 from pathlib import Path
 from typing import Any
+
+from markupsafe import Markup
 
 from quizgen.bank.folders import Bank
 from quizgen.errors import Message, QuizgenError, as_message
@@ -105,7 +107,17 @@ def _write_feedback(
         book.warnings.append(Message(text, hint="Or mark again with --pdf."))
     scanned = _scanned(book.home, book.warnings.append)
     traces = TraceWriter(book.run.sheet, questions_of(book.run))
-    page_for = partial(_page, traces, worked, _practice(papers), scanned)
+    practice, prose = _practice(papers), dict[Hashable, Markup]()
+
+    def page_for(paper: MarkedPaper) -> tuple[Feedback, str]:
+        pages = scanned(paper) if scanned else ()
+        if scanned:
+            paper = replace(paper, parts={name: _as_told(m) for name, m in paper.parts.items()})
+        said = feedback(
+            book.run.sheet, paper, worked=worked, practice=practice, pages=pages, traces=traces
+        )
+        return said, feedback_html(said, prose)
+
     unseen = {"progress": None} if pdf else {}  # the bar then follows the PDFs
     pages = work(page_for, papers, jobs=1, executor=None, tidy=bool(scanned), **unseen)
     files, due = dict[str, str](), dict[str, Feedback]()
@@ -130,22 +142,6 @@ def _write_feedback(
         (scratch / name).write_bytes(data)
         book.warnings += warnings
     return files
-
-
-def _page(
-    traces: TraceWriter,
-    worked: bool,
-    practice: Practice,
-    scanned: Scanned | None,
-    paper: MarkedPaper,
-) -> tuple[Feedback, str]:
-    pages = scanned(paper) if scanned else ()
-    if scanned:
-        paper = replace(paper, parts={name: _as_told(m) for name, m in paper.parts.items()})
-    said = feedback(
-        traces.sheet, paper, worked=worked, practice=practice, pages=pages, traces=traces
-    )
-    return said, feedback_html(said)
 
 
 def _as_told(mark: Mark) -> Mark:

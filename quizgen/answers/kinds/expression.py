@@ -11,11 +11,18 @@ from functools import lru_cache
 
 import numpy as np
 
-from quizgen.answers.arithmetic import NO_VALUE, UnreadableError, other_readings, parse, value_of
-from quizgen.answers.compare import NOISE_AT_ZERO, RELATIVE_NOISE
+from quizgen.answers.arithmetic import (
+    NO_VALUE,
+    Tree,
+    UnreadableError,
+    other_readings,
+    parse,
+    value_of,
+)
+from quizgen.answers.compare import NOISE_AT_ZERO, RELATIVE_NOISE, fraction_of
 from quizgen.answers.credit import Earned
 from quizgen.answers.kinds.base import Kind, Samples
-from quizgen.answers.reading import Expression, Reading, bare, unit_of
+from quizgen.answers.reading import MAX_CELL_LENGTH, Expression, Reading, bare, unit_of
 from quizgen.answers.reworking import Carried
 from quizgen.answers.tokenizer import spellings, tokens_of
 from quizgen.formula.limits import if_workable
@@ -31,10 +38,10 @@ Values = Sequence[Fraction | None]
 
 class TypedExpression(Kind):
     def read(self, text: str, part: Part) -> Reading:
-        names = spellings(part.variables)
+        names = tuple(spellings(part.variables).items())
 
         def reading_of(text: str) -> Reading:
-            return Reading(expression=_worked_out(tuple(tokens_of(text, names)), part.variables))
+            return Reading(expression=_worked_out(_tokens(text, names), part.variables))
 
         def is_right(text: str) -> bool:
             with suppress(UnreadableError):
@@ -49,11 +56,13 @@ class TypedExpression(Kind):
         return reading
 
     def credit(self, reading: Reading, printed: str, part: Part) -> Earned:
+        theirs = _of(reading)
         try:
+            if _differs_at_first_point(theirs, printed, part.variables):
+                return Earned(0)
             key = _stored(printed, part.variables)
         except UnreadableError:  # a mistake's answer may be too large to work out
             return Earned(0)
-        theirs = _of(reading)
         noise = 0 if key.exact and theirs.exact else RELATIVE_NOISE
         return Earned(float(_agree(theirs.values, key.values, noise)))
 
@@ -97,27 +106,53 @@ def _of(reading: Reading) -> Expression:
     return reading.expression
 
 
-@lru_cache(maxsize=4096)
-def _stored(printed: str, variables: tuple[Variable, ...]) -> Expression:
-    names = {variable.name: variable.name for variable in variables}
-    return _worked_out(tuple(tokens_of(printed, names, limit=None)), variables)
-
-
 @lru_cache(maxsize=4096)  # a class writes the same few answers
+def _tokens(
+    text: str, names: tuple[tuple[str, str], ...], limit: int | None = MAX_CELL_LENGTH
+) -> tuple[str, ...]:
+    return tuple(tokens_of(text, dict(names), limit))
+
+
+def _key_tokens(printed: str, variables: tuple[Variable, ...]) -> tuple[str, ...]:
+    return _tokens(printed, tuple((each.name, each.name) for each in variables), limit=None)
+
+
+@lru_cache(maxsize=4096)
+def _tree(tokens: tuple[str, ...], names: tuple[str, ...]) -> Tree:
+    return parse(list(tokens), names, NOT_AN_EXPRESSION)
+
+
+def _differs_at_first_point(
+    theirs: Expression, printed: str, variables: tuple[Variable, ...]
+) -> bool:
+    """Whether one point shows that the two differ, which saves working out the others."""
+    point = {variable.name: fraction_of(variable.values[0]) for variable in variables}
+    tree = _tree(_key_tokens(printed, variables), tuple(point))
+    with suppress(UnreadableError):
+        if theirs.values[0] is not None:
+            return not _agree(theirs.values[:1], value_of(tree, point)[:1], RELATIVE_NOISE)
+    return False
+
+
+def _stored(printed: str, variables: tuple[Variable, ...]) -> Expression:
+    return _worked_out(_key_tokens(printed, variables), variables)
+
+
+@lru_cache(maxsize=4096)
 def _worked_out(tokens: tuple[str, ...], variables: tuple[Variable, ...]) -> Expression:
-    names = [variable.name for variable in variables]
-    tree = parse(list(tokens), names, NOT_AN_EXPRESSION)
+    names = tuple(variable.name for variable in variables)
+    tree = _tree(tokens, names)
     values: list[Fraction | None] = []
     failure, exact = UnreadableError(NO_VALUE), True
-    for point in zip(*(variable.values for variable in variables), strict=True):
+    for point in zip(*(map(fraction_of, each.values) for each in variables), strict=True):
         try:
-            value, is_exact = value_of(tree, dict(zip(names, map(Fraction, point), strict=True)))
+            value, is_exact = value_of(tree, dict(zip(names, point, strict=True)))
             values.append(value)
             exact &= is_exact
         except UnreadableError as error:  # (n^2-4)/(n-2) is n+2, though it has no value at 2
             values.append(None)
             failure = error
-    if 2 * values.count(None) > len(values):
+    if 2 * sum(value is None for value in values) > len(values):
         raise failure
     is_bare = isinstance(tree, str) or set(tokens).isdisjoint(names)
     return Expression(" ".join(tokens), tuple(values), exact, is_bare)
@@ -126,7 +161,7 @@ def _worked_out(tokens: tuple[str, ...], variables: tuple[Variable, ...]) -> Exp
 def _agree(theirs: Values, key: Values, noise: Fraction | int) -> bool:
     pairs = [(a, b) for a, b in zip(theirs, key, strict=True) if a is not None and b is not None]
     return 2 * len(pairs) >= len(key) and all(
-        abs(a - b) <= (abs(b) * noise or (noise and NOISE_AT_ZERO)) for a, b in pairs
+        a == b or abs(a - b) <= (abs(b) * noise or (noise and NOISE_AT_ZERO)) for a, b in pairs
     )
 
 
