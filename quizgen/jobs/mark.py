@@ -114,8 +114,10 @@ def mark(
         Scans(home).enter()
 
     # The book is held while its views are written, so those of a second process come after them.
+    first = book
     while True:
         with open_book() as book:
+            book.reuse_run(first)
             if (saved := by_hand_in(book.marks_folder)) != by_hand:
                 by_hand, own = saved, book.add_by_hand()
                 continue
