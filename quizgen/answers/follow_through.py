@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import cached_property
 
 from quizgen.answers.credit import Earned
-from quizgen.answers.kinds import fitting, kind_of
+from quizgen.answers.kinds import fitting, kind_of, read_answer
 from quizgen.answers.possible import is_possible
 from quizgen.answers.reading import Reading
-from quizgen.answers.reworking import Carried
+from quizgen.answers.reworking import CarriedForward
 from quizgen.bank.question import PartSpec, Question
 from quizgen.formula.limits import if_workable
 from quizgen.formula.working import Change, Working
@@ -17,7 +17,7 @@ from quizgen.problem.draw import resume
 from quizgen.problem.model import Problem
 
 
-class Rework:
+class FollowThrough:
     """Credits one student's answers to one problem. Nothing is worked out until it is needed."""
 
     def __init__(
@@ -87,8 +87,8 @@ class Rework:
         if len(usable) > 1:
             yield tuple(usable)
 
-    def carried(self, index: int, earlier: tuple[int, ...]) -> Carried:
-        return Carried(
+    def carried(self, index: int, earlier: tuple[int, ...]) -> CarriedForward:
+        return CarriedForward(
             self.question,
             self.problem,
             index,
@@ -176,3 +176,18 @@ def _needs(question: Question, part: PartSpec) -> set[str]:
         if name in needed:
             needed |= step.names
     return needed - {part.answer, ""}
+
+
+def likely_answers(
+    question: Question, problem: Problem, index: int, typed: Mapping[int, str]
+) -> list[str]:
+    """As printed: the key, the mistakes' answers, and what follows from the earlier answers."""
+    part = problem.parts[index]
+    read = {i: read_answer(text, problem.parts[i]) for i, text in typed.items() if i < index}
+    readings = {i: each for i, each in sorted(read.items()) if isinstance(each, Reading)}
+    rework = FollowThrough(question, problem, readings)
+    found = [part.printed, *(wrong.printed for wrong in part.wrong)]
+    for earlier in () if part.accept else rework.starts(index):
+        with if_workable():
+            found.append(kind_of(part).following(rework.carried(index, earlier)))
+    return list(dict.fromkeys(filter(None, found)))

@@ -79,7 +79,7 @@ class Expression:
 
 
 @dataclass(frozen=True)
-class Blank:
+class BlankAnswer:
     """Nothing was typed."""
 
 

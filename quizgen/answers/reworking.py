@@ -22,7 +22,7 @@ from quizgen.problem.tolerance import WIDEST, tolerances
 
 
 @dataclass(frozen=True)
-class Carried:
+class CarriedForward:
     question: Question
     problem: Problem
     index: int  # of the part that is being marked
@@ -51,7 +51,7 @@ def became_trivial(written: Floats, part: Part) -> bool:
     return is_trivial(written)
 
 
-def numbers_going_on(reading: Reading, carried: Carried, to_beat: float) -> Earned:
+def numbers_going_on(reading: Reading, carried: CarriedForward, to_beat: float) -> Earned:
     """What a numeric answer earns if its key is the recomputed value."""
     spec, part = carried.question.parts[carried.index], carried.part
     value = answers.answer_of(spec, carried.question, carried.working)
@@ -83,7 +83,7 @@ def numbers_going_on(reading: Reading, carried: Carried, to_beat: float) -> Earn
     return within(min(widest, _tolerance(carried) + _unwritten(carried)))
 
 
-def _tolerance(carried: Carried) -> float:
+def _tolerance(carried: CarriedForward) -> float:
     """As the key's is derived, for the question in which the earlier answers are givens."""
     question = carried.question
     given = {carried.problem.parts[i].step for i in carried.earlier}
@@ -93,7 +93,7 @@ def _tolerance(carried: Carried) -> float:
     return tolerances(rest, carried.working)[-1]
 
 
-def _unwritten(carried: Carried) -> float:
+def _unwritten(carried: CarriedForward) -> float:
     """How far the digits that were rounded off wrong earlier answers can move this one.
 
     A student may write 0.61 and go on from 0.6137, which we cannot know.

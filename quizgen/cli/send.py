@@ -11,7 +11,7 @@ from quizgen.cli.progress import progress_bar
 from quizgen.errors import counted
 from quizgen.grading.marks import called
 from quizgen.jobs.send import Route, send
-from quizgen.sending.parcels import What
+from quizgen.sending.parcels import Contents
 
 _PASSED = ("what", "out", "sender", "smtp", "user", "participants", "roster", "again")
 
@@ -20,7 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     options.add_run(parser)
     add("--to", required=True, choices=get_args(Route), type=str.lower)
-    add("--what", default="feedback", choices=get_args(What), type=str.lower)
+    add("--what", default="feedback", choices=get_args(Contents), type=str.lower)
     add("--out", type=Path, metavar="PATH", help="default: in outbox/ in the run's folder")
     add("--dry-run", action="store_true", help="only show who would get what")
     add("--sender", metavar="ADDRESS", help="your own")

@@ -11,7 +11,7 @@ from quizgen.errors import QuizgenError
 from quizgen.language import words
 from quizgen.problem.answers import as_data
 from quizgen.problem.draw import DrawKey, draw, new_seed
-from quizgen.tracing.model import Line, Trace
+from quizgen.tracing.model import Trace, TraceLine
 from quizgen.tracing.tracer import Tracer
 from quizgen.tracing.wording import entry_name, stages
 
@@ -58,7 +58,7 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _as_json(line: Line) -> dict[str, object]:
+def _as_json(line: TraceLine) -> dict[str, object]:
     cells = [{"name": name, "at": [i + 1 for i in at]} for name, at in line.cells]
     value = as_data(np.asarray(line.value))
     return {"text": line.text, "tex": line.tex, "value": value, "cells": cells}

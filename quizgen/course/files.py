@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from quizgen.course.plan import Plan
-from quizgen.course.results import RunResults
-from quizgen.course.term import TermGrade, rounded
+from quizgen.course.plan import CoursePlan
+from quizgen.course.term import RunResults, TermGrade, rounded
 from quizgen.render.html.target import HtmlTarget
 from quizgen.reports.class_report import LOW, STYLES
 from quizgen.reports.grade_files import import_files
@@ -18,7 +17,10 @@ TITLE = "Term grade"
 
 
 def term_files(
-    plan: Plan, grades: Sequence[TermGrade], runs: Mapping[str, RunResults], warnings: Sequence[str]
+    plan: CoursePlan,
+    grades: Sequence[TermGrade],
+    runs: Mapping[str, RunResults],
+    warnings: Sequence[str],
 ) -> dict[str, bytes]:
     """Return the files by name. An import holds only the final grades of those on a roster."""
     final = [(g.student, g.percent) for g in grades if g.student.version and g.percent is not None]
@@ -41,7 +43,7 @@ def term_files(
     return {"grades.csv": _table(plan, grades, list(runs)), **imports, TERM_PAGE: page.encode()}
 
 
-def _table(plan: Plan, grades: Sequence[TermGrade], runs: list[str]) -> bytes:
+def _table(plan: CoursePlan, grades: Sequence[TermGrade], runs: list[str]) -> bytes:
     names = [f"{name} (%)" for name in (*(each.name for each in plan.assessments), *runs)]
     rows: list[list[str | float | None]] = [
         ["id", "name", "email", "section", "status", "percent", "letter", *names]

@@ -32,7 +32,7 @@ class Assessment(Frozen):
     resit: Name | None = None  # takes the place of all the runs, for those who sat it
 
 
-class Plan(Frozen):
+class CoursePlan(Frozen):
     letters: dict[Name, Annotated[float, Field(ge=0, strict=True)]] = Field(default_factory=dict)
     defaults: Recipe = Recipe()
     assessments: tuple[Assessment, ...] = ()
@@ -42,7 +42,7 @@ class Plan(Frozen):
 class Course:
     folder: Path
     source: Source
-    plan: Plan
+    plan: CoursePlan
 
     @property
     def defaults(self) -> dict[str, Any]:
@@ -91,7 +91,7 @@ def course_in(place: Path) -> Course | None:
 
 def parse_course(source: Source, folder: Path) -> Course:
     """Raise QuizgenError, naming the line, for any fault that shows without looking at the runs."""
-    plan = source.validate(Plan, source.data())
+    plan = source.validate(CoursePlan, source.data())
     names = [assessment.name for assessment in plan.assessments]
     for index, assessment in enumerate(plan.assessments):
         if assessment.name in names[:index]:

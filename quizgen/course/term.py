@@ -2,20 +2,70 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import Any, Literal
 
-from quizgen.course.plan import Assessment, Plan
-from quizgen.course.results import Result, RunResults
+from quizgen.course.plan import Assessment, CoursePlan
 from quizgen.errors import Message, some_of
-from quizgen.grading.marks import called, tidy
+from quizgen.grading.marks import MarkedPaper, called, tidy
+from quizgen.markbook.book import MarkBook
 from quizgen.markbook.student_matching import IdIndex
 from quizgen.sheet.people import name_key
 from quizgen.sheet.run import Student
+from quizgen.system.garbage_collection import collecting_seldom
 
+ResultStatus = Literal["marked", "waiting", "missing", "excused", "not listed"]
 PLACES = 2  # of a percentage. Its letter follows the rounded value, which is the one shown
-NOT_LISTED = Result("not listed")
+
+
+@dataclass(frozen=True)
+class StudentResult:
+    status: ResultStatus
+    percent: float | None = None  # if it is marked
+    points: list[tuple[str, float, float]] = field(default_factory=list)  # topic, earned, out of
+    mistakes: list[str] = field(default_factory=list)  # each once for a problem that shows it
+
+
+NOT_LISTED = StudentResult("not listed")
+
+
+@dataclass(frozen=True)
+class RunResults:
+    students: tuple[tuple[Student, StudentResult], ...]
+    topics: dict[str, str]  # their titles
+    mistakes: dict[str, str]  # what a student did, as Markdown
+
+
+@collecting_seldom()
+def results_of(folder: Path) -> RunResults:
+    """Mark the run as its book stands, with any points typed into by-hand.csv. Write nothing."""
+    with MarkBook.open(folder) as book:
+        book.add_by_hand()
+        sheet, marks = book.run.sheet, book.marks()
+    students = [(paper.student, _result(paper)) for paper in marks.papers]
+    students += [(student, StudentResult("missing")) for student in marks.missing]
+    students += [(student, StudentResult("excused")) for student in marks.excused]
+    places = {student.id: place for place, student in enumerate(book.run.students)}
+    return RunResults(
+        tuple(sorted(students, key=lambda each: places.get(each[0].id, len(places)))),
+        {id: topic.title for id, topic in sheet.topics.items()},
+        {id: mistake.did for id, mistake in sheet.mistakes.items()},
+    )
+
+
+def _result(paper: MarkedPaper) -> StudentResult:
+    if not paper.out_of:  # every part was dropped, so there is nothing to count
+        return StudentResult("excused")
+    percent = 100 * paper.score / paper.out_of
+    result = StudentResult("marked", percent) if paper.is_complete else StudentResult("waiting")
+    marks = iter(paper.parts.values())
+    for problem in paper.version.problems:
+        own = [next(marks) for _ in problem.parts]
+        result.mistakes.extend({mark.mistake for mark in own if mark.mistake and not mark.ruling})
+        result.points.extend((problem.topic, m.score, m.out_of) for m in own if m.score is not None)
+    return result
 
 
 @dataclass(frozen=True)
@@ -33,7 +83,7 @@ class TermGrade:
     percent: float | None
     letter: str | None
     assessments: dict[str, Share]
-    runs: dict[str, Result]
+    runs: dict[str, StudentResult]
 
     @property
     def status(self) -> str:
@@ -75,12 +125,14 @@ def rounded(percent: float | None) -> float | None:
     return None if percent is None else tidy(percent + 1e-9, PLACES)
 
 
-def term_grades(plan: Plan, runs: Mapping[str, RunResults]) -> tuple[list[TermGrade], list[str]]:
+def term_grades(
+    plan: CoursePlan, runs: Mapping[str, RunResults]
+) -> tuple[list[TermGrade], list[str]]:
     """Return a grade for everyone who is in any of the runs, and warnings."""
     everyone = [student for run in runs.values() for student, _ in run.students]
     students = {student.id.casefold(): student for student in everyone if student.version}
     listed = IdIndex((student.id, key) for key, student in students.items())
-    results, warnings = defaultdict[str, dict[str, Result]](dict), []
+    results, warnings = defaultdict[str, dict[str, StudentResult]](dict), []
     for name, run in runs.items():
         for student, result in run.students:
             keys = listed.find(student.id)  # a run without a roster has ids as they were typed
@@ -100,7 +152,7 @@ def term_grades(plan: Plan, runs: Mapping[str, RunResults]) -> tuple[list[TermGr
     return grades, [*warnings, *_warnings(plan, grades)]
 
 
-def _grade(plan: Plan, student: Student, runs: dict[str, Result]) -> TermGrade:
+def _grade(plan: CoursePlan, student: Student, runs: dict[str, StudentResult]) -> TermGrade:
     shares = {each.name: _share(each, runs) for each in plan.assessments}
     weighed = [(shares[each.name], each.weight) for each in plan.assessments if each.weight]
     counted = [(share.percent, weight) for share, weight in weighed if share.percent is not None]
@@ -111,7 +163,7 @@ def _grade(plan: Plan, student: Student, runs: dict[str, Result]) -> TermGrade:
     return TermGrade(student, percent, max(reached)[1] if reached else None, shares, runs)
 
 
-def _share(assessment: Assessment, runs: Mapping[str, Result]) -> Share:
+def _share(assessment: Assessment, runs: Mapping[str, StudentResult]) -> Share:
     names, resit = assessment.runs, runs.get(assessment.resit or "", NOT_LISTED)
     excused = all(runs[name].status == "excused" for name in names)
     if resit.status == "marked":
@@ -127,7 +179,7 @@ def _share(assessment: Assessment, runs: Mapping[str, Result]) -> Share:
     return Share(fmean(p for p, _ in marked[drop:]), unused=tuple(n for _, n in marked[:drop]))
 
 
-def _warnings(plan: Plan, grades: list[TermGrade]) -> Iterator[str]:
+def _warnings(plan: CoursePlan, grades: list[TermGrade]) -> Iterator[str]:
     if (total := tidy(sum(each.weight for each in plan.assessments))) not in (1, 100):
         yield f"The weights add up to {total:g}, so each counts as its share of {total:g}."
     open: dict[tuple[str, str], list[str]] = {}

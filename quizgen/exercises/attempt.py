@@ -13,7 +13,7 @@ import numpy as np
 from quizgen.engine.inputs import Array
 from quizgen.exercises.catalogue import Case, Exercise
 
-Function = Callable[..., Any]
+StudentFunction = Callable[..., Any]
 
 TOLERANCE = 5e-4  # room for float32, with scores near 1000
 
@@ -50,7 +50,7 @@ def agree(arrays: Sequence[Any], model: Sequence[Any]) -> bool:
 
 
 def attempt(
-    exercise: Exercise, function: Function, case: Case, convert: Function | None
+    exercise: Exercise, function: StudentFunction, case: Case, convert: StudentFunction | None
 ) -> Attempt:
     """Call `function` on copies of the case's arguments."""
     try:
@@ -81,7 +81,7 @@ def attempt(
 
 
 def call(
-    function: Function, values: Collection[Any], convert: Function | None
+    function: StudentFunction, values: Collection[Any], convert: StudentFunction | None
 ) -> tuple[Any, list[Any]]:
     """What `function` returns for copies of `values`, and those copies."""
 

@@ -9,14 +9,16 @@ import numpy as np
 from quizgen.assets import QUESTION_BANK
 from quizgen.engine.inputs import Array
 from quizgen.errors import QuizgenError
-from quizgen.exercises.attempt import Attempt, Function, agree, attempt
+from quizgen.exercises.attempt import Attempt, StudentFunction, agree, attempt
 from quizgen.exercises.catalogue import Exercise, find_exercise
 from quizgen.exercises.diagnosis import OVERWRITTEN, diagnose
 from quizgen.exercises.result import Result
 from quizgen.render.text import plain
 
 
-def check(name: str, function: Function, *, convert: Function | None = None) -> Result:
+def check(
+    name: str, function: StudentFunction, *, convert: StudentFunction | None = None
+) -> Result:
     """Try `function` as the exercise `name`, and say what is wrong with it, if anything.
 
     `convert` turns each NumPy array into the function's own type: `torch.tensor` for PyTorch.

@@ -12,7 +12,7 @@ import numpy as np
 from quizgen.engine.gpt2 import Parameters, embed, run_blocks
 from quizgen.engine.inputs import Array
 from quizgen.errors import QuizgenError
-from quizgen.exercises.attempt import Function, as_numbers, call
+from quizgen.exercises.attempt import StudentFunction, as_numbers, call
 from quizgen.exercises.checking import check
 from quizgen.gpt2_questions.model import GPT2, Config, load_tokenizer, open_weights
 
@@ -29,8 +29,8 @@ def finish_sentence(
     mass: float = 0.5,
     seed: int = 1,
     model: str | Path = GPT2,
-    convert: Function | None = None,
-    **functions: Function,
+    convert: StudentFunction | None = None,
+    **functions: StudentFunction,
 ) -> str:
     """`start`, continued by GPT-2 with top-p sampling; or the reason why it cannot be yet.
 
@@ -62,7 +62,7 @@ def _sample(
     ids: list[int],
     parameter: Parameters,
     config: Config,
-    own: Mapping[str, Function],
+    own: Mapping[str, StudentFunction],
     mass: float,
     seed: int,
 ) -> Iterator[int]:
@@ -92,7 +92,9 @@ def _sample(
         yield ids[0]
 
 
-def _call(name: str, function: Function, convert: Function | None, *arguments: Any) -> Any:
+def _call(
+    name: str, function: StudentFunction, convert: StudentFunction | None, *arguments: Any
+) -> Any:
     """What a student's function returns, in float32 like the model's weights."""
     try:
         returned = call(function, arguments, convert)[0]

@@ -10,12 +10,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from quizgen.export.canvas_items import Builder, Group, Item
+from quizgen.export.canvas_items import CanvasItem, ItemBuilder, ItemGroup
 from quizgen.export.losses import Losses
-from quizgen.export.pools import Pool, Progress, pools
-from quizgen.export.writer import Writer, as_bytes, digest, xml
+from quizgen.export.pools import Pool, pools
+from quizgen.export.writer import HtmlWriter, as_bytes, digest, xml
 from quizgen.sheet.run import Run, Sheet
 from quizgen.sheet.versions import letter
+from quizgen.system.pool import Progress
 
 SUFFIX = ".zip"
 HOW_TO_IMPORT = (
@@ -26,15 +27,15 @@ SIGNATURE = b"Exported by quizgen"
 MOST_FIXED = 8  # quizzes that each hold one version
 PICTURES = "figures/"
 
-Question = tuple[Pool, list[Group]]
+PoolGroups = tuple[Pool, list[ItemGroup]]
 
 
 def write(run: Run, progress: Progress | None = None) -> tuple[bytes, list[str]]:
     """The file, and what it could not hold."""
     sheet, all_pools = run.sheet, pools(run)
-    writer, losses = Writer(PICTURES, sheet.pictures), Losses()
-    builder = Builder(sheet.mistakes, writer, losses)
-    questions: list[Question] = [(pool, []) for pool in all_pools]
+    writer, losses = HtmlWriter(PICTURES, sheet.pictures), Losses()
+    builder = ItemBuilder(sheet.mistakes, writer, losses)
+    questions: list[PoolGroups] = [(pool, []) for pool in all_pools]
     for pool, groups in questions:
         for group in builder.groups(pool):
             groups.append(group)
@@ -78,7 +79,7 @@ def is_export(path: Path) -> bool:
         return file.read() == SIGNATURE
 
 
-def _fixed(questions: Sequence[Question], version: int) -> list[Question]:
+def _fixed(questions: Sequence[PoolGroups], version: int) -> list[PoolGroups]:
     """Only the items of one version."""
     return [
         (pool, [replace(group, items=[group.items[pool.drawn[version]]]) for group in groups])
@@ -87,7 +88,7 @@ def _fixed(questions: Sequence[Question], version: int) -> list[Question]:
 
 
 def _quiz(
-    title: str, questions: Sequence[Question], sheet: Sheet, writer: Writer
+    title: str, questions: Sequence[PoolGroups], sheet: Sheet, writer: HtmlWriter
 ) -> tuple[str, bytes, bytes]:
     """A quiz's id, its items and its settings."""
     groups = list(_with_headings(questions, sheet, writer))
@@ -106,11 +107,15 @@ def _quiz(
     return id, xml("canvas-items.xml", id=id, title=title, groups=groups), settings
 
 
-def _with_headings(questions: Sequence[Question], sheet: Sheet, writer: Writer) -> Iterator[Group]:
+def _with_headings(
+    questions: Sequence[PoolGroups], sheet: Sheet, writer: HtmlWriter
+) -> Iterator[ItemGroup]:
     sections = {section.start: section for section in sheet.sections}
     for index, (_, groups) in enumerate(questions):
         if section := sections.get(index):
-            yield Group(section.title, 0, [Item("text_only", writer.html("heading", section))])
+            yield ItemGroup(
+                section.title, 0, [CanvasItem("text_only", writer.html("heading", section))]
+            )
         yield from groups
 
 

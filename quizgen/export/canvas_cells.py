@@ -9,7 +9,7 @@ from fractions import Fraction
 from itertools import chain
 
 from quizgen.export import numbers
-from quizgen.export.numbers import Cell, Span
+from quizgen.export.numbers import NumberBox, Span
 from quizgen.problem.model import Part
 
 PLACES = 4  # Canvas rounds a typed number to this many
@@ -21,7 +21,7 @@ def suits_blanks(versions: Sequence[Part]) -> bool:
     return whole and any(" " in part.printed or "inf" in part.printed for part in versions)
 
 
-def chosen_cells(versions: Sequence[Part], most: int) -> list[list[Cell]]:
+def chosen_cells(versions: Sequence[Part], most: int) -> list[list[NumberBox]]:
     """As many cells for each version of a part as it takes to catch the mistakes in any one.
 
     That is no cell at all if some version has none that can be typed.
@@ -32,7 +32,7 @@ def chosen_cells(versions: Sequence[Part], most: int) -> list[list[Cell]]:
     return [sorted(cells[:count], key=lambda c: (c.row, c.column)) for cells, _ in ranked]
 
 
-def factor(cell: Cell, part: Part) -> int:
+def factor(cell: NumberBox, part: Part) -> int:
     """What a student multiplies by, so that Canvas's rounding loses no digit that was asked for."""
     if not numbers.is_rounded(part):
         return 1
@@ -40,7 +40,7 @@ def factor(cell: Cell, part: Part) -> int:
     return int(10 ** max(0, max(map(numbers.places_in, ends)) - PLACES))
 
 
-def ranges(cell: Cell, part: Part) -> list[Span]:
+def ranges(cell: NumberBox, part: Part) -> list[Span]:
     """What is right, once Canvas has rounded it."""
     spans = numbers.accepted(cell)
     if numbers.is_rounded(part):
@@ -51,15 +51,15 @@ def ranges(cell: Cell, part: Part) -> list[Span]:
     return [Span(value, value) for value in sorted(values)]
 
 
-def _ranked(part: Part, most: int) -> tuple[list[Cell], int]:
+def _ranked(part: Part, most: int) -> tuple[list[NumberBox], int]:
     """The best cells that can be typed, in order, and how many of them catch a further mistake."""
     left = [cell for cell in chain(*numbers.grid(part)) if _can_be_typed(cell, part)]
     left.reverse()  # of two that tell as much, the later one tends to need more of the working
-    ranked: list[Cell] = []
+    ranked: list[NumberBox] = []
     caught: set[str] = set()
     telling = 0
 
-    def worth(cell: Cell) -> tuple[bool, int, bool, int]:
+    def worth(cell: NumberBox) -> tuple[bool, int, bool, int]:
         new = {name: value for name, value in cell.slips.items() if name not in caught}
         worked = Fraction(cell.key) not in _GUESSABLE
         return worked and bool(new), len(new), worked, len(set(new.values()))
@@ -72,7 +72,7 @@ def _ranked(part: Part, most: int) -> tuple[list[Cell], int]:
     return ranked, telling
 
 
-def _can_be_typed(cell: Cell, part: Part) -> bool:
+def _can_be_typed(cell: NumberBox, part: Part) -> bool:
     """Not an infinity, nor a fraction so small that it could be rounded to 0."""
     if cell.infinite:
         return False

@@ -11,16 +11,16 @@ from quizgen.bank.notes import Mistake
 from quizgen.export import canvas_cells, numbers
 from quizgen.export.inputs import Input, drop_downs, input_of
 from quizgen.export.losses import Losses
-from quizgen.export.numbers import Cell
+from quizgen.export.numbers import NumberBox
 from quizgen.export.pools import Pool
-from quizgen.export.writer import Writer
+from quizgen.export.writer import HtmlWriter
 from quizgen.problem.model import Part, Problem
 
 MAX_TEXT = 16_384  # characters; Canvas drops a longer question text
 
 
 @dataclass(frozen=True)
-class Item:
+class CanvasItem:
     kind: str  # Canvas's name for it, less "_question"
     text: Markup
     solution: str = ""
@@ -33,21 +33,21 @@ class Item:
 
 
 @dataclass(frozen=True)
-class Group:
+class ItemGroup:
     """The items of which a student gets one: the same part or cell of each problem of a pool."""
 
     title: str
     points: float
-    items: Sequence[Item]
+    items: Sequence[CanvasItem]
 
 
 @dataclass(frozen=True)
-class Builder:
+class ItemBuilder:
     mistakes: Mapping[str, Mistake]
-    writer: Writer
+    writer: HtmlWriter
     losses: Losses
 
-    def groups(self, pool: Pool) -> Iterator[Group]:
+    def groups(self, pool: Pool) -> Iterator[ItemGroup]:
         for index, part in enumerate(pool.first.parts):
             rows = self._items(pool, index)
             if any(len(item.text) > MAX_TEXT for item in chain(*rows)):
@@ -56,9 +56,9 @@ class Builder:
             shares = _shares(part.points, len(rows[0]))
             for place, items in enumerate(zip(*rows, strict=True)):
                 cell = f", cell {place + 1}" if len(shares) > 1 else ""
-                yield Group(f"{pool.name(part)} {pool.first.title}{cell}", shares[place], items)
+                yield ItemGroup(f"{pool.name(part)} {pool.first.title}{cell}", shares[place], items)
 
-    def _items(self, pool: Pool, index: int) -> list[list[Item]]:
+    def _items(self, pool: Pool, index: int) -> list[list[CanvasItem]]:
         """For each problem, the items of one part. All problems have as many."""
         versions = [problem.parts[index] for problem in pool.problems]
         name = pool.name(versions[0])
@@ -68,7 +68,7 @@ class Builder:
         # In a multiple-choice run, a draw that has no fair wrong options keeps its boxes.
         return [[self._item(pool, problem, index)] for problem in pool.problems]
 
-    def _item(self, pool: Pool, problem: Problem, index: int) -> Item:
+    def _item(self, pool: Pool, problem: Problem, index: int) -> CanvasItem:
         part = problem.parts[index]
         match taken := input_of(part):
             case Input.NUMBERS:
@@ -87,9 +87,9 @@ class Builder:
                 return self._essay(problem, index)
         assert_never(taken)
 
-    def _matching(self, problem: Problem, index: int) -> Item:
+    def _matching(self, problem: Problem, index: int) -> CanvasItem:
         shown = drop_downs(problem.parts[index])
-        return Item(
+        return CanvasItem(
             "matching",
             self.writer.html("matching_part", problem, index),
             *self._feedback(problem, index, []),
@@ -99,7 +99,7 @@ class Builder:
 
     def _numeric(
         self, problems: Sequence[Problem], index: int, name: str, most: int
-    ) -> list[list[Item]]:
+    ) -> list[list[CanvasItem]]:
         versions = [problem.parts[index] for problem in problems]
         if canvas_cells.suits_blanks(versions):
             self.losses.add(
@@ -124,16 +124,16 @@ class Builder:
             for problem, cells in zip(problems, chosen, strict=True)
         ]
 
-    def _essay(self, problem: Problem, index: int) -> Item:
-        return Item(
+    def _essay(self, problem: Problem, index: int) -> CanvasItem:
+        return CanvasItem(
             "essay",
             self.writer.html("essay_part", problem, index),
             self.writer.html("solution", problem, [problem.parts[index]], for_grader=True),
         )
 
-    def _choice(self, problem: Problem, index: int, ordered: bool) -> Item:
+    def _choice(self, problem: Problem, index: int, ordered: bool) -> CanvasItem:
         part, writer = problem.parts[index], self.writer
-        return Item(
+        return CanvasItem(
             "multiple_answers" if part.many else "multiple_choice",
             writer.html("choice_part", problem, index),
             *self._feedback(problem, index, []),
@@ -147,23 +147,23 @@ class Builder:
             ],
         )
 
-    def _blanks(self, problem: Problem, index: int) -> Item:
+    def _blanks(self, problem: Problem, index: int) -> CanvasItem:
         grid = numbers.grid(problem.parts[index])
         boxes = [[f"[{_blank(cell)}]" for cell in row] for row in grid]
-        return Item(
+        return CanvasItem(
             "fill_in_multiple_blanks",
             self.writer.html("blanks_part", problem, index, boxes),
             *self._feedback(problem, index, list(chain(*grid))),
             blanks=[(_blank(cell), numbers.spellings(cell.key)) for cell in chain(*grid)],
         )
 
-    def _number(self, problem: Problem, index: int, cell: Cell, name: str) -> Item:
+    def _number(self, problem: Problem, index: int, cell: NumberBox, name: str) -> CanvasItem:
         part = problem.parts[index]
         factor = canvas_cells.factor(cell, part)
         if factor > 1:
             loss = "Canvas keeps four decimals, so students multiply a small answer by 10 or more."
             self.losses.add(loss, name)
-        return Item(
+        return CanvasItem(
             "numerical",
             self.writer.html("cell_part", problem, index, _place(cell, part), factor),
             *self._feedback(problem, index, [cell]),
@@ -173,7 +173,9 @@ class Builder:
             ],
         )
 
-    def _feedback(self, problem: Problem, index: int, cells: Sequence[Cell]) -> tuple[str, str]:
+    def _feedback(
+        self, problem: Problem, index: int, cells: Sequence[NumberBox]
+    ) -> tuple[str, str]:
         """The working up to this part, and for a wrong answer the hint and the known mistakes."""
         part = problem.parts[index]
         slips: dict[str, tuple[str, str, Mistake]] = {}
@@ -193,11 +195,11 @@ class Builder:
         )
 
 
-def _blank(cell: Cell) -> str:
+def _blank(cell: NumberBox) -> str:
     return f"cell_{cell.row + 1}_{cell.column + 1}"
 
 
-def _place(cell: Cell, part: Part) -> str:
+def _place(cell: NumberBox, part: Part) -> str:
     """For example "row 2, column 1", or "entry 3" of a vector."""
 
     def side(word: str, index: int, labels: Sequence[str]) -> str:

@@ -10,8 +10,8 @@ from markupsafe import Markup
 from quizgen.bank.notes import Mistake
 from quizgen.export import numbers
 from quizgen.export.inputs import Input, drop_downs, input_of
-from quizgen.export.numbers import Cell, Span
-from quizgen.export.writer import Writer
+from quizgen.export.numbers import NumberBox, Span
+from quizgen.export.writer import HtmlWriter
 from quizgen.problem.model import Part, Problem
 from quizgen.render.text import plain
 
@@ -29,7 +29,7 @@ def field_count(part: Part) -> int:
 
 
 def number_fields(
-    part: Part, weight: int, mistakes: Mapping[str, Mistake], writer: Writer
+    part: Part, weight: int, mistakes: Mapping[str, Mistake], writer: HtmlWriter
 ) -> list[list[Markup]]:
     """A field for each cell. The first alternative that matches counts, so the key leads."""
     rows = [[_alternatives(c, mistakes, writer) for c in row] for row in numbers.grid(part)]
@@ -43,7 +43,7 @@ def number_fields(
 
 
 def choice_field(
-    part: Part, weight: int, problem: Problem, ordered: bool, writer: Writer
+    part: Part, weight: int, problem: Problem, ordered: bool, writer: HtmlWriter
 ) -> Markup:
     """Buttons or tick boxes, one under another, since a drop-down cannot show maths."""
     right = part.printed.split()
@@ -62,7 +62,7 @@ def choice_field(
     return _field(weight, kind, alternatives)
 
 
-def drop_down_fields(part: Part, weight: int, writer: Writer) -> list[Markup]:
+def drop_down_fields(part: Part, weight: int, writer: HtmlWriter) -> list[Markup]:
     """A field for each row of an order or a matching."""
     shown = drop_downs(part)
     texts = [_escaped(writer.text(choice)) for choice in shown.choices]
@@ -76,7 +76,7 @@ Alternative = tuple[int, str, str]  # per cent, answer and feedback
 
 
 def _alternatives(
-    cell: Cell, mistakes: Mapping[str, Mistake], writer: Writer
+    cell: NumberBox, mistakes: Mapping[str, Mistake], writer: HtmlWriter
 ) -> tuple[str, list[Alternative]]:
     def feedback(names: Sequence[str]) -> str:
         # It pops up after MathJax has run, so its maths is plain text.

@@ -12,10 +12,11 @@ from quizgen.errors import counted
 from quizgen.export import cloze
 from quizgen.export.inputs import Input, drop_downs, input_of
 from quizgen.export.losses import Losses
-from quizgen.export.pools import Pool, Progress, pools
-from quizgen.export.writer import Writer, in_base64, xml
+from quizgen.export.pools import Pool, pools
+from quizgen.export.writer import HtmlWriter, in_base64, xml
 from quizgen.problem.model import Part, Problem, cells
 from quizgen.sheet.run import Run, Sheet
+from quizgen.system.pool import Progress
 
 SUFFIX = ".xml"
 HOW_TO_IMPORT = (
@@ -30,7 +31,7 @@ MOST_DIGITS = 14  # that PHP keeps of a number
 def write(run: Run, progress: Progress | None = None) -> tuple[bytes, list[str]]:
     """The file, and what it could not hold."""
     sheet, all_pools = run.sheet, pools(run)
-    writer, losses = Writer("@@PLUGINFILE@@/", sheet.pictures), Losses()
+    writer, losses = HtmlWriter("@@PLUGINFILE@@/", sheet.pictures), Losses()
     losses.add(
         "Moodle gives every random question 1 mark. In the quiz, set each one's mark to the "
         "points in its category's name."
@@ -84,7 +85,7 @@ def _type(problem: Problem) -> str:
 
 
 def _fields(
-    part: Part, weight: int, problem: Problem, pool: Pool, sheet: Sheet, writer: Writer
+    part: Part, weight: int, problem: Problem, pool: Pool, sheet: Sheet, writer: HtmlWriter
 ) -> object:
     match taken := input_of(part):
         case Input.NUMBERS:
@@ -98,7 +99,7 @@ def _fields(
     assert_never(taken)
 
 
-def _question(pool: Pool, index: int, sheet: Sheet, writer: Writer) -> dict[str, Any]:
+def _question(pool: Pool, index: int, sheet: Sheet, writer: HtmlWriter) -> dict[str, Any]:
     problem = pool.problems[index]
     type_, part = _type(problem), problem.parts[0]
     weighted = zip(problem.parts, cloze.weights(problem), strict=True) if type_ == "cloze" else ()
@@ -130,7 +131,9 @@ def _question(pool: Pool, index: int, sheet: Sheet, writer: Writer) -> dict[str,
     return question
 
 
-def _options(part: Part, problem: Problem, ordered: bool, writer: Writer) -> list[dict[str, Any]]:
+def _options(
+    part: Part, problem: Problem, ordered: bool, writer: HtmlWriter
+) -> list[dict[str, Any]]:
     """As in `mark`, the right ticks share the points, and the wrong ticks together cancel them."""
     right = part.printed.split()
     wrong = len(part.options) - len(right)
@@ -145,7 +148,7 @@ def _options(part: Part, problem: Problem, ordered: bool, writer: Writer) -> lis
     ]
 
 
-def _pairs(part: Part, problem: Problem, writer: Writer) -> list[tuple[str, str]]:
+def _pairs(part: Part, problem: Problem, writer: HtmlWriter) -> list[tuple[str, str]]:
     """A choice that goes with nothing is paired with an empty prompt."""
     shown = drop_downs(part)
     prompts = [writer.inline(prompt, problem.figures) for prompt in part.prompts]
@@ -153,7 +156,7 @@ def _pairs(part: Part, problem: Problem, writer: Writer) -> list[tuple[str, str]
     return [*pairs, *(("", text) for at, text in enumerate(shown.choices) if at not in shown.right)]
 
 
-def _descriptions(sheet: Sheet, writer: Writer) -> list[tuple[str, Markup]]:
+def _descriptions(sheet: Sheet, writer: HtmlWriter) -> list[tuple[str, Markup]]:
     """The sheet's instructions and its sections' headings, for the teacher to place."""
     found = [("Instructions", writer.blocks(sheet.instructions, {}))] if sheet.instructions else []
     return found + [

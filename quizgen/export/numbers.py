@@ -26,7 +26,7 @@ class Span(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Cell:
+class NumberBox:
     """One box of a numeric part."""
 
     row: int
@@ -46,14 +46,14 @@ def boxes(part: Part) -> Boxes:
     return room
 
 
-def grid(part: Part) -> list[list[Cell]]:
+def grid(part: Part) -> list[list[NumberBox]]:
     wrong = {wrong.mistake: cells(wrong.printed) for wrong in part.wrong}
 
-    def cell(row: int, column: int, key: str) -> Cell:
+    def cell(row: int, column: int, key: str) -> NumberBox:
         values = {mistake: rows[row][column] for mistake, rows in wrong.items()}
         margin = part.tolerance_at(row, column) if is_rounded(part) else None
         slips = {name: value for name, value in values.items() if not _passes(value, key, margin)}
-        return Cell(row, column, key, margin, slips)
+        return NumberBox(row, column, key, margin, slips)
 
     return [
         [cell(row, column, key) for column, key in enumerate(keys)]
@@ -74,12 +74,12 @@ def has_fractions(part: Part) -> bool:
     return "/" in part.printed
 
 
-def accepted(cell: Cell) -> tuple[Span, ...]:
+def accepted(cell: NumberBox) -> tuple[Span, ...]:
     """The decimals that are right for a finite cell."""
     return _accepted(cell.key, cell.tolerance)
 
 
-def slip_spans(cell: Cell) -> Iterator[tuple[Span, list[str]]]:
+def slip_spans(cell: NumberBox) -> Iterator[tuple[Span, list[str]]]:
     """Where a decimal is put down to mistakes, and to which. Where two meet, the nearer counts."""
     mistakes: dict[Fraction, list[str]] = {}
     for name, printed in cell.slips.items():

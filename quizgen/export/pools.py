@@ -1,13 +1,11 @@
 """Each question of a run as a pool of its different problems, with nothing of who had which."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from quizgen.export.inputs import Input, input_of
 from quizgen.problem.model import Part, Problem
 from quizgen.sheet.run import Run
-
-Progress = Callable[[int, int], None]  # questions done, of how many; it may raise, to stop
 
 
 @dataclass(frozen=True)

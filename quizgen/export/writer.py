@@ -17,15 +17,14 @@ from quizgen.export.inputs import Input, drop_downs, input_of
 from quizgen.language import words
 from quizgen.problem import kinds
 from quizgen.problem.kinds.shapes import Boxes
-from quizgen.problem.model import Figure, Part, Problem
+from quizgen.problem.model import Part, Problem
 from quizgen.render.html.target import HtmlTarget
 from quizgen.render.page import answering
 from quizgen.render.page import blocks as b
 from quizgen.render.page import final_answers as key
+from quizgen.render.page.prose import Figures
 from quizgen.render.svg.figures import figure_svg
 from quizgen.templating import environment, render
-
-Figures = Mapping[str, Figure]
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _FORMULA = re.compile(r'(<span class="maths".*?</span>)', re.DOTALL)
@@ -36,7 +35,7 @@ _MATHS_START = re.compile(r"\\(?=[()[\]]|begin|ref|eqref)|\$(?=\$)")
 _TABLE_STYLE = re.compile(r'(?<=<table )class="data[^"]*"( tabindex="0")?')
 
 
-class Writer:
+class HtmlWriter:
     """Turns prose into HTML, and collects the pictures that it names."""
 
     def __init__(self, folder: str, stored: Mapping[str, Picture]) -> None:

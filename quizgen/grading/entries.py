@@ -11,13 +11,13 @@ from quizgen.grading.notices import FileNotice
 ResponsesKind = Literal["file", "added", "scores"]
 EntryKind = Literal["scan", "correction", "blank", "points", "ruling", "excuse", "paper"]
 SourceKind = ResponsesKind | EntryKind | Literal["removal", "undo", "merge", "unmerge"]
-Action = Literal["drop", "full", "accept", "undo"]
+RulingAction = Literal["drop", "full", "accept", "undo"]
 
 FROM_SCANS = "scans"  # the digest of the sources that follow from the scanned pages
 SHARED_LOGINS = ("root", "admin", "administrator", "user")  # which name no person
 
 
-class Source(NamedTuple):
+class EntrySource(NamedTuple):
     """One thing that was done, and from which some entries came."""
 
     kind: SourceKind
@@ -50,10 +50,10 @@ class Source(NamedTuple):
         return self.state == "standing" and not self.is_undo
 
 
-UNWRITTEN = Source("added")
+UNWRITTEN = EntrySource("added")
 
 
-class Answer(NamedTuple):
+class AnswerEntry(NamedTuple):
     """What one source says that a student gave for one part.
 
     With neither text nor points, it withdraws the earlier answers from that kind of source.
@@ -70,14 +70,14 @@ class Answer(NamedTuple):
     since: int = 0  # the number of the replaced file that first said the same
     writing: str = ""  # a digest of the scanned pages that show it. Points are for those pages
     unplaced: bool = False  # a scanned page that may be this student's has not been placed
-    source: Source = UNWRITTEN
+    source: EntrySource = UNWRITTEN
 
     @property
     def is_filled(self) -> bool:
         return bool(self.text) or self.points is not None
 
 
-class Points(NamedTuple):
+class PointsEntry(NamedTuple):
     """What a marker changed for one part of one paper. None leaves a thing as it was."""
 
     student: str
@@ -93,7 +93,7 @@ class Points(NamedTuple):
     notes: str | None = None  # the marker's own columns, as a JSON object
     marker: str = ""
     place: int = 0  # how many entries for this student and part came into the book before it
-    source: Source = UNWRITTEN
+    source: EntrySource = UNWRITTEN
 
     @property
     def author(self) -> str:
@@ -106,11 +106,11 @@ class Ruling(NamedTuple):
     question: str  # its id
     repeat: int | None  # which of a paper's problems from that question, from 0; None for all
     label: str  # the part's letter
-    action: Action
+    action: RulingAction
     answer: str = ""  # to accept: an answer as it is typed, or a mistake's id
     code: str = ""  # the paper on which that answer is meant; "" for all
     why: str = ""
-    source: Source = UNWRITTEN
+    source: EntrySource = UNWRITTEN
 
 
 class Sitting(NamedTuple):
@@ -119,24 +119,24 @@ class Sitting(NamedTuple):
     student: str
     code: str | None  # None if they are excused
     dealt: str  # the code of the paper that they then had. A later make-up ends the choice
-    source: Source = UNWRITTEN
+    source: EntrySource = UNWRITTEN
 
 
-Entry = Answer | Points | Ruling | Sitting
+BookEntry = AnswerEntry | PointsEntry | Ruling | Sitting
 
 
 @dataclass(frozen=True)
 class Entries:
     """A book's entries of each kind, oldest first. One counts only if its source does."""
 
-    sources: tuple[Source, ...] = ()  # in the order in which they came into this book
-    answers: tuple[Answer, ...] = ()
-    points: tuple[Points, ...] = ()
+    sources: tuple[EntrySource, ...] = ()  # in the order in which they came into this book
+    answers: tuple[AnswerEntry, ...] = ()
+    points: tuple[PointsEntry, ...] = ()
     rulings: tuple[Ruling, ...] = ()
     sittings: tuple[Sitting, ...] = ()
 
     @cached_property
-    def files(self) -> list[Source]:
+    def files(self) -> list[EntrySource]:
         """The responses files that count."""
         return [source for source in self.sources if source.is_responses_file and source.counts]
 

@@ -16,7 +16,7 @@ LEFT_BLANK = ("-", "–", "—")  # typed for an answer that the student left ou
 
 
 @dataclass(frozen=True)
-class Given:
+class MarkerInput:
     """What the markers have given for one answer, all told."""
 
     points: float | None = None
@@ -52,7 +52,7 @@ class Mark:
     reason: str = ""  # why it needs the teacher
     doubt: str = ""  # the code for that reason, if it is a doubt about what the student wrote
     comment: str = ""  # the teacher's, for the student
-    given: Given | None = None
+    given: MarkerInput | None = None
     ruling: Literal["", "drop", "full"] = ""
     automatic: "Mark | None" = None  # what it was, if a marker or one of those rulings changed it
 
@@ -117,14 +117,14 @@ class MarkedPaper:
 
 
 @dataclass(frozen=True)
-class Unused:
+class UnusedPoints:
     """What a marker gave for an answer that no longer counts."""
 
     student: Student
     part: str
     answer: str
     check: str  # that answer's fingerprint
-    given: Given
+    given: MarkerInput
 
 
 @dataclass(frozen=True)
@@ -132,7 +132,7 @@ class ClassMarks:
     papers: tuple[MarkedPaper, ...]  # in the roster's order
     missing: tuple[Student, ...]  # on the roster, and not marked
     notices: tuple[Notice, ...]
-    unused: tuple[Unused, ...] = ()
+    unused: tuple[UnusedPoints, ...] = ()
     rulings: tuple[str, ...] = ()  # a sentence for each that stands
     cures: tuple[dict[str, object], ...] = ()  # of a remedial run: each `Cure` as data
     excused: tuple[Student, ...] = ()  # neither marked nor missing

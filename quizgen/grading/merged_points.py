@@ -3,18 +3,18 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from quizgen.grading.entries import Points
-from quizgen.grading.marks import Given
+from quizgen.grading.entries import PointsEntry
+from quizgen.grading.marks import MarkerInput
 
 
-def counting(entries: Iterable[Points]) -> list[Points]:
+def that_count(entries: Iterable[PointsEntry]) -> list[PointsEntry]:
     return [entry for entry in entries if entry.source.counts]
 
 
-def given_by(entries: Iterable[Points], seen: int = 0) -> Given:
+def combined_input(entries: Iterable[PointsEntry], seen: int = 0) -> MarkerInput:
     """What entries add up to. Later points win, and so does a comment that knew the other."""
-    given = Given(seen=seen)
-    comments: list[Points] = []
+    given = MarkerInput(seen=seen)
+    comments: list[PointsEntry] = []
     for entry in entries:
         if entry.points is not None or entry.withdrawn:
             given = replace(given, points=entry.points, marker=entry.author)
@@ -31,12 +31,12 @@ def given_by(entries: Iterable[Points], seen: int = 0) -> Given:
     return replace(given, comment="\n".join(texts))
 
 
-def knew(later: Points, earlier: Points) -> bool:
+def knew(later: PointsEntry, earlier: PointsEntry) -> bool:
     """Whether the marker had the earlier entry before them."""
     return later.seen is not None and later.seen > earlier.place
 
 
-def overruled_unseen(entries: Sequence[Points]) -> tuple[Points, Points] | None:
+def overruled_unseen(entries: Sequence[PointsEntry]) -> tuple[PointsEntry, PointsEntry] | None:
     """The points that count, and other points which their marker did not know of."""
     scored = [entry for entry in entries if entry.points is not None or entry.withdrawn]
     for other in reversed(scored[:-1]):

@@ -4,10 +4,10 @@ from collections.abc import Hashable, Mapping
 
 from quizgen.answers.accepted_answers import Accepted
 from quizgen.answers.credit import Earned
-from quizgen.answers.follow_through import Rework
+from quizgen.answers.follow_through import FollowThrough
 from quizgen.answers.kinds import fitting, kind_of, matches, read_answer, without_label
 from quizgen.answers.kinds.written import OPEN
-from quizgen.answers.reading import Blank, Reading, Unreadable
+from quizgen.answers.reading import BlankAnswer, Reading, Unreadable
 from quizgen.answers.reworking import stored_question
 from quizgen.bank.question import Question
 from quizgen.grading.marks import LEFT_BLANK, Mark, Verdict, tidy
@@ -64,7 +64,7 @@ def _mark_problem(
         if accepted:
             further[index] = accepted.printed(part)
     readings = {i: each for i, each in enumerate(read) if isinstance(each, Reading)}
-    rework = Rework(question, problem, readings, further)
+    rework = FollowThrough(question, problem, readings, further)
     unread = [i for i, each in enumerate(read) if isinstance(each, Mark) and each.score is None]
     return {
         names[i]: each
@@ -86,14 +86,16 @@ def _read(problem: Problem, part: Part, typed: str | None, doubt: str) -> Mark |
     if by_hand:
         return Mark("by-hand", None, part.points, typed, reason=OPEN if typed else ON_PAPER)
     reading = read_answer(without_label(typed, problem), part)
-    if isinstance(reading, Blank):
+    if isinstance(reading, BlankAnswer):
         return Mark("blank", 0, part.points)
     if isinstance(reading, Unreadable):
         return Mark("unreadable", None, part.points, typed, reason=reading.reason)
     return reading
 
 
-def _mark(rework: Rework, index: int, names: list[str], typed: str, unread: list[int]) -> Mark:
+def _mark(
+    rework: FollowThrough, index: int, names: list[str], typed: str, unread: list[int]
+) -> Mark:
     part, reading = rework.problem.parts[index], rework.readings[index]
     earned, mistake = rework.direct(index), None
     fits: list[str] = []
@@ -123,7 +125,7 @@ def _part_marks(share: float, points: float) -> float:
     return tidy(max(0, min(share * points, points - 0.01)), 2)
 
 
-def _may_follow(rework: Rework, index: int, earlier: int, fits: list[str]) -> bool:
+def _may_follow(rework: FollowThrough, index: int, earlier: int, fits: list[str]) -> bool:
     """Whether an earlier answer, once it is read, could earn this one more."""
     listed = {wrong.mistake for wrong in rework.problem.parts[earlier].wrong}
     carried = listed.intersection(fits, rework.question.mistakes)
@@ -144,7 +146,7 @@ def _likeliest(fits: list[str], problem: Problem, readings: Mapping[int, Reading
     return max(fits, key=support) if len(fits) > 1 else next(iter(fits), None)
 
 
-def _continued(rework: Rework, index: int, fits: list[str]) -> tuple[str | None, int] | None:
+def _continued(rework: FollowThrough, index: int, fits: list[str]) -> tuple[str | None, int] | None:
     """A mistake that fits this answer and an earlier one, and the part where it began."""
     # An option's own `mistake` is a belief, and not a value from which one can go on.
     fits = [mistake for mistake in fits if mistake in rework.question.mistakes]

@@ -1,11 +1,14 @@
-"""The names of a paper's parts, such as "1a"."""
+"""The parts of a paper, and their names, such as "1a"."""
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from string import ascii_lowercase
+from typing import NamedTuple
 
-from quizgen.problem.model import Part
+from quizgen.grading.entries import Ruling
+from quizgen.problem.model import Part, Problem
 from quizgen.sheet.run import Run, Version
 from quizgen.tables.headers import fold
 
@@ -14,6 +17,30 @@ NUMBER = re.compile(
     r"(?:q(?:uestion|n|u)?|problem|part|exercise|answer(?: to)?|frage|aufgabe|pregunta|questão"
     r"|domanda|vraag|exercice)?[\s._#]*0*(\d{1,3})(?!\d)"
 )
+
+
+class PartOfPaper(NamedTuple):
+    """A part of one paper."""
+
+    name: str  # such as "1a"
+    number: int  # of its problem, from 1
+    repeat: int  # how many earlier problems are from the same question
+    problem: Problem
+    part: Part
+
+    def is_under(self, ruling: Ruling) -> bool:
+        same = (self.problem.question, self.part.label) == (ruling.question, ruling.label)
+        return same and ruling.repeat in (None, self.repeat)
+
+
+def parts_of_paper(version: Version) -> Iterator[PartOfPaper]:
+    """Yield every part of a paper, in order."""
+    repeats: Counter[str] = Counter()
+    for number, problem in enumerate(version.problems, 1):
+        for part in problem.parts:
+            name = problem.part_name(number, part)
+            yield PartOfPaper(name, number, repeats[problem.question], problem, part)
+        repeats[problem.question] += 1
 
 
 def named_parts(version: Version) -> dict[str, Part]:

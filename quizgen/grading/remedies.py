@@ -1,26 +1,29 @@
-"""From the points that a student lost to the problems of their remedial sheet."""
+"""From the points that a student lost to their remedial sheet, and whether it helped."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from quizgen.bank.folders import Bank
 from quizgen.bank.notes import LEVELS
 from quizgen.bank.question import Question
 from quizgen.formula.sampler import key_of
-from quizgen.grading.marks import MarkedPaper
+from quizgen.grading.marks import Mark, MarkedPaper
 from quizgen.problem.draw import DrawKey, draw
 from quizgen.problem.model import Problem
-from quizgen.sheet.run import RemedialLesson, Version
+from quizgen.sheet.run import RemedialLesson, Student, Version
 from quizgen.sheet.seen import SeenByQuestion, SeenProblems, seen_in
 from quizgen.sheet.versions import code_of
 
 PROBLEMS_A_LESSON = 2  # at most
 TRIES = 8  # draws of one question, to find one in which the mistake shows
+# Unclear: the parts that test it are blank, still wait, or are wrong in another way.
+RemedialOutcome = Literal["cured", "again", "unclear"]
 
 
 @dataclass
-class Weakness:
+class StudentWeakness:
     """One mistake, or one problem's losses that no known mistake explains."""
 
     mistake: str
@@ -35,14 +38,14 @@ class Weakness:
 class Remedy:
     """A weakness, and the questions that can test it, best first."""
 
-    weakness: Weakness
+    weakness: StudentWeakness
     topic: str
     questions: Sequence[Question]
 
 
-def weaknesses(paper: MarkedPaper) -> list[Weakness]:
+def weaknesses(paper: MarkedPaper) -> list[StudentWeakness]:
     """Where a paper lost points: named mistakes first, then the costliest."""
-    found: dict[str | int, Weakness] = {}
+    found: dict[str | int, StudentWeakness] = {}
     for number, problem in enumerate(paper.version.problems, 1):
         marks = [(part, paper.parts[problem.part_name(number, part)]) for part in problem.parts]
         losses = [(p, m, m.out_of - m.score) for p, m in marks if m.score is not None]
@@ -51,14 +54,18 @@ def weaknesses(paper: MarkedPaper) -> list[Weakness]:
         named = next((mark.mistake for _, mark, _ in losses if mark.mistake), "")
         for part, mark, lost in losses:
             mistake = mark.mistake or named
-            weakness = found.setdefault(mistake or number, Weakness(mistake, number, problem))
+            weakness = found.setdefault(
+                mistake or number, StudentWeakness(mistake, number, problem)
+            )
             weakness.lost += lost
             if weakness.number == number and (mark.mistake or not named):
                 weakness.wrote[part.label] = mark.typed
     return sorted(found.values(), key=lambda w: (not w.mistake, -w.lost))
 
 
-def remedy(weakness: Weakness, paper: Version, bank: Bank, calculator: bool, seed: str) -> Remedy:
+def remedy(
+    weakness: StudentWeakness, paper: Version, bank: Bank, calculator: bool, seed: str
+) -> Remedy:
     """Choose problems that test a weakness. One without numbers never comes back unchanged."""
     old, mistake = bank.question(weakness.problem.question), weakness.mistake
     sat = {problem.question for problem in paper.problems}
@@ -153,3 +160,45 @@ def _lesson(remedy: Remedy, start: int, count: int) -> RemedialLesson:
         wrote=weakness.wrote,
         working=weakness.working,
     )
+
+
+@dataclass(frozen=True)
+class RemedialResult:
+    """One mistake, and how it went for the students who had made it."""
+
+    mistake: str
+    students: dict[RemedialOutcome, list[Student]] = field(
+        default_factory=lambda: {"cured": [], "again": [], "unclear": []}
+    )
+
+    def as_data(self) -> dict[str, object]:
+        ids = {str(outcome): [s.id for s in those] for outcome, those in self.students.items()}
+        return {"mistake": self.mistake, **ids}
+
+
+def remedial_results(papers: Iterable[MarkedPaper]) -> list[RemedialResult]:
+    """How each mistake of a remedial run went, the commonest first. Other runs have none."""
+    found: dict[str, RemedialResult] = {}
+    for paper in papers:
+        for lesson in paper.version.lessons:
+            if lesson.mistake:
+                cure = found.setdefault(lesson.mistake, RemedialResult(lesson.mistake))
+                cure.students[_outcome(paper, lesson)].append(paper.student)
+    return sorted(found.values(), key=lambda cure: -sum(map(len, cure.students.values())))
+
+
+def _outcome(paper: MarkedPaper, lesson: RemedialLesson) -> RemedialOutcome:
+    if any(mark.mistake == lesson.mistake for mark in paper.parts.values()):
+        return "again"
+    marks = [mark for mark in _telling_marks(paper, lesson) if mark.out_of]
+    passed = [mark.score is not None and mark.score >= mark.out_of for mark in marks]
+    return "cured" if passed and all(passed) else "unclear"
+
+
+def _telling_marks(paper: MarkedPaper, lesson: RemedialLesson) -> Iterator[Mark]:
+    for index in range(lesson.start, lesson.start + lesson.count):
+        problem = paper.version.problems[index]
+        telling = telling_parts(problem, lesson.mistake)
+        for part in problem.parts:
+            if part.label in telling:
+                yield paper.parts[problem.part_name(index + 1, part)]

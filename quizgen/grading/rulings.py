@@ -1,31 +1,14 @@
 """Rulings: a part that is dropped, given to everyone, or has a further right answer."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from quizgen.answers.accepted_answers import Accepted, accept
 from quizgen.errors import QuizgenError, did_you_mean, some_of
-from quizgen.grading.entries import Action, Ruling
-from quizgen.grading.parts import part_named
-from quizgen.problem.model import Part, Problem
+from quizgen.grading.entries import Ruling, RulingAction
+from quizgen.grading.parts import PartOfPaper, part_named, parts_of_paper
 from quizgen.sheet.run import Run, Version, plain_code
-
-
-class PartOfPaper(NamedTuple):
-    """A part of one paper."""
-
-    name: str  # such as "1a"
-    number: int  # of its problem, from 1
-    repeat: int  # how many earlier problems are from the same question
-    problem: Problem
-    part: Part
-
-    def is_under(self, ruling: Ruling) -> bool:
-        same = (self.problem.question, self.part.label) == (ruling.question, ruling.label)
-        return same and ruling.repeat in (None, self.repeat)
 
 
 @dataclass
@@ -35,16 +18,6 @@ class AppliedRulings:
     outright: dict[str, Ruling] = field(default_factory=dict)  # dropped, or given to everyone
     accepted: dict[str, Accepted] = field(default_factory=dict)
     accepted_at: dict[int, int] = field(default_factory=dict)  # by problem: the source's number
-
-
-def places(version: Version) -> Iterator[PartOfPaper]:
-    """Every part of a paper, in order."""
-    repeats: Counter[str] = Counter()
-    for number, problem in enumerate(version.problems, 1):
-        for part in problem.parts:
-            name = problem.part_name(number, part)
-            yield PartOfPaper(name, number, repeats[problem.question], problem, part)
-        repeats[problem.question] += 1
 
 
 def standing_rulings(rulings: Iterable[Ruling]) -> list[Ruling]:
@@ -73,7 +46,7 @@ def same_part(one: Ruling, other: Ruling) -> bool:
 def apply_rulings(run: Run, version: Version, rulings: Iterable[Ruling]) -> AppliedRulings:
     found = AppliedRulings()
     for ruling in rulings:
-        for place in (place for place in places(version) if place.is_under(ruling)):
+        for place in (place for place in parts_of_paper(version) if place.is_under(ruling)):
             if ruling.action != "accept":
                 found.outright[place.name] = ruling
             elif more := _accepted(run, version, place, ruling):
@@ -96,7 +69,9 @@ def describe_ruling(run: Run, ruling: Ruling) -> str:
 
 
 def part_called(run: Run, ruling: Ruling) -> str:
-    found = [] if run.mixed else [p.name for p in places(run.versions[0]) if p.is_under(ruling)]
+    found = (
+        [] if run.mixed else [p.name for p in parts_of_paper(run.versions[0]) if p.is_under(ruling)]
+    )
     return found[0] if found else f"{ruling.question}:{ruling.label}"
 
 
@@ -106,7 +81,7 @@ def whole_question(part: str) -> str:
 
 
 def make_rulings(
-    run: Run, part: str, action: Action, answer: str, version: str | None, why: str
+    run: Run, part: str, action: RulingAction, answer: str, version: str | None, why: str
 ) -> list[Ruling]:
     """One for each part that `part` names: "1a", a whole question "1", or "topic/question:a"."""
     paper = find_version(run, version) if version else None
@@ -139,7 +114,7 @@ def find_version(run: Run, typed: str) -> Version:
 
 def _named(run: Run, typed: str, paper: Version | None) -> list[PartOfPaper]:
     papers = [paper] if paper else run.versions if run.mixed else run.versions[:1]
-    known = [place for version in papers for place in places(version)]
+    known = [place for version in papers for place in parts_of_paper(version)]
     if "/" in typed:
         id, _, label = typed.strip().partition(":")
         found = [p for p in known if p.problem.question == id and label in ("", p.part.label)]
@@ -165,7 +140,7 @@ def _accepting(run: Run, ruling: Ruling, paper: Version | None) -> Ruling:
     found = [
         (version, place)
         for version in ([paper] if paper else run.versions)
-        for place in places(version)
+        for place in parts_of_paper(version)
         if place.is_under(ruling)
     ]
     if _is_mistake(ruling, (place for _, place in found)):
@@ -196,7 +171,7 @@ def _accepted(run: Run, version: Version, place: PartOfPaper, ruling: Ruling) ->
     if _is_mistake(ruling, [place]):
         return Accepted(mistakes=(ruling.answer,)) if ruling.code in ("", version.code) else None
     meant = (each for each in run.versions if each.code == ruling.code)
-    there = next((p for each in meant for p in places(each) if p.is_under(ruling)), None)
+    there = next((p for each in meant for p in parts_of_paper(each) if p.is_under(ruling)), None)
     if there is None or _is_mistake(ruling, [there]):
         return None
     accepted = accept(there.problem, there.part, ruling.answer)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 from quizgen.answers.kinds import kind_of, read_answer
 from quizgen.answers.reading import Reading
-from quizgen.grading.entries import Answer, Entries, Points, Source
+from quizgen.grading.entries import AnswerEntry, Entries, EntrySource, PointsEntry
 from quizgen.grading.marks import LEFT_BLANK, called, fingerprint
-from quizgen.grading.merged_points import counting, given_by
+from quizgen.grading.merged_points import combined_input, that_count
 from quizgen.grading.notices import Notice
 from quizgen.grading.parts import named_parts
 from quizgen.problem.model import Part
@@ -28,8 +28,8 @@ class Submission:
     student: Student
     version: Version
     makeups: frozenset[str]  # the codes of the run's make-up papers
-    answers: dict[str, Answer] = field(default_factory=dict)  # by the part's name
-    points: dict[str, Answer] = field(default_factory=dict)  # from columns such as "1a points"
+    answers: dict[str, AnswerEntry] = field(default_factory=dict)  # by the part's name
+    points: dict[str, AnswerEntry] = field(default_factory=dict)  # from columns such as "1a points"
 
     def text(self, part: str) -> str | None:
         """The answer to mark. Someone who saw the paper and found nothing has left it blank."""
@@ -46,11 +46,11 @@ class Submission:
         """Whether an entry that only assumed the paper `code` holds for this one."""
         return code == self.version.code or not self.makeups & {code, self.version.code}
 
-    def fitting(self, entries: Iterable[Points]) -> list[Points]:
+    def fitting(self, entries: Iterable[PointsEntry]) -> list[PointsEntry]:
         """The entries that count, and are for this paper's answers."""
-        return list(filter(self.fits, counting(entries)))
+        return list(filter(self.fits, that_count(entries)))
 
-    def fits(self, entry: Points) -> bool:
+    def fits(self, entry: PointsEntry) -> bool:
         """Whether a marker's entry is for the answer that counts."""
         if not entry.check:
             return self.may_have(entry.code)
@@ -80,7 +80,9 @@ class Submissions:
         self.notices: list[Notice] = []
         self.students = {student.id: student for student in run.students}  # and any others
         self.papers: dict[str, Submission] = {}
-        self.points: dict[str, dict[str, list[Points]]] = {}  # by student and part; undone ones too
+        self.points: dict[
+            str, dict[str, list[PointsEntry]]
+        ] = {}  # by student and part; undone ones too
         self._by_code = {version.code: version for version in run.versions}
         self._by_label = {version.label: version for version in run.versions}
         self._makeups = frozenset(version.code for version in run.versions if version.makeup)
@@ -116,8 +118,8 @@ class Submissions:
         paper = self.papers.get(student.id)
         return paper.version if paper else self.dealt(student)
 
-    def _by_student(self, entries: Entries) -> dict[str, list[Answer]]:
-        found: dict[str, list[Answer]] = {}
+    def _by_student(self, entries: Entries) -> dict[str, list[AnswerEntry]]:
+        found: dict[str, list[AnswerEntry]] = {}
         strange = set()
         for answer in (answer for answer in entries.answers if answer.source.counts):
             own = found.setdefault(answer.student, [])
@@ -148,7 +150,9 @@ class Submissions:
             return self._merged(student, chosen or self._sat(student, answers), answers)
         if dealt and student.id in self.points:
             paper = Submission(student, dealt, self._makeups)
-            given = (given_by(paper.fitting(each)) for each in self.points[student.id].values())
+            given = (
+                combined_input(paper.fitting(each)) for each in self.points[student.id].values()
+            )
             return paper if any(each.points is not None for each in given) else None
         return None
 
@@ -163,10 +167,10 @@ class Submissions:
                     for paper in (paper for paper in papers if paper.text(name) == ""):
                         del paper.answers[name]
 
-    def _merged(self, student: Student, version: Version, answers: list[Answer]) -> Submission:
+    def _merged(self, student: Student, version: Version, answers: list[AnswerEntry]) -> Submission:
         paper = Submission(student, version, self._makeups)
         parts = named_parts(paper.version)
-        by_part: dict[str, list[Answer]] = {}
+        by_part: dict[str, list[AnswerEntry]] = {}
         for answer in answers:
             carried = answer.assumed or answer.source.kind == "correction"
             carried = carried and paper.may_have(answer.code) and not self.run.mixed
@@ -186,13 +190,15 @@ class Submissions:
             if len(rivals) > 1:
                 self.notices += _other_answers(paper, parts[name], texts)
                 if (
-                    given_by(paper.fitting(self.points.get(student.id, {}).get(name, ()))).points
+                    combined_input(
+                        paper.fitting(self.points.get(student.id, {}).get(name, ()))
+                    ).points
                     is None
                 ):
                     self.notices += _other_points(paper, points)
         return paper
 
-    def _sat(self, student: Student, answers: list[Answer]) -> Version:
+    def _sat(self, student: Student, answers: list[AnswerEntry]) -> Version:
         dealt = self.dealt(student)
         codes = {answer.code for answer in answers}
         if dealt and dealt.makeup:
@@ -218,7 +224,7 @@ class Submissions:
         self.notices.append(Notice("code", text))
 
 
-def origin(source: Source) -> str:
+def origin(source: EntrySource) -> str:
     """A source, in a message."""
     if source.kind == "correction":
         return f"the correction by {source.author}" if source.author else "a correction"
@@ -227,20 +233,20 @@ def origin(source: Source) -> str:
     return source.name or source.author or "the teacher"
 
 
-def _says_something(answer: Answer) -> bool:
+def _says_something(answer: AnswerEntry) -> bool:
     return bool(answer.text or answer.doubt)
 
 
-def _age(answer: Answer) -> tuple[int, int]:
+def _age(answer: AnswerEntry) -> tuple[int, int]:
     return answer.since or answer.source.number, answer.source.number
 
 
-def _strength(answer: Answer) -> tuple[bool, int, tuple[int, int]]:
+def _strength(answer: AnswerEntry) -> tuple[bool, int, tuple[int, int]]:
     kind = answer.source.kind
     return _says_something(answer) or kind == "correction", RANK[kind], _age(answer)
 
 
-def _other_answers(paper: Submission, part: Part, texts: list[Answer]) -> Iterator[Notice]:
+def _other_answers(paper: Submission, part: Part, texts: list[AnswerEntry]) -> Iterator[Notice]:
     """Correcting a scan, or an answer that could not be read, is no disagreement."""
     for other in reversed(texts[:-1]):
         best = texts[-1]
@@ -258,7 +264,7 @@ def _other_answers(paper: Submission, part: Part, texts: list[Answer]) -> Iterat
             return
 
 
-def _other_points(paper: Submission, points: Iterable[Answer]) -> Iterator[Notice]:
+def _other_points(paper: Submission, points: Iterable[AnswerEntry]) -> Iterator[Notice]:
     for other in points:
         if other.points != (best := paper.points[other.part]).points:
             yield Notice(
@@ -270,7 +276,7 @@ def _other_points(paper: Submission, points: Iterable[Answer]) -> Iterator[Notic
             return
 
 
-def _is_read(answer: Answer, part: Part) -> bool:
+def _is_read(answer: AnswerEntry, part: Part) -> bool:
     return kind_of(part).by_hand or isinstance(read_answer(answer.text or "", part), Reading)
 
 
@@ -283,6 +289,6 @@ def _meaning(text: str, part: Part) -> object:
     return [[number.value for number in row] for row in reading.cells] or kind.printed(reading)
 
 
-def _quoted(answer: Answer) -> str:
+def _quoted(answer: AnswerEntry) -> str:
     text = " ".join((answer.text or "").split())
     return text if len(text) <= MAX_QUOTED else text[: MAX_QUOTED - 1] + "…"

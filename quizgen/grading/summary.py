@@ -39,7 +39,7 @@ class MistakeSummary:
 
 
 @dataclass(frozen=True)
-class Summary:
+class ClassSummary:
     complete: list[int]  # how many final totals lie in each tenth of the points
     incomplete: list[int]  # likewise, for totals so far
     questions: list[QuestionSummary]
@@ -54,12 +54,12 @@ class _Question:
     marks: dict[int, list[tuple[str, Mark]]]  # by the paper's index, each with its part's name
 
 
-def summarise(papers: Sequence[MarkedPaper], *, mixed: bool = False) -> Summary:
+def summarise(papers: Sequence[MarkedPaper], *, mixed: bool = False) -> ClassSummary:
     """Sum up a class. If the papers are `mixed`, questions go by id and not by number."""
     final = [paper for paper in papers if paper.is_complete]
     totals = [_points(paper.parts.values()) for paper in papers]
     questions = _by_question(papers, mixed)
-    return Summary(
+    return ClassSummary(
         complete=_histogram(final),
         incomplete=_histogram(paper for paper in papers if not paper.is_complete),
         questions=[_question(question, totals) for question in questions],

@@ -5,18 +5,25 @@ from dataclasses import replace
 
 from quizgen.answers.kinds import kind_of
 from quizgen.errors import Message, some_of
-from quizgen.grading.entries import Entries, Points, Ruling
-from quizgen.grading.marks import ClassMarks, Given, Mark, MarkedPaper, Unused, called, tidy
-from quizgen.grading.merged_points import counting, given_by, overruled_unseen
+from quizgen.grading.entries import Entries, PointsEntry, Ruling
+from quizgen.grading.marks import (
+    ClassMarks,
+    Mark,
+    MarkedPaper,
+    MarkerInput,
+    UnusedPoints,
+    called,
+    tidy,
+)
+from quizgen.grading.merged_points import combined_input, overruled_unseen, that_count
 from quizgen.grading.notices import Notice
 from quizgen.grading.paper import mark_paper, questions_of
-from quizgen.grading.parts import named_parts
-from quizgen.grading.remedial_results import cures
+from quizgen.grading.parts import named_parts, parts_of_paper
+from quizgen.grading.remedies import remedial_results
 from quizgen.grading.rulings import (
     AppliedRulings,
     apply_rulings,
     describe_ruling,
-    places,
     rulings_in_force,
     standing_rulings,
 )
@@ -30,7 +37,7 @@ NEW_PAGES = "Its pages have changed since it got points. Give the points again."
 
 def mark_class(run: Run, entries: Entries) -> ClassMarks:
     """Mark every paper, and collect what the teacher should look at."""
-    found, marker = Submissions(run, entries), Marker(run, entries.rulings)
+    found, marker = Submissions(run, entries), PaperMarker(run, entries.rulings)
     papers = [marker.mark(paper, found.points.get(id, {})) for id, paper in found.papers.items()]
     excused = tuple(student for id, student in found.students.items() if id in found.excused)
     missing = tuple(s for s in run.students if s.id not in found.papers and s not in excused)
@@ -53,11 +60,11 @@ def mark_class(run: Run, entries: Entries) -> ClassMarks:
     rulings = tuple(
         f"{describe_ruling(run, r)} {r.why}".strip() for r in rulings_in_force(marker.rulings)
     )
-    cured = tuple(cure.as_data() for cure in cures(papers))
+    cured = tuple(cure.as_data() for cure in remedial_results(papers))
     return ClassMarks(tuple(papers), missing, tuple(notices), unused, rulings, cured, excused)
 
 
-class Marker:
+class PaperMarker:
     """Marks papers: by the key first, then by the markers' points, then by the rulings."""
 
     def __init__(self, run: Run, rulings: Sequence[Ruling]) -> None:
@@ -68,7 +75,7 @@ class Marker:
         self._ruled: dict[str, AppliedRulings] = {}
         self._remembered: dict[Hashable, dict[str, Mark]] = {}
 
-    def mark(self, paper: Submission, points: Mapping[str, Sequence[Points]]) -> MarkedPaper:
+    def mark(self, paper: Submission, points: Mapping[str, Sequence[PointsEntry]]) -> MarkedPaper:
         version = paper.version
         if version.code not in self._ruled:
             self._ruled[version.code] = apply_rulings(self.run, version, self.rulings)
@@ -81,7 +88,7 @@ class Marker:
             entries = points.get(name, ())
             marks[name] = self._by_hand(paper, name, marks[name], entries, gained.get(name, 0))
         for name, ruling in rules.outright.items():
-            marks[name] = _outright(marks[name], ruling)
+            marks[name] = _with_ruling(marks[name], ruling)
         writing = {name: each.writing for name, each in paper.answers.items() if each.writing}
         unplaced = any(answer.unplaced for answer in paper.answers.values())
         on_roster = bool(paper.student.version)
@@ -111,22 +118,27 @@ class Marker:
         plain = self._by_key(paper, typed, AppliedRulings())
         return {
             place.name: rules.accepted_at[place.number]
-            for place in places(paper.version)
+            for place in parts_of_paper(paper.version)
             if (marks[place.name].score or 0) > (plain[place.name].score or 0)
         }
 
     def _by_hand(
-        self, paper: Submission, name: str, mark: Mark, entries: Sequence[Points], gained_at: int
+        self,
+        paper: Submission,
+        name: str,
+        mark: Mark,
+        entries: Sequence[PointsEntry],
+        gained_at: int,
     ) -> Mark:
         fitting, column = paper.fitting(entries), paper.points.get(name)
-        given = given_by(fitting, len(entries))
+        given = combined_input(fitting, len(entries))
         scored = [entry for entry in fitting if entry.points is not None]
         points, when, rival = given.points, 0, None
         typed_at = column.since or column.source.number if column else 0
         if points is not None:
             when = scored[-1].source.number
             if pair := overruled_unseen(fitting):
-                rival = _giver(pair[1]), pair[1].points
+                rival = _who_gave(pair[1]), pair[1].points
             elif column and column.points != points:
                 rival = origin(column.source), column.points
         elif column:
@@ -139,7 +151,7 @@ class Marker:
                 rival = "the answer you accepted", mark.score
         agreed = len(scored) > 1 and scored[-1].points == scored[-2].points and when > typed_at
         if rival and points is not None and not agreed:
-            by = origin(column.source) if column and given.points is None else _giver(scored[-1])
+            by = origin(column.source) if column and given.points is None else _who_gave(scored[-1])
             text = Message(
                 f"{called(paper.student)}, {name}: the points from {by} count ({points:g}), but "
                 f"{rival[0]} gives {rival[1]:g}.",
@@ -149,21 +161,21 @@ class Marker:
             self.notices.append(Notice("disagreement", text, clash))
         if points is None and mark.score is not None and _has_new_pages(paper, name, entries):
             mark = replace(mark, verdict="by-hand", score=None, cells=None, reason=NEW_PAGES)
-        return _with(mark, given, points)
+        return _with_input(mark, given, points)
 
 
-def _has_new_pages(paper: Submission, name: str, entries: Sequence[Points]) -> bool:
+def _has_new_pages(paper: Submission, name: str, entries: Sequence[PointsEntry]) -> bool:
     """Whether points were given for this reading, but on other scanned pages than now show it."""
-    same = (e for e in counting(entries) if e.answer == paper.text(name) and not paper.fits(e))
+    same = (e for e in that_count(entries) if e.answer == paper.text(name) and not paper.fits(e))
     is_scanned = name in paper.answers and bool(paper.answers[name].writing)
-    return is_scanned and given_by(same).points is not None
+    return is_scanned and combined_input(same).points is not None
 
 
-def _giver(entry: Points) -> str:
+def _who_gave(entry: PointsEntry) -> str:
     return " in ".join(filter(None, (entry.author, entry.source.name))) or "the teacher"
 
 
-def _with(mark: Mark, given: Given, points: float | None) -> Mark:
+def _with_input(mark: Mark, given: MarkerInput, points: float | None) -> Mark:
     changed = replace(mark, comment=given.comment, given=given)
     if points is not None:
         changed = replace(
@@ -174,7 +186,7 @@ def _with(mark: Mark, given: Given, points: float | None) -> Mark:
     return replace(changed, automatic=mark) if points is not None or given.bonus else changed
 
 
-def _outright(mark: Mark, ruling: Ruling) -> Mark:
+def _with_ruling(mark: Mark, ruling: Ruling) -> Mark:
     out_of = 0 if ruling.action == "drop" else mark.out_of
     return replace(
         mark,
@@ -236,23 +248,23 @@ def _unanswered(
         )
 
 
-def _unused(found: Submissions) -> Iterator[Unused]:
+def _unused(found: Submissions) -> Iterator[UnusedPoints]:
     """Entries for answers that no longer count, until the one that counts has points."""
     for id, parts in found.points.items():
         paper = found.papers.get(id)
         for name, history in () if id in found.excused else parts.items():
-            entries = counting(history)
+            entries = that_count(history)
             fitting = paper.fitting(entries) if paper else []
-            if len(fitting) == len(entries) or given_by(fitting).points is not None:
+            if len(fitting) == len(entries) or combined_input(fitting).points is not None:
                 continue
             others = {e.check: e.answer for e in entries if e.check and e not in fitting}
             for check, answer in others.items():
-                given = given_by((e for e in entries if e.check == check), len(history))
+                given = combined_input((e for e in entries if e.check == check), len(history))
                 if given.points is not None or given.bonus or given.comment or given.notes:
-                    yield Unused(found.students[id], name, answer, check, given)
+                    yield UnusedPoints(found.students[id], name, answer, check, given)
 
 
-def _about_unused(unused: Unused) -> Notice:
+def _about_unused(unused: UnusedPoints) -> Notice:
     text = Message(
         f"Your entry for {called(unused.student)}, part {unused.part}, is kept but not used: the "
         "answer or the paper has changed. Give the points again.",

@@ -7,8 +7,7 @@ from typing import Any
 
 from quizgen.course.files import TERM_FILES, term_files
 from quizgen.course.plan import COURSE_FILE, course_in
-from quizgen.course.results import results_of
-from quizgen.course.term import TermGrade, term_grades
+from quizgen.course.term import TermGrade, results_of, term_grades
 from quizgen.errors import QuizgenError, as_message, some_of
 from quizgen.markbook.files import BOOK
 from quizgen.sheet.neighbours import runs_in

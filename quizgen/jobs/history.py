@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any, Literal
 
 from quizgen.errors import counted, some_of
-from quizgen.grading.entries import Answer, Entries, Entry, Points, Source
+from quizgen.grading.entries import AnswerEntry, BookEntry, Entries, EntrySource, PointsEntry
 from quizgen.grading.marks import Mark, MarkedPaper
-from quizgen.grading.rulings import describe_ruling, places
+from quizgen.grading.parts import parts_of_paper
+from quizgen.grading.rulings import describe_ruling
 from quizgen.grading.submissions import Submission, Submissions
-from quizgen.grading.whole_class import Marker
+from quizgen.grading.whole_class import PaperMarker
 from quizgen.markbook.book import MarkBook
 from quizgen.sheet.run import Run, Student
 
@@ -78,8 +79,8 @@ def history(run: str | Path, id: str, *, out: str | Path | None = None) -> Histo
     sat = everyone.papers.get(student.id)
     paper, automatic = None, {}
     if sat:
-        paper = Marker(stored, book.rulings).mark(sat, everyone.points.get(student.id, {}))
-        automatic = Marker(stored, ()).mark(replace(sat, points={}), {}).parts
+        paper = PaperMarker(stored, book.rulings).mark(sat, everyone.points.get(student.id, {}))
+        automatic = PaperMarker(stored, ()).mark(replace(sat, points={}), {}).parts
     events = [
         *_answers(book, student, sat),
         *(_points(e, sat) for e in book.points if e.student == student.id and not e.source.is_undo),
@@ -100,7 +101,7 @@ def list_steps(book: MarkBook) -> list[Step]:
     """Every change that can be undone, or has been, oldest first."""
     entries, changes = book.all_entries(), book.changes()
     about: dict[int, list[Any]] = {}
-    for entry in list[Entry]([*entries.answers, *entries.points, *entries.rulings]):
+    for entry in list[BookEntry]([*entries.answers, *entries.points, *entries.rulings]):
         about.setdefault(entry.source.number, []).append(entry)
     names = {student.id: student.name for student in book.run.students}
     steps: dict[int, Step] = {}
@@ -127,7 +128,11 @@ Dated = tuple[int, Event]
 
 
 def _event(
-    source: Source, part: str, kind: Literal["answer", "points", "ruling"], what: str, by: str = ""
+    source: EntrySource,
+    part: str,
+    kind: Literal["answer", "points", "ruling"],
+    what: str,
+    by: str = "",
 ) -> Dated:
     what += " This was undone later." if source.state == "undone" else ""
     return source.number, Event(part, source.time, by or source.author, kind, what)
@@ -146,7 +151,7 @@ def _answers(book: Entries, student: Student, sat: Submission | None) -> Iterato
         yield _event(answer.source, answer.part, "answer", what)
 
 
-def _told(answer: Answer) -> str:
+def _told(answer: AnswerEntry) -> str:
     source = answer.source
     if source.kind == "blank":
         return "Entered as a blank paper."
@@ -160,7 +165,7 @@ def _told(answer: Answer) -> str:
     return f"{name} has {' and '.join(said)}. {answer.doubt}".rstrip()
 
 
-def _points(entry: Points, sat: Submission | None) -> Dated:
+def _points(entry: PointsEntry, sat: Submission | None) -> Dated:
     did = []
     if entry.points is not None:
         did.append(f"gave {counted(entry.points, 'point')}")
@@ -181,7 +186,7 @@ def _points(entry: Points, sat: Submission | None) -> Dated:
 def _rulings(run: Run, book: Entries, everyone: Submissions, student: Student) -> Iterator[Dated]:
     version = everyone.version_of(student)
     for ruling in book.rulings:
-        for place in places(version) if version else ():
+        for place in parts_of_paper(version) if version else ():
             if place.is_under(ruling):
                 why = f" Why: {ruling.why}" if ruling.why else ""
                 yield _event(

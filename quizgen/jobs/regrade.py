@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from quizgen.errors import QuizgenError
-from quizgen.grading.entries import Action, Ruling, Source
+from quizgen.grading.entries import EntrySource, Ruling, RulingAction
 from quizgen.grading.marks import ClassMarks, MarkedPaper
 from quizgen.grading.rulings import describe_ruling, make_rulings, same_part, standing_rulings
 from quizgen.markbook.book import MarkBook
@@ -50,7 +50,7 @@ def regrade(
     mark book, unless this is a `dry_run`, and the next `mark` shows it. For a read-only run, `out`
     is the folder that `mark` is given.
     """
-    asked: dict[Action, bool] = {"drop": drop, "full": full, "undo": undo}
+    asked: dict[RulingAction, bool] = {"drop": drop, "full": full, "undo": undo}
     asked["accept"] = accept is not None
     actions = [action for action, on in asked.items() if on]
     if len(actions) != 1:
@@ -70,7 +70,7 @@ def regrade(
         else:
             said = [describe_ruling(stored, ruling) for ruling in rulings]
             rulings = [ruling for ruling in rulings if not _stands(ruling, held)]
-        book.add(Source("ruling", marker=book.marker), rulings)
+        book.add(EntrySource("ruling", marker=book.marker), rulings)
         after = book.marks() if rulings else before
     effects = [
         Effect(old, new)

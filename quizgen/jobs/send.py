@@ -14,16 +14,16 @@ from quizgen.errors import Message, QuizgenError, some_of
 from quizgen.grading.marks import called
 from quizgen.markbook.book import MarkBook
 from quizgen.sending import moodle
-from quizgen.sending.mail import PASSWORD, Server, compose, deliver, sender_of
+from quizgen.sending.mail import PASSWORD, MailServer, compose, deliver, sender_of
 from quizgen.sending.parcels import (
+    Contents,
     Parcel,
-    What,
     by_mail,
     feedback_parcels,
     paper_parcels,
     with_newer_addresses,
 )
-from quizgen.sending.record import Record
+from quizgen.sending.record import SendingLog
 from quizgen.sheet.roster import read_roster
 from quizgen.sheet.store import run_folder
 from quizgen.system.folders import staged, taking_turns
@@ -54,7 +54,7 @@ def send(
     run: str | Path,
     to: Route,
     *,
-    what: What = "feedback",
+    what: Contents = "feedback",
     out: str | Path | None = None,
     dry_run: bool = False,
     sender: str | None = None,
@@ -74,7 +74,7 @@ def send(
     Nobody is mailed the same thing twice, unless their id is in `again`. `roster` has newer
     addresses.
     """
-    if to not in get_args(Route) or what not in get_args(What):
+    if to not in get_args(Route) or what not in get_args(Contents):
         raise QuizgenError('Send "feedback" or "papers", to "drafts", "mail" or "moodle".')
     if to == "mail" and not (dry_run or (sender and smtp)):
         hint = "Give --sender and --smtp."
@@ -84,10 +84,10 @@ def send(
         raise QuizgenError("Moodle's zip needs the assignment's grading worksheet.", hint=hint)
     home, author = run_folder(run), sender_of(sender) if sender else None
     target = None if to == "mail" else _target(home, to, what, out)
-    record, server = Record(home, what, to), None
+    record, server = SendingLog(home, what, to), None
     if to == "mail" and smtp and author:
         secret = os.environ.get(PASSWORD, "") if password is None else password
-        server = Server.at(smtp, user or author.addr_spec, secret)
+        server = MailServer.at(smtp, user or author.addr_spec, secret)
 
     with nullcontext() if dry_run else taking_turns(home, "send"):
         with MarkBook.open(home) as book:
@@ -126,7 +126,7 @@ def send(
     return Sent(tuple(by_id.values()), target, tuple(warnings))
 
 
-def _target(home: Path, to: Route, what: What, out: str | Path | None) -> Path:
+def _target(home: Path, to: Route, what: Contents, out: str | Path | None) -> Path:
     path = Path(out or home / OUTBOX / (f"{what}-moodle.zip" if to == "moodle" else what))
     if any(path.resolve().is_relative_to((home / n).resolve()) for n in ("handouts", "solutions")):
         raise QuizgenError(

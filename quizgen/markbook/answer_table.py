@@ -1,15 +1,25 @@
-"""Finding the table of answers in a file, and refusing a file that holds something else."""
+"""Finding the table of answers in a file, and what each of its columns holds."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from string import ascii_lowercase
 
 from quizgen.errors import QuizgenError, some_of
 from quizgen.grading.notices import FileNotice
-from quizgen.markbook.columns import Columns, is_header, names_a_part, read_columns
+from quizgen.grading.parts import NUMBER, normalised, part_named
 from quizgen.sheet.people import name_key
 from quizgen.sheet.run import Run
-from quizgen.tables.headers import Field, field_of, fold, titles
+from quizgen.tables.headers import (
+    ID_FIELDS,
+    NAME_FIELDS,
+    Field,
+    field_of,
+    find_columns,
+    fold,
+    titles,
+)
 from quizgen.tables.table import HEADER_WITHIN, Row, Table, read_table
 
 GRADES = "holds grades, and not the students' answers. Choose the file with the answers"
@@ -21,6 +31,29 @@ OTHER_FILES = {
 }
 SHORTEST_ID = 4  # in a column with an unknown header; a shorter number could be anything
 SAMPLE = 50  # rows
+_LETTER = re.compile(r"[\s._:,-]*(?:part\s*)?[(\[]?([a-z])(?![^\W_])[)\]]?")
+_PLACE = re.compile(r"[.,](\d\d?)(?![^\W_])")
+_POINTS = re.compile(r"[\s._:(\[-]*(points?|pts|marks?|score|punkte|p[uo]ntos|punti|punten)[)\]]?")
+_COMMENT = re.compile(r"[\s._:(-]*(comments?|feedback|notes?)\)?")
+_GRADESCOPE = re.compile(r"(?P<name>.*?) ?\((?P<worth>\d+\.\d+) pts?\)")
+# What Google Forms adds to each question of a quiz, in the form's language: "1a [Punktzahl]".
+_ADDED = re.compile(r"(.*?) ?\[([^\[\]]+)\]")
+_PAPER = re.compile(
+    r"(your|the)?(printed|paper|papers|version|handout|sheet|quiz|exam|test)?"
+    r"(code|version)(letter)?((printed)?on(your|the)\w+)?"
+)
+_ASKING = re.compile(r"^(please )?(what is |what's |enter |type |write )?(your )?")
+
+
+@dataclass(frozen=True)
+class Columns:
+    who: dict[Field, int]
+    paper: tuple[int, ...]  # those that hold a printed code or a version's letter
+    answers: dict[str, int]  # by the part's name
+    points: dict[str, int]  # the teacher's own, by the part's name or the question's number
+    worth: dict[str, float]  # what the headers of `points` say that they are out of
+    strays: tuple[int, ...]  # those that seem to name a part, but none of this run
+    others: tuple[int, ...]  # those whose headers say nothing
 
 
 @dataclass(frozen=True)
@@ -104,3 +137,115 @@ def _check_widths(rows: list[Row], header: Row, table: Table) -> None:
                 "may have slipped. Put quotation marks around an answer that holds "
                 f'"{table.separator}".'
             )
+
+
+def is_header(cells: Sequence[str], names: Collection[str]) -> bool:
+    """Whether a row names a part, and something that tells students or papers apart."""
+    headers = [normalised(cell) for cell in cells]
+    tells = any(field_of(_unasked(h)) in ID_FIELDS + NAME_FIELDS or _is_paper(h) for h in headers)
+    return tells and names_a_part(cells, names)
+
+
+def names_a_part(cells: Sequence[str], names: Collection[str]) -> bool:
+    meanings = _meanings([normalised(cell) for cell in cells], names)
+    return any(_is_known(name, is_points, names) for name, is_points in meanings)
+
+
+def read_columns(cells: Sequence[str], names: Collection[str], where: str) -> Columns:
+    """`names` are those of the run's parts. `where` starts any message."""
+    headers = [normalised(cell) for cell in cells]
+    found: dict[bool, dict[str, int]] = {False: {}, True: {}}
+    strays, others = list[int](), list[int]()
+    for index, (name, is_points) in enumerate(_meanings(headers, names)):
+        if not _is_known(name, is_points, names):
+            (strays if name else others).append(index)
+        elif found[is_points].setdefault(name, index) != index:
+            raise QuizgenError(
+                f'{where}: the columns "{cells[found[is_points][name]][:40]}" and '
+                f'"{cells[index][:40]}" both stand for {name}. Rename or delete one of them.'
+            )
+    scores = {name: _GRADESCOPE.fullmatch(headers[index]) for name, index in found[True].items()}
+    shown = [c if field_of(c) else _unasked(h) for c, h in zip(cells, headers, strict=True)]
+    if "completiontime" in map(fold, headers):
+        # Microsoft Forms has a "Name" of its own, and the form may ask for one as well.
+        for index in [i for i, cell in enumerate(shown) if field_of(cell) == "name"][:-1]:
+            shown[index] = ""
+    who = find_columns(shown, where)
+    return Columns(
+        who={field: index for field, index in who.items() if field in ID_FIELDS + NAME_FIELDS},
+        paper=tuple(index for index, header in enumerate(headers) if _is_paper(header)),
+        answers=found[False],
+        points=found[True],
+        worth={name: float(score["worth"]) for name, score in scores.items() if score},
+        strays=tuple(strays),
+        others=tuple(index for index in others if shown[index] and not field_of(shown[index])),
+    )
+
+
+def _is_known(name: str, is_points: bool, names: Collection[str]) -> bool:
+    return name in names or (is_points and f"{name}a" in names)
+
+
+def _unasked(header: str) -> str:
+    """ "student id" for "what is your student id?" or "student id (8 digits)"."""
+    return _ASKING.sub("", header.partition(" (")[0])
+
+
+def _is_paper(header: str) -> bool:
+    return bool(_PAPER.fullmatch(fold(_unasked(header[:100]))))
+
+
+def _meanings(headers: list[str], names: Collection[str]) -> list[tuple[str, bool]]:
+    """For each header, the part that it seems to name, or "", and whether it holds points."""
+    present = set(headers)
+    # A form's question may say what it is worth too, but seldom as Gradescope does: "(1.0 pts)".
+    are_scores = not present & {"timestamp", "completion time"} and not any(
+        re.search(r"\(\d+ pts?\)$", header) for header in headers
+    )
+    meanings = []
+    for header in headers:
+        added = _ADDED.fullmatch(header) if header.endswith("]") else None
+        score = _GRADESCOPE.fullmatch(header) if are_scores and header.endswith(")") else None
+        if added and _is_forms_own(added[1], added[2], present):
+            meanings.append(("", False))
+        elif score:
+            meanings.append((_scored(score["name"], names), True))
+        else:
+            meanings.append(_part_of(header, names))
+    return meanings
+
+
+def _is_forms_own(question: str, word: str, headers: set[str]) -> bool:
+    teachers = re.fullmatch(r"points?|pts|marks?|[a-z]", word)
+    return word in ("score", "feedback") or (question in headers and not teachers)
+
+
+def _scored(header: str, names: Collection[str]) -> str:
+    """Gradescope numbers the questions itself, so in "3: 2a" the title counts."""
+    title = part_named(header.partition(": ")[2])
+    return title if title and _is_known(title, True, names) else _part_of(header, names)[0]
+
+
+def _part_of(header: str, names: Collection[str]) -> tuple[str, bool]:
+    number = NUMBER.match(header)
+    if not number:
+        return "", False
+    name, rest = number[1], header[number.end() :]
+    if (place := _PLACE.match(rest)) and int(place[1]) <= len(ascii_lowercase):
+        rest = ["", *ascii_lowercase][int(place[1])] + rest[place.end() :]  # "1.2" is 1b
+        if name in names and rest[:1] == "a":
+            rest = rest[1:]
+    letter = _LETTER.match(rest)
+    # In "2. A head has…", where question 2 has one part, the "A" is a word.
+    if letter and (name not in names or _ends(rest[letter.end() :]) or rest[0] == letter[1]):
+        is_only_part = letter[1] == "a" and name in names and f"{name}a" not in names
+        name, rest = name if is_only_part else name + letter[1], rest[letter.end() :]
+    elif letter and re.match(r"\(?[b-z]", rest):
+        return name + letter[1], False
+    elif rest[:1].isalnum() and not _POINTS.fullmatch(rest):  # "1st attempt"
+        return "", False
+    return ("", False) if _COMMENT.fullmatch(rest) else (name, bool(_POINTS.fullmatch(rest)))
+
+
+def _ends(rest: str) -> bool:
+    return not rest or bool(_POINTS.fullmatch(rest))

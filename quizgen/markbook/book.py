@@ -10,7 +10,15 @@ from pathlib import Path
 from typing import Literal, Self
 
 from quizgen.errors import QuizgenError, cannot_write, did_you_mean, some_of
-from quizgen.grading.entries import FROM_SCANS, Answer, Entries, Entry, Points, Sitting, Source
+from quizgen.grading.entries import (
+    FROM_SCANS,
+    AnswerEntry,
+    BookEntry,
+    Entries,
+    EntrySource,
+    PointsEntry,
+    Sitting,
+)
 from quizgen.grading.marks import ClassMarks, called
 from quizgen.grading.parts import named_parts, part_named
 from quizgen.grading.rulings import find_version
@@ -20,7 +28,7 @@ from quizgen.markbook import merging
 from quizgen.markbook.by_hand import MAX_TEXT, PointsRow, read_rows
 from quizgen.markbook.database import Database, RecordTable, connect
 from quizgen.markbook.files import BOOK, MARKS, STAMP, File, by_hand_in
-from quizgen.markbook.points_file import PointsReading, compare_rows
+from quizgen.markbook.points_file import ReturnedPoints, compare_rows
 from quizgen.markbook.responses_file import as_correction, is_entered, read_answers
 from quizgen.markbook.student_matching import IdIndex
 from quizgen.markbook.upgrade import old_record, upgrade_book, upgrade_marks
@@ -30,7 +38,7 @@ from quizgen.system.garbage_collection import collecting_seldom
 
 
 @dataclass(frozen=True)
-class Change:
+class MarkChange:
     """For one part of one student's paper. None leaves a thing as it is, and "" takes it back."""
 
     id: str
@@ -87,7 +95,7 @@ class MarkBook:
             if path.parent != home:
                 book.warnings.append(f"The run is read-only, so what you enter is kept in {path}.")
                 with _other_book(home / BOOK) as own:
-                    merging.merge(book._database, own, Source("merge", BOOK))
+                    merging.merge(book._database, own, EntrySource("merge", BOOK))
                     numbers = own.numbers()
             for other in merge:
                 book.merge(other)
@@ -135,7 +143,7 @@ class MarkBook:
         """The number of the last change, by which a folder of marks knows its book."""
         return self._database.last_number()
 
-    def changes(self) -> dict[int, Source]:
+    def changes(self) -> dict[int, EntrySource]:
         """What people did, by the numbers that `undo` takes. Scans have their own ways back."""
         numbered = enumerate(self._database.sources().values(), 1)
         own = ((n, source) for n, source in numbered if source.digest != FROM_SCANS)
@@ -154,7 +162,7 @@ class MarkBook:
                 raise QuizgenError(f'"{id}" could be {" or ".join(map(called, matches[:3]))}.')
         raise QuizgenError(f'No student has the id "{id}".{did_you_mean(id, students)}')
 
-    def find_file(self, file: str | Path | int) -> Source:
+    def find_file(self, file: str | Path | int) -> EntrySource:
         """The last responses file that counts and has this name, or this source number."""
         name = file if isinstance(file, int) else Path(file).name
         if found := [each for each in self.entries.files if name in (each.name, each.number)]:
@@ -169,14 +177,14 @@ class MarkBook:
     def add_records(self, table: RecordTable, records: Sequence[tuple[str, str]]) -> None:
         self._database.add_records(table, records)
 
-    def add(self, source: Source, entries: Sequence[Entry]) -> None:
+    def add(self, source: EntrySource, entries: Sequence[BookEntry]) -> None:
         """Enter `entries` as coming from `source`, unless that would change nothing."""
         if entries or source.targets:
             self._database.add(source, entries)
             self._forget()
 
     def add_responses(
-        self, files: Sequence[File], *, separate: bool = False, remove: Sequence[Source] = ()
+        self, files: Sequence[File], *, separate: bool = False, remove: Sequence[EntrySource] = ()
     ) -> None:
         """Enter files of answers, in place of those in `remove`.
 
@@ -185,7 +193,7 @@ class MarkBook:
         removed = tuple(source.number for source in remove)
         plain = [] if separate else [each for each in self.entries.files if each.kind != "added"]
         if not files:
-            self.add(Source("removal", marker=self.marker, targets=removed), [])
+            self.add(EntrySource("removal", marker=self.marker, targets=removed), [])
         for file in files:
             earlier = [each for each in self.entries.files if each in (*plain, *remove)]
             source = file.source("added" if separate else "file", self.marker)
@@ -204,27 +212,27 @@ class MarkBook:
         held = {(a.student, a.part, a.text, a.points) for a in self.all_entries().answers}
         return all((a.student, a.part, a.text, a.points) in held for a in new if a.text)
 
-    def add_points(self, file: File, marker: str | None = None) -> PointsReading:
+    def add_points(self, file: File, marker: str | None = None) -> ReturnedPoints:
         """Enter the cells that a marker changed in a points file."""
         source = file.source("points", self.marker if marker is None else marker)
         return self._add_rows(read_rows(file), source)
 
-    def add_by_hand(self, marker: str = "") -> PointsReading:
+    def add_by_hand(self, marker: str = "") -> ReturnedPoints:
         """Enter what has been typed into by-hand.csv, in the run's marks/ and in this book's."""
         for file in map(by_hand_in, dict.fromkeys([self.home / MARKS, self.marks_folder])):
-            returned = self.add_points(file, marker) if file.data else PointsReading()
+            returned = self.add_points(file, marker) if file.data else ReturnedPoints()
         return returned
 
-    def change(self, changes: Sequence[Change]) -> list[str]:
+    def change(self, changes: Sequence[MarkChange]) -> list[str]:
         """Enter retyped answers, and then points for them. Returns any warnings."""
         self.add_by_hand()
         cells = [(change, *self._cell(change)) for change in changes]
         retyped = [
-            Answer(student.id, code, part, change.answer.strip() or None)
+            AnswerEntry(student.id, code, part, change.answer.strip() or None)
             for change, student, code, part in cells
             if change.answer is not None
         ]
-        self.add(Source("correction", marker=self.marker), retyped)
+        self.add(EntrySource("correction", marker=self.marker), retyped)
         rows = []
         for change, student, _, part in cells:
             check = change.check if change.answer is None else ""
@@ -233,18 +241,20 @@ class MarkBook:
             typed = {"points": change.points, "bonus": change.bonus, "comment": change.comment}
             row |= {key: str(value).strip() for key, value in typed.items() if value is not None}
             rows.append(PointsRow(f"{called(student)}, {part}", row))
-        return [n.text for n in self._add_rows(rows, Source("points", marker=self.marker)).notices]
+        return [
+            n.text for n in self._add_rows(rows, EntrySource("points", marker=self.marker)).notices
+        ]
 
     def agree(self, id: str, part: str) -> None:
         """Confirm the points that count for a part, which settles a clash between markers."""
-        student, _, part = self._cell(Change(id, part))
+        student, _, part = self._cell(MarkChange(id, part))
         paper, history = self.submissions.papers.get(student.id), self.submissions.points
         entries = history.get(student.id, {}).get(part, [])
         for last in [e for e in (paper.fitting(entries) if paper else ()) if e.points is not None][
             -1:
         ]:
-            again = Points(*last[:5], len(entries), last.points, place=len(entries))
-            self.add(Source("points", marker=self.marker), [again])
+            again = PointsEntry(*last[:5], len(entries), last.points, place=len(entries))
+            self.add(EntrySource("points", marker=self.marker), [again])
 
     def add_blank_paper(self, id: str) -> None:
         """Record that a student handed in a paper with nothing on it."""
@@ -254,8 +264,10 @@ class MarkBook:
         if version is None or any(answer.text for answer in answers):
             raise QuizgenError(f"{called(student)} has answers, so the paper is not blank.")
         if not any(answer.source.kind == "blank" for answer in answers):
-            empty = [Answer(student.id, version.code, name, "") for name in named_parts(version)]
-            self.add(Source("blank", student.id, self.marker), empty)
+            empty = [
+                AnswerEntry(student.id, version.code, name, "") for name in named_parts(version)
+            ]
+            self.add(EntrySource("blank", student.id, self.marker), empty)
 
     def excuse(self, id: str) -> None:
         """Excuse a student, who then has no grade in this run and is not missing."""
@@ -296,7 +308,9 @@ class MarkBook:
                     f"{path} has marks for {min(unknown)}, which is not in this run, so it was "
                     "not merged. If that is a make-up paper, merge into the run that has it."
                 )
-            if not merging.merge(self._database, book, Source("merge", path.name, self.marker)):
+            if not merging.merge(
+                self._database, book, EntrySource("merge", path.name, self.marker)
+            ):
                 self.warnings.append(f"{path} holds nothing that this mark book lacks.")
         self._forget()
         try:
@@ -307,9 +321,9 @@ class MarkBook:
         except OSError as error:
             raise cannot_write(self.home / "scans", error) from None
 
-    def _add_rows(self, rows: Sequence[PointsRow], source: Source) -> PointsReading:
+    def _add_rows(self, rows: Sequence[PointsRow], source: EntrySource) -> ReturnedPoints:
         if not any(row.is_filled or row.check[1] for row in rows):
-            return PointsReading()
+            return ReturnedPoints()
         returned = compare_rows(self.submissions, rows, source)
         self.add(source, returned.entries)
         return returned
@@ -319,9 +333,9 @@ class MarkBook:
     ) -> None:
         dealt = self.submissions.dealt(who)
         sitting = Sitting(who.id, code, dealt.code if dealt else "")
-        self.add(Source(kind, who.id, self.marker), [sitting])
+        self.add(EntrySource(kind, who.id, self.marker), [sitting])
 
-    def _cell(self, change: Change) -> tuple[Student, str, str]:
+    def _cell(self, change: MarkChange) -> tuple[Student, str, str]:
         """The student, the code of their paper and the part that a change is for."""
         student, part = self.find_student(change.id), part_named(change.part)
         version = self.submissions.version_of(student)

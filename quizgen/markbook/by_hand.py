@@ -26,17 +26,17 @@ MAX_TEXT = MAX_CELL_LENGTH // 2  # leaves room for guards against formulas
 CHANGED = "Not used: the answer or the paper has changed. Empty the check cell to use it anyway."
 NOBODY = "Not used: no paper has this id and part."
 
-Cells = dict[str, str]
+RowCells = dict[str, str]
 Plain = Callable[[str], str]  # from Markdown with TeX to text that reads well in a cell
 
 
 @dataclass(frozen=True)
 class PointsRow:
     where: str  # for messages
-    cells: Cells  # by header. A column that the file lacks is not there
+    cells: RowCells  # by header. A column that the file lacks is not there
 
     @property
-    def notes(self) -> Cells:
+    def notes(self) -> RowCells:
         """What is in the marker's own columns."""
         return {name: text for name, text in self.cells.items() if text and fold(name) not in OURS}
 
@@ -85,9 +85,9 @@ def by_hand_csv(marks: ClassMarks, plain: Plain, strays: Sequence[PointsRow] = (
     return write_csv([header, *cells])
 
 
-def _listed_rows(marks: ClassMarks, plain: Plain) -> list[Cells]:
+def _listed_rows(marks: ClassMarks, plain: Plain) -> list[RowCells]:
     """One part for the whole class, then the next: that is the fair and quick way to mark."""
-    by_part: dict[object, list[Cells]] = {}
+    by_part: dict[object, list[RowCells]] = {}
     numbered = len({tuple(p.question for p in each.version.problems) for each in marks.papers}) == 1
     for paper in marks.papers:
         questions = (p.question for p in paper.version.problems for _ in p.parts)
@@ -106,7 +106,7 @@ def _listed_rows(marks: ClassMarks, plain: Plain) -> list[Cells]:
     return [*(row for rows in by_part.values() for row in rows), *unused]
 
 
-def _row(paper: MarkedPaper, name: str, part: Part, plain: Plain) -> Cells:
+def _row(paper: MarkedPaper, name: str, part: Part, plain: Plain) -> RowCells:
     mark = paper.parts[name]
     key = part.printed or str(part.answer)
     if part.credit:

@@ -12,17 +12,25 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 from quizgen.errors import QuizgenError
-from quizgen.grading.entries import Answer, Entries, Entry, Points, Ruling, Sitting, Source
+from quizgen.grading.entries import (
+    AnswerEntry,
+    BookEntry,
+    Entries,
+    EntrySource,
+    PointsEntry,
+    Ruling,
+    Sitting,
+)
 from quizgen.grading.notices import FileNotice
 
 FORMAT = 2
 SCHEMA = Path(__file__).with_name("schema.sql")
 LOCK_TIMEOUT = 60  # seconds to wait for another process that is writing
 
-TABLES = {Answer: "answers", Points: "points", Ruling: "rulings", Sitting: "sittings"}
+TABLES = {AnswerEntry: "answers", PointsEntry: "points", Ruling: "rulings", Sitting: "sittings"}
 RecordTable = Literal["scan_pages", "scan_decisions", "comments"]
 NUMBERED = ("sources", *get_args(RecordTable))
-SOURCE_COLUMNS = [field for field in Source._fields if field != "state"]
+SOURCE_COLUMNS = [field for field in EntrySource._fields if field != "state"]
 
 _FIXES = {
     sqlite3.SQLITE_BUSY: "Another program is using it. Try again when that has finished",
@@ -74,7 +82,7 @@ class Database:
                     "BEGIN SELECT RAISE(ABORT, 'The mark book is only ever added to.'); END"
                 )
 
-    def add(self, source: Source, entries: Iterable[Entry] = ()) -> None:
+    def add(self, source: EntrySource, entries: Iterable[BookEntry] = ()) -> None:
         """Write a source, with the next number and the time, and the entries that came from it."""
         now = datetime.now().astimezone().isoformat(timespec="seconds")
         source = source._replace(number=self._next_number(), time=now, user=_login())
@@ -85,12 +93,12 @@ class Database:
         rows = [(number, *record) for number, record in enumerate(records, self._next_number())]
         self.insert(table, ("number", "key", "data"), rows)
 
-    def insert_source(self, source: Source) -> None:
+    def insert_source(self, source: EntrySource) -> None:
         row = source._asdict()
         row |= {"notices": json.dumps(source.notices), "targets": json.dumps(source.targets)}
         self.insert("sources", SOURCE_COLUMNS, [[row[column] for column in SOURCE_COLUMNS]])
 
-    def insert_entries(self, entries: Iterable[Entry], source: int = 0) -> None:
+    def insert_entries(self, entries: Iterable[BookEntry], source: int = 0) -> None:
         """Write entries under the number `source`, or else under that of their own source."""
         rows = defaultdict(list)
         for entry in entries:
@@ -114,14 +122,14 @@ class Database:
             self.execute(f"SELECT max(number) FROM {t}").fetchone()[0] or 0 for t in NUMBERED
         )
 
-    def sources(self) -> dict[int, Source]:
+    def sources(self) -> dict[int, EntrySource]:
         """By number, each with its state, which only later sources decide."""
         sources = {}
         for row in self.select("sources", SOURCE_COLUMNS, "ORDER BY rowid"):
             fields = dict(zip(SOURCE_COLUMNS, row, strict=True))
             fields["notices"] = tuple(map(FileNotice._make, json.loads(fields["notices"])))
             fields["targets"] = tuple(json.loads(fields["targets"]))
-            sources[fields["number"]] = Source(**fields)
+            sources[fields["number"]] = EntrySource(**fields)
         undone, replaced, merged, unmerged = set[int](), set[int](), set[int](), set[int]()
         for number, source in sorted(sources.items(), reverse=True):
             if number in undone or (number in unmerged and number not in merged):
@@ -143,8 +151,10 @@ class Database:
             rows = self.select(TABLES[kind], kind._fields, f"{where} ORDER BY source, rowid")
             return tuple(kind(*row[:-1], sources[row[-1]]) for row in rows)
 
-        answers = read(Answer, f"WHERE source NOT IN ({gone})")
-        return Entries(tuple(sources.values()), answers, read(Points), read(Ruling), read(Sitting))
+        answers = read(AnswerEntry, f"WHERE source NOT IN ({gone})")
+        return Entries(
+            tuple(sources.values()), answers, read(PointsEntry), read(Ruling), read(Sitting)
+        )
 
     def records(self, table: RecordTable, key: str | None = None) -> list[tuple[str, str]]:
         hidden = self.unmerged()

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 
-from quizgen.grading.entries import Source, SourceKind
+from quizgen.grading.entries import EntrySource, SourceKind
 from quizgen.tables.table import read_bytes
 
 # In a run's folder.
@@ -32,8 +32,8 @@ class File:
     def digest(self) -> str:
         return sha256(self.data).hexdigest()
 
-    def source(self, kind: SourceKind, marker: str) -> Source:
-        return Source(kind, Path(self.called).name, marker, self.digest)
+    def source(self, kind: SourceKind, marker: str) -> EntrySource:
+        return EntrySource(kind, Path(self.called).name, marker, self.digest)
 
 
 def by_hand_in(folder: Path) -> File:

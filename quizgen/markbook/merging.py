@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import get_args
 
-from quizgen.grading.entries import Entries, Entry, Points, Source, SourceKind
-from quizgen.grading.merged_points import counting, given_by
+from quizgen.grading.entries import BookEntry, Entries, EntrySource, PointsEntry, SourceKind
+from quizgen.grading.merged_points import combined_input, that_count
 from quizgen.markbook.database import Database, RecordTable
 
 
@@ -15,7 +15,7 @@ def shared_numbers(book: Database) -> set[int]:
     return book.numbers() - own - book.unmerged()
 
 
-def merge(book: Database, other: Database, source: Source) -> bool:
+def merge(book: Database, other: Database, source: EntrySource) -> bool:
     """Copy what `book` lacks, and record that under `source`. False if it lacks nothing."""
     offered, held = shared_numbers(other), book.numbers()
     own = {number for number, each in book.sources().items() if each.kind == "merge"}
@@ -30,7 +30,7 @@ def merge(book: Database, other: Database, source: Source) -> bool:
     ours, theirs, new = book.entries(), other.entries(whole=True), offered - held
     for each in (each for each in theirs.sources if each.number in new):
         book.insert_source(each)
-    entries: list[Entry] = [*theirs.answers, *theirs.rulings, *theirs.sittings]
+    entries: list[BookEntry] = [*theirs.answers, *theirs.rulings, *theirs.sittings]
     book.insert_entries(entry for entry in entries if entry.source.number in new)
     book.insert_entries(_appended(ours.points, theirs.points, new))
     for table in get_args(RecordTable):
@@ -39,26 +39,28 @@ def merge(book: Database, other: Database, source: Source) -> bool:
     merged = {n for each in ours.sources if each.kind == "merge" for n in each.targets}
     book.add(source._replace(targets=tuple(sorted(new | (offered & merged)))))
     if (offered & merged) and (shown := list(_now_shown(ours, book.entries()))):
-        book.add(Source("unmerge"), shown)
+        book.add(EntrySource("unmerge"), shown)
     return True
 
 
-def undo(book: Database, target: Source, marker: str) -> None:
+def undo(book: Database, target: EntrySource, marker: str) -> None:
     """Add a source that takes `target` back."""
     before = book.entries()
     kind: SourceKind = "unmerge" if target.kind in ("merge", "unmerge") else "undo"
-    book.add(Source(kind, marker=marker, targets=(target.number,)))
+    book.add(EntrySource(kind, marker=marker, targets=(target.number,)))
     book.insert_entries(_now_shown(before, book.entries()), book.last_number())
 
 
-def _by_part(points: Iterable[Points]) -> dict[tuple[str, str], list[Points]]:
+def _by_part(points: Iterable[PointsEntry]) -> dict[tuple[str, str], list[PointsEntry]]:
     found = defaultdict(list)
     for entry in sorted(points, key=lambda entry: entry.place):
         found[entry.student, entry.part].append(entry)
     return found
 
 
-def _appended(ours: Iterable[Points], theirs: Iterable[Points], new: set[int]) -> Iterator[Points]:
+def _appended(
+    ours: Iterable[PointsEntry], theirs: Iterable[PointsEntry], new: set[int]
+) -> Iterator[PointsEntry]:
     """Their new points, placed after ours. Their markers saw none that only we hold."""
     here = _by_part(ours)
     for key, entries in _by_part(theirs).items():
@@ -69,14 +71,14 @@ def _appended(ours: Iterable[Points], theirs: Iterable[Points], new: set[int]) -
             yield entry._replace(place=place, seen=entry.seen and min([entry.seen, *unseen]))
 
 
-def _now_shown(before: Entries, after: Entries) -> Iterator[Points]:
+def _now_shown(before: Entries, after: Entries) -> Iterator[PointsEntry]:
     """What by-hand.csv shows once some points count anew or no longer, to compare it with later."""
     states = {source.number: source.state for source in before.sources}
     for entries in _by_part(after.points).values():
         changed = {e.check: e for e in entries if states.get(e.source.number) != e.source.state}
         for place, entry in enumerate(changed.values(), len(entries)):
-            same = sorted(counting(entries), key=lambda each: each.source.number)
-            given = given_by(each for each in same if each.check == entry.check)
+            same = sorted(that_count(entries), key=lambda each: each.source.number)
+            given = combined_input(each for each in same if each.check == entry.check)
             yield entry._replace(
                 **{key: getattr(given, key) for key in ("points", "bonus", "comment", "notes")},
                 withdrawn=given.points is None,

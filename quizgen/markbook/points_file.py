@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import Any
 
 from quizgen.errors import QuizgenError
-from quizgen.grading.entries import Points, Source
-from quizgen.grading.marks import Given, called
-from quizgen.grading.merged_points import counting, given_by
+from quizgen.grading.entries import EntrySource, PointsEntry
+from quizgen.grading.marks import MarkerInput, called
+from quizgen.grading.merged_points import combined_input, that_count
 from quizgen.grading.notices import Notice
 from quizgen.grading.parts import named_parts, part_named
 from quizgen.grading.submissions import Submissions
@@ -22,14 +22,14 @@ from quizgen.sheet.run import Student
 MOST_BONUS = 1000
 TELLING_ROWS = 3  # if so many show answers that nobody gave, and none fits, the file is another's
 
-Values = dict[str, Any]  # by the name of a field of `Given`
+Values = dict[str, Any]  # by the name of a field of `MarkerInput`
 
 
 @dataclass
-class PointsReading:
+class ReturnedPoints:
     """What a points file was found to hold."""
 
-    entries: list[Points] = field(default_factory=list)
+    entries: list[PointsEntry] = field(default_factory=list)
     strays: list[PointsRow] = field(default_factory=list)  # filled in, but for no known paper
     notices: list[Notice] = field(default_factory=list)
     is_filled: bool = False  # whether any row has points, a comment or a note
@@ -42,22 +42,24 @@ class PointsReading:
         return not self.fitting and (all_stray or self.unfitting >= TELLING_ROWS)
 
 
-def compare_rows(found: Submissions, rows: Sequence[PointsRow], source: Source) -> PointsReading:
+def compare_rows(
+    found: Submissions, rows: Sequence[PointsRow], source: EntrySource
+) -> ReturnedPoints:
     """What the rows change, against the book as it was when each of them went out."""
     return _Comparison(found, source).of(rows)
 
 
 class _Comparison:
-    def __init__(self, found: Submissions, source: Source) -> None:
+    def __init__(self, found: Submissions, source: EntrySource) -> None:
         self.found = found
         self.source = source
-        self.returned = PointsReading()
+        self.returned = ReturnedPoints()
         students = found.students.values()
         self._by_id = IdIndex((student.id, student) for student in students)
         self._by_email = IdIndex((student.email, student) for student in students)
         self._first: dict[tuple[str, str, str], PointsRow] = {}
 
-    def of(self, rows: Sequence[PointsRow]) -> PointsReading:
+    def of(self, rows: Sequence[PointsRow]) -> ReturnedPoints:
         for row in rows:
             if not (row.is_filled or row.check[1]):
                 continue
@@ -96,7 +98,7 @@ class _Comparison:
         if not check and paper and (paper.answers or paper.points):
             check = paper.check(name)
         code = version.code if version else ""
-        blank = Points(student.id, code, name, row.cells.get("answer", ""), check, seen)
+        blank = PointsEntry(student.id, code, name, row.cells.get("answer", ""), check, seen)
         if paper and paper.fits(blank):
             blank = blank._replace(answer=paper.text(name) or "")
             related = list(filter(paper.fits, history))
@@ -108,9 +110,9 @@ class _Comparison:
 
         shown = [entry for entry in related if entry.place < (seen or 0)]
         undone = max((entry.place for entry in shown if entry.source.is_undo), default=0)
-        then = given_by(entry for entry in shown if entry.place >= undone)
-        related = counting(related)
-        now = given_by(related)
+        then = combined_input(entry for entry in shown if entry.place >= undone)
+        related = that_count(related)
+        now = combined_input(related)
         changes = _changes(row, part, then, now)
         marker = row.cells.get("marker", "")
         marker = marker if marker != then.marker else ""
@@ -137,7 +139,9 @@ class _Comparison:
                 blank._replace(**new, withdrawn=withdrawn, marker=marker, place=len(history))
             )
 
-    def _is_new(self, key: str, value: object, related: Sequence[Points], row: Points) -> bool:
+    def _is_new(
+        self, key: str, value: object, related: Sequence[PointsEntry], row: PointsEntry
+    ) -> bool:
         """Whether this is news, or a file that the book has read before, perhaps grown since."""
         alike = [
             entry
@@ -154,7 +158,7 @@ class _Comparison:
         return all(getattr(entry, key) != value for entry in [*same_file, *same_hand[-1:]])
 
 
-def _changes(row: PointsRow, part: Part, then: Given, now: Given) -> Values:
+def _changes(row: PointsRow, part: Part, then: MarkerInput, now: MarkerInput) -> Values:
     """The cells that differ from `then`. An emptied cell undoes nothing that came later."""
     cells = row.cells
     values: Values = {}
@@ -171,7 +175,7 @@ def _changes(row: PointsRow, part: Part, then: Given, now: Given) -> Values:
         key: value
         for key, value in values.items()
         if value != getattr(then, key)
-        and (value != getattr(Given(), key) or getattr(now, key) == getattr(then, key))
+        and (value != getattr(MarkerInput(), key) or getattr(now, key) == getattr(then, key))
     }
 
 

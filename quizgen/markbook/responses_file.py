@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import PurePath
 
 from quizgen.errors import some_of
-from quizgen.grading.entries import Answer, Entries, Source
+from quizgen.grading.entries import AnswerEntry, Entries, EntrySource
 from quizgen.grading.notices import FileNotice
 from quizgen.grading.parts import named_parts
 from quizgen.markbook.files import File
@@ -18,13 +18,13 @@ TELLING_LENGTH = 12  # fewer may agree by chance, as the letters of choices do
 
 
 def read_answers(
-    run: Run, file: File, source: Source, entries: Entries, earlier: Sequence[Source]
-) -> tuple[Source, list[Answer]]:
+    run: Run, file: File, source: EntrySource, entries: Entries, earlier: Sequence[EntrySource]
+) -> tuple[EntrySource, list[AnswerEntry]]:
     """The file's answers, and `source` with its notices. It may correct the `earlier` files."""
     responses = read_responses(run, file.data, file.called)
     strangers = IdIndex((id, id) for id in {a.student for a in entries.answers if a.name})
     numbers = {each.number for each in earlier}
-    before: dict[str, list[Answer]] = {}
+    before: dict[str, list[AnswerEntry]] = {}
     for answer in (answer for answer in entries.answers if answer.source.number in numbers):
         before.setdefault(answer.student, []).append(answer)
     prefix = _prefix(source, entries)
@@ -44,19 +44,23 @@ def read_answers(
 
 
 def as_correction(
-    run: Run, source: Source, answers: list[Answer], entries: Entries, earlier: Sequence[Source]
-) -> tuple[Source, list[Answer]]:
+    run: Run,
+    source: EntrySource,
+    answers: list[AnswerEntry],
+    entries: Entries,
+    earlier: Sequence[EntrySource],
+) -> tuple[EntrySource, list[AnswerEntry]]:
     """Make a file replace those of the `earlier` ones that have its name, or that it covers.
 
     An answer that only a replaced file holds is carried over.
     """
     makeups = {version.code for version in run.versions if version.makeup}
 
-    def cell(answer: Answer, kind: str) -> object:
+    def cell(answer: AnswerEntry, kind: str) -> object:
         paper = answer.code if answer.code in makeups else ""
         return answer.student if kind == "scores" else (answer.student, paper, answer.part)
 
-    targets, carried = list(source.targets), list[Answer]()
+    targets, carried = list(source.targets), list[AnswerEntry]()
     for old in (old for old in earlier if old.number not in source.targets):
         held = {cell(answer, old.kind) for answer in answers if answer.is_filled}
         own = (a for a in entries.answers if a.source.number == old.number and a.is_filled)
@@ -70,7 +74,7 @@ def as_correction(
     return source._replace(targets=tuple(targets), notices=notices), [*answers, *carried]
 
 
-def is_entered(source: Source, answers: Sequence[Answer], entries: Entries) -> bool:
+def is_entered(source: EntrySource, answers: Sequence[AnswerEntry], entries: Entries) -> bool:
     """Whether entering this file would only repeat one that counts."""
     for old in entries.files:
         alike = (old.name, old.notices) == (source.name, source.notices)
@@ -81,9 +85,9 @@ def is_entered(source: Source, answers: Sequence[Answer], entries: Entries) -> b
     return False
 
 
-def _prefix(source: Source, entries: Entries) -> str:
+def _prefix(source: EntrySource, entries: Entries) -> str:
     """What stands before "row 5" in the id of a row that names nobody. Each file has its own."""
-    taken: dict[str, Source] = {}
+    taken: dict[str, EntrySource] = {}
     for answer in (answer for answer in entries.answers if answer.name == answer.student):
         prefix, row, _ = answer.student.rpartition("row ")
         taken |= {prefix: answer.source} if row else {}
@@ -100,7 +104,7 @@ def _prefix(source: Source, entries: Entries) -> str:
     return next(name for name in names if name not in taken)
 
 
-def _cells(row: Response, file: str, id: str, code: str, name: str) -> Iterator[Answer]:
+def _cells(row: Response, file: str, id: str, code: str, name: str) -> Iterator[AnswerEntry]:
     for part_name, part in named_parts(row.version).items():
         text, points = row.typed.get(part_name), None
         if part_name in row.points:
@@ -108,14 +112,14 @@ def _cells(row: Response, file: str, id: str, code: str, name: str) -> Iterator[
             points = read_points(row.points[part_name], where, part.points)
         if text is not None or points is not None:
             doubt = row.doubts.get(part_name, "")
-            yield Answer(id, code, part_name, text, doubt, points, name, row.assumed)
+            yield AnswerEntry(id, code, part_name, text, doubt, points, name, row.assumed)
 
 
-def _content(answer: Answer) -> object:
+def _content(answer: AnswerEntry) -> object:
     return answer.student, answer.code, answer.part, answer.text, answer.points, answer.name
 
 
-def _code(row: Response, earlier: list[Answer]) -> str:
+def _code(row: Response, earlier: list[AnswerEntry]) -> str:
     """The row's paper. One without a code that was read before a make-up stays with the old one."""
     if row.version.makeup and row.assumed:
         typed = {name: text for name, text in row.typed.items() if text}
@@ -126,7 +130,7 @@ def _code(row: Response, earlier: list[Answer]) -> str:
     return row.version.code
 
 
-def _is_same_row(typed: dict[str, str], earlier: list[Answer]) -> bool:
+def _is_same_row(typed: dict[str, str], earlier: list[AnswerEntry]) -> bool:
     """Whether these are the earlier answers, though the teacher may have corrected a cell."""
     then = {answer.part: answer.text for answer in earlier if answer.text}
     if then == typed:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from quizgen.errors import QuizgenError
-from quizgen.grading.entries import Answer, Entries, Points, Ruling, Source
+from quizgen.grading.entries import AnswerEntry, Entries, EntrySource, PointsEntry, Ruling
 from quizgen.grading.marks import fingerprint
 from quizgen.grading.notices import FileNotice
 from quizgen.grading.parts import named_parts, part_named
@@ -51,7 +51,9 @@ def upgrade_book(connection: sqlite3.Connection, name: Path) -> Database:
         book.insert_source(source)
     for row in old.get("answers", ()):
         row["doubt"] = OLD_DOUBTS.get(row["doubt"], "unreadable")
-    for table in (TABLES[kind] for kind in (Answer, Points, Ruling) if old.get(TABLES[kind])):
+    for table in (
+        TABLES[kind] for kind in (AnswerEntry, PointsEntry, Ruling) if old.get(TABLES[kind])
+    ):
         book.insert(table, list(old[table][0]), [list(row.values()) for row in old[table]])
     for salt, table in enumerate(("scan_pages", "scan_decisions", "comments")):
         for place, row in enumerate(old.get(table, ())):
@@ -62,7 +64,7 @@ def upgrade_book(connection: sqlite3.Connection, name: Path) -> Database:
     return book
 
 
-def _format_1_sources(rows: list[dict[str, Any]]) -> Iterator[Source]:
+def _format_1_sources(rows: list[dict[str, Any]]) -> Iterator[EntrySource]:
     """There, a file replaced those of earlier steps, and a removal the last one with its name."""
     standing: list[dict[str, Any]] = []
     for row in rows:
@@ -77,7 +79,7 @@ def _format_1_sources(rows: list[dict[str, Any]]) -> Iterator[Source]:
         fields["notices"] = tuple(notice for notice in notices if notice.code != "date")
         if (row["kind"], row["name"], row["digest"]) == ("file", MARKS_JSON, ""):
             fields["kind"] = "scores"
-        yield Source(**fields, targets=tuple(r["number"] for r in gone))
+        yield EntrySource(**fields, targets=tuple(r["number"] for r in gone))
 
 
 def old_record(folder: Path) -> dict[str, Any]:
@@ -111,14 +113,14 @@ def upgrade_marks(book: Database, home: Path, folder: Path, *, write: bool) -> b
         raise QuizgenError(
             f"The marks in {folder} are not those of this run. Move that folder, and mark again."
         ) from None
-    book.add(Source("scores", MARKS_JSON, notices=(FileNotice("column/scores", {}),)), answers)
+    book.add(EntrySource("scores", MARKS_JSON, notices=(FileNotice("column/scores", {}),)), answers)
     if write and (folder / FEEDBACK).is_dir():  # it alone shows what the students wrote
         with suppress(FileExistsError):
             shutil.copytree(folder / FEEDBACK, folder / f"earlier-{FEEDBACK}")
     return True
 
 
-def _was_marked(run: Run, answers: list[Answer], students: Any) -> bool:
+def _was_marked(run: Run, answers: list[AnswerEntry], students: Any) -> bool:
     papers = {p.student.id: p for p in mark_class(run, Entries(answers=tuple(answers))).papers}
     alike = [
         papers[student["id"]].parts[name].verdict == part["verdict"]
@@ -130,7 +132,7 @@ def _was_marked(run: Run, answers: list[Answer], students: Any) -> bool:
     return everyone and sum(alike) >= SAME_MARKING * len(alike)
 
 
-def _scores(run: Run, students: Any, by_hand: File) -> Iterator[Answer]:
+def _scores(run: Run, students: Any, by_hand: File) -> Iterator[AnswerEntry]:
     """Each score stands, unless by-hand.csv has points for it. Only that file has any answers."""
     by_id = IdIndex((student["id"], student) for student in students)
     typed, given = {}, set()
@@ -154,4 +156,4 @@ def _scores(run: Run, students: Any, by_hand: File) -> Iterator[Answer]:
             doubt = "unreadable" if mark["verdict"] == "unreadable" else ""
             if answer or points is not None:
                 name = "" if id in roster else student["name"]
-                yield Answer(id, code, part, answer, doubt, points, name)
+                yield AnswerEntry(id, code, part, answer, doubt, points, name)

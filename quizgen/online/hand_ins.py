@@ -13,7 +13,7 @@ from typing import IO, Any, BinaryIO
 from zipfile import BadZipFile, ZipFile
 
 from quizgen.errors import Message, QuizgenError, some_of
-from quizgen.grading.entries import Answer, Entries, Source
+from quizgen.grading.entries import AnswerEntry, Entries, EntrySource
 from quizgen.grading.marks import called
 from quizgen.markbook.book import MarkBook
 from quizgen.markbook.files import File
@@ -67,7 +67,7 @@ def add_hand_ins(book: MarkBook, hand_ins: HandIns) -> None:
 
     Where a student's files differ, here or from an earlier one, those parts wait for the teacher.
     """
-    reader, by_student = _Reader(book.run), dict[str, list[tuple[str, list[Answer]]]]()
+    reader, by_student = _Reader(book.run), dict[str, list[tuple[str, list[AnswerEntry]]]]()
     for file in hand_ins.files:
         try:
             answers = reader.read(file)
@@ -90,10 +90,12 @@ def add_hand_ins(book: MarkBook, hand_ins: HandIns) -> None:
                 "by itself."
             )
             book.warnings.append(Message(text, code="hand-ins-differ"))
-    book.add(Source("added", hand_ins.name, book.marker), entered)
+    book.add(EntrySource("added", hand_ins.name, book.marker), entered)
 
 
-def _merged(earlier: list[Answer], files: list[list[Answer]]) -> tuple[list[Answer], list[str]]:
+def _merged(
+    earlier: list[AnswerEntry], files: list[list[AnswerEntry]]
+) -> tuple[list[AnswerEntry], list[str]]:
     """Return the answers in one student's new files, and the parts in which any files differ."""
     known = {(a.code, a.part, a.text) for a in earlier if a.text}
     new = [each for each in files if any((a.code, a.part, a.text) not in known for a in each)]
@@ -118,7 +120,7 @@ class _Reader:
         self._by_id = IdIndex((student.id, student) for student in run.students)
         self._by_letters = {_letters(student.name): student for student in run.students}
 
-    def read(self, file: File) -> list[Answer]:
+    def read(self, file: File) -> list[AnswerEntry]:
         """Return the file's answers. Raise QuizgenError, naming the file, if it cannot be used."""
         name = file.called
         if not file.data:

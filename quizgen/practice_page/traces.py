@@ -8,9 +8,9 @@ from quizgen.bank.question import Question
 from quizgen.language import words
 from quizgen.problem.model import Part, Problem
 from quizgen.render.html.target import HtmlTarget
-from quizgen.tracing.model import Source, find_parting
+from quizgen.tracing.lines import Style, numeral
+from quizgen.tracing.model import TraceInput, find_parting
 from quizgen.tracing.notation import TEXT
-from quizgen.tracing.numerals import Style, numeral
 from quizgen.tracing.terms import Index
 from quizgen.tracing.tracer import Tracer, can_trace, entries
 from quizgen.tracing.wording import entry_name, stages
@@ -37,7 +37,7 @@ def problem_traces(question: Question, problem: Problem) -> dict[str, object]:
     }
 
 
-def _source(tracer: Tracer, source: Source) -> dict[str, object] | None:
+def _source(tracer: Tracer, source: TraceInput) -> dict[str, object] | None:
     values = np.atleast_2d(tracer.working[source.name])
     if values.dtype.kind == "U":
         return None

@@ -17,7 +17,7 @@ from quizgen.sheet.run import Sheet
 MAX_SHOWN = 5000  # characters of an answer
 
 
-class Note(NamedTuple):
+class FeedbackNote(NamedTuple):
     """Prose under a caption or, as advice, set off with the caption leading into it."""
 
     caption: str
@@ -26,16 +26,16 @@ class Note(NamedTuple):
     advice: bool = False
 
 
-class Grid(NamedTuple):
+class AnswerGrid(NamedTuple):
     caption: str
     rows: Sequence[Sequence[tuple[str, bool]]]  # each entry, and whether it lost points
     is_key: bool = False
 
 
-class Compared(NamedTuple):
+class Comparison(NamedTuple):
     """What they wrote, if it could be read, beside the key."""
 
-    grids: Sequence[Grid]
+    grids: Sequence[AnswerGrid]
 
 
 class PartFeedback(NamedTuple):
@@ -44,7 +44,7 @@ class PartFeedback(NamedTuple):
     verdict: str
     points: str  # "1 / 2"
     ask: str  # Markdown; empty where nothing needs explaining
-    details: Sequence[Note | Compared]
+    details: Sequence[FeedbackNote | Comparison]
 
 
 class QuestionFeedback(NamedTuple):
@@ -71,7 +71,7 @@ class Explainer:
         traced = self.traces.first_wrong(problem, by_label) if self.traces else {}
         for label, text in traced.items():
             at = labels.index(label)
-            parts[at] = parts[at]._replace(details=[*parts[at].details, Note("", text)])
+            parts[at] = parts[at]._replace(details=[*parts[at].details, FeedbackNote("", text)])
             self.traces = self.traces if self.worked else None  # then one on a paper must do
         score = _fraction(sum(m.score or 0 for m in marks), sum(m.out_of for m in marks))
         score = self.so_far(score) if any(mark.score is None for mark in marks) else score
@@ -80,15 +80,15 @@ class Explainer:
 
     def _part(self, name: str, part: Part, mark: Mark) -> PartFeedback:
         _ = self.said.gettext
-        details: list[Note | Compared] = []
+        details: list[FeedbackNote | Comparison] = []
         if explained := _needs_explaining(mark):
             details += *self._answers(part, mark), *self._advice(part, mark)
         if mark.given and mark.given.bonus:
             bonus = points(mark.given.bonus, self.said)
             text = _("Your teacher has added a bonus of {points}.").format(points=bonus)
-            details.append(Note("", text=text, advice=True))
+            details.append(FeedbackNote("", text=text, advice=True))
         if mark.comment:
-            details.append(Note(_("From your teacher."), text=mark.comment, advice=True))
+            details.append(FeedbackNote(_("From your teacher."), text=mark.comment, advice=True))
         score, ask = _fraction(mark.score, mark.out_of), part.ask if explained else ""
         return PartFeedback(name, mark, self._verdict(mark), score, ask, details)
 
@@ -115,41 +115,41 @@ class Explainer:
             case _:
                 assert_never(mark.verdict)
 
-    def _answers(self, part: Part, mark: Mark) -> Iterator[Note | Compared]:
+    def _answers(self, part: Part, mark: Mark) -> Iterator[FeedbackNote | Comparison]:
         """What they wrote, and the key."""
         _, room, final = self.said.gettext, kinds.room(part), kinds.final(part)
-        wrote = Note(
+        wrote = FeedbackNote(
             _("You wrote"), text=mark.typed[:MAX_SHOWN] + "…" * (len(mark.typed) > MAX_SHOWN)
         )
         if mark.typed and not mark.reading:
             yield wrote
             if mark.verdict == "unreadable" and self.sheet.language == "en":
-                yield Note(mark.reason)
+                yield FeedbackNote(mark.reason)
         match room:
             case shapes.Boxes(precision="expression"):
                 yield from [wrote] if mark.reading else []
-                yield Note(_("Key"), f"${final.tex}$")
+                yield FeedbackNote(_("Key"), f"${final.tex}$")
             case shapes.Boxes():
                 yield self._compared(part, mark, final.cells)
             case shapes.Letters():
                 numbered = "\n".join(f"{n}. {text}" for n, text in enumerate(room.prompts, 1))
                 lettered = "\n\n".join(f"**{letter}** {text}" for letter, text in room.items)
-                yield Note("", f"{numbered}\n\n{lettered}".strip())
+                yield FeedbackNote("", f"{numbered}\n\n{lettered}".strip())
                 yield self._compared(part, mark, [final.letters])
             case shapes.Options():
                 yield from self._options(part, mark, final.letters)
             case shapes.Lines():
-                yield Note(_("A model answer"), final.prose)
+                yield FeedbackNote(_("A model answer"), final.prose)
             case _:
                 assert_never(room)
 
-    def _compared(self, part: Part, mark: Mark, key: Sequence[Sequence[str]]) -> Compared:
+    def _compared(self, part: Part, mark: Mark, key: Sequence[Sequence[str]]) -> Comparison:
         _ = self.said.gettext
         about = [_("one of many right answers")] if part.accept else []
         about += [f"±{part.tolerance:g}"] if part.tolerance and not part.tolerances else []
         about += [_("in {unit}").format(unit=part.unit)] if part.unit else []
         caption = f"{_('Key')} ({', '.join(about)})" if about else _("Key")
-        grids = [Grid(caption, [[(text, False) for text in row] for row in key], is_key=True)]
+        grids = [AnswerGrid(caption, [[(text, False) for text in row] for row in key], is_key=True)]
         if mark.reading:
             typed = reading.written(part, mark.typed)
             right = mark.cells or [[True] * len(row) for row in typed]
@@ -157,10 +157,10 @@ class Explainer:
                 [(text.replace("-", "−"), not ok) for text, ok in zip(texts, oks, strict=True)]
                 for texts, oks in zip(typed, right, strict=True)
             ]
-            grids.insert(0, Grid(_("You wrote"), rows))
-        return Compared(grids)
+            grids.insert(0, AnswerGrid(_("You wrote"), rows))
+        return Comparison(grids)
 
-    def _options(self, part: Part, mark: Mark, key: Sequence[str]) -> Iterator[Note]:
+    def _options(self, part: Part, mark: Mark, key: Sequence[str]) -> Iterator[FeedbackNote]:
         _, chosen = self.said.gettext, mark.reading.letters if mark.reading else ()
         for option in part.options:
             if option.letter in chosen:
@@ -171,15 +171,15 @@ class Explainer:
                 caption = _("You left out {letter}") if left else _("The key has {letter}")
             else:
                 continue
-            yield Note(caption.format(letter=option.letter), option.text)
+            yield FeedbackNote(caption.format(letter=option.letter), option.text)
             if option.why and option.place is not None:  # not one made from a numeric part
-                yield Note("", option.why)
+                yield FeedbackNote("", option.why)
 
-    def _advice(self, part: Part, mark: Mark) -> Iterator[Note]:
+    def _advice(self, part: Part, mark: Mark) -> Iterator[FeedbackNote]:
         _, earlier = self.said.gettext, ", ".join(mark.follows)
         lost = (mark.score or 0) < mark.out_of
         if _was_guessable(mark):
-            yield Note(
+            yield FeedbackNote(
                 _("Entries that are easy to guess, such as 0 or 1, earn little on their own.")
             )
         if earlier:
@@ -190,15 +190,15 @@ class Explainer:
             else:
                 text = _("This is right, going on from your answer to {parts}.")
             once = _("One slip costs points only once.")
-            yield Note("", text=f"{text.format(parts=earlier)} {once}", advice=True)
+            yield FeedbackNote("", text=f"{text.format(parts=earlier)} {once}", advice=True)
         solved = self.worked and part.solution
         if mark.mistake and lost:
             mistake = self.sheet.mistakes[mark.mistake]
-            yield Note(_("You probably"), f"{mistake.did} {mistake.next}", advice=True)
+            yield FeedbackNote(_("You probably"), f"{mistake.did} {mistake.next}", advice=True)
         elif part.hint and mark.verdict in ("wrong", "partial", "blank") and not solved:
-            yield Note(_("Hint."), part.hint, advice=True)
+            yield FeedbackNote(_("Hint."), part.hint, advice=True)
         if solved and lost and mark.score is not None:
-            yield Note(_("The working"), _working(part))
+            yield FeedbackNote(_("The working"), _working(part))
 
 
 def _needs_explaining(mark: Mark) -> bool:

@@ -13,7 +13,9 @@ from quizgen.sheet.run import Sheet
 
 MOST_TO_PRACTISE = 3  # topics, and questions in each
 
-Practice = Mapping[str, Sequence[tuple[str, str]]]  # by mistake: the id and title of each question
+PracticeQuestions = Mapping[
+    str, Sequence[tuple[str, str]]
+]  # by mistake: the id and title of each question
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ def feedback(
     paper: MarkedPaper,
     *,
     worked: bool = True,
-    practice: Practice | None = None,
+    practice: PracticeQuestions | None = None,
     pages: Sequence[Picture] = (),
     traces: TraceWriter | None = None,
 ) -> Feedback:
@@ -77,7 +79,7 @@ def feedback(
 
 
 def _practise(
-    sheet: Sheet, paper: MarkedPaper, practice: Practice, said: Words
+    sheet: Sheet, paper: MarkedPaper, practice: PracticeQuestions, said: Words
 ) -> Iterator[tuple[str, str]]:
     """The costliest topics, each with questions in which the student's mistakes would show."""
     lost: dict[str, float] = {}

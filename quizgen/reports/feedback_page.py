@@ -26,7 +26,7 @@ from quizgen.render.page.phrases import bold, captioned, italic, plain_lines
 from quizgen.render.page.prose import prose
 from quizgen.render.page.settings import PageSettings
 from quizgen.render.page.tiles import runs
-from quizgen.reports.explanations import Compared, Grid, Note, QuestionFeedback
+from quizgen.reports.explanations import AnswerGrid, Comparison, FeedbackNote, QuestionFeedback
 from quizgen.reports.feedback import Feedback
 
 
@@ -70,8 +70,8 @@ def _question(number: int, question: QuestionFeedback, setting: PageSettings) ->
     return Question(number, f"{problem.title} ({question.points})", intro, tuple(parts))
 
 
-def _detail(detail: Note | Compared, problem: Problem, setting: PageSettings) -> Blocks:
-    if isinstance(detail, Compared):
+def _detail(detail: FeedbackNote | Comparison, problem: Problem, setting: PageSettings) -> Blocks:
+    if isinstance(detail, Comparison):
         return tuple(_tables(detail.grids, setting))
     body = prose(detail.markdown, setting, problem.figures) + plain_lines(*detail.text.splitlines())
     if not body:
@@ -81,7 +81,7 @@ def _detail(detail: Note | Compared, problem: Problem, setting: PageSettings) ->
     return captioned(italic(f"{detail.caption}:"), body) if detail.caption else body
 
 
-def _tables(grids: Sequence[Grid], setting: PageSettings) -> Iterator[Table]:
+def _tables(grids: Sequence[AnswerGrid], setting: PageSettings) -> Iterator[Table]:
     """Side by side if they fit. A grid that is wider than the line is cut between its columns."""
     column = 1.2 + 0.55 * max(
         len(text) + 2 * lost for g in grids for r in g.rows for text, lost in r
@@ -95,7 +95,7 @@ def _tables(grids: Sequence[Grid], setting: PageSettings) -> Iterator[Table]:
             yield _table([grid._replace(rows=[row[run.start : run.stop] for row in grid.rows])])
 
 
-def _table(grids: Sequence[Grid]) -> Table:
+def _table(grids: Sequence[AnswerGrid]) -> Table:
     gap = Cell(plain_lines("\N{EM SPACE}"))
     head = [
         cell for g in grids for cell in (gap, Cell(plain_lines(g.caption), span=len(g.rows[0])))

@@ -25,12 +25,11 @@ from quizgen.render.page.blocks import Picture
 from quizgen.render.page.traces import TraceWriter
 from quizgen.render.page.warnings import collected_warnings
 from quizgen.render.text import plain
-from quizgen.reports.class_report import report_html
-from quizgen.reports.feedback import MOST_TO_PRACTISE, Feedback, Practice, feedback
+from quizgen.reports.class_report import report_html, topics_csv
+from quizgen.reports.feedback import MOST_TO_PRACTISE, Feedback, PracticeQuestions, feedback
 from quizgen.reports.feedback_html import feedback_html
 from quizgen.reports.feedback_page import feedback_page
 from quizgen.reports.grade_files import grade_files
-from quizgen.reports.topics import topics_csv
 from quizgen.scanning.answers import GAP
 from quizgen.scanning.records import ON_PAPER
 from quizgen.sheet.layout import LAYOUT_FILE
@@ -42,8 +41,8 @@ REPORT = "report.html"
 TOPICS = "topics.csv"
 MOST_WORKED = 300  # different papers; setting one's solutions takes longer than all the rest
 
-Work = Callable[..., Iterable[Any]]  # `pool.run_all`, with the caller's processes and progress
-Scanned = Callable[[MarkedPaper], Sequence[Picture]]  # a student's own pages, with the marks
+RunAll = Callable[..., Iterable[Any]]  # `pool.run_all`, with the caller's processes and progress
+OwnPages = Callable[[MarkedPaper], Sequence[Picture]]  # a student's own pages, with the marks
 
 
 def write_marks(
@@ -52,7 +51,7 @@ def write_marks(
     by_hand: File,
     strays: Sequence[PointsRow],
     pdf: bool,
-    work: Work,
+    work: RunAll,
 ) -> tuple[str, ...]:
     """Write the book's folder of marks, and return the names of its files.
 
@@ -90,7 +89,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
 
 
 def _write_feedback(
-    book: MarkBook, marks: ClassMarks, scratch: Path, printed: dict[str, Any] | None, work: Work
+    book: MarkBook, marks: ClassMarks, scratch: Path, printed: dict[str, Any] | None, work: RunAll
 ) -> dict[str, str]:
     """Write each student's page. Returns the files' names, each PDF's with its page's digest.
 
@@ -105,14 +104,16 @@ def _write_feedback(
             "of the working. Hand out the students' keys too."
         )
         book.warnings.append(Message(text, hint="Or mark again with --pdf."))
-    scanned = _scanned(book.home, book.warnings.append)
+    scanned = _own_pages(book.home, book.warnings.append)
     traces = TraceWriter(book.run.sheet, questions_of(book.run))
     practice, prose = _practice(papers), dict[Hashable, Markup]()
 
     def page_for(paper: MarkedPaper) -> tuple[Feedback, str]:
         pages = scanned(paper) if scanned else ()
         if scanned:
-            paper = replace(paper, parts={name: _as_told(m) for name, m in paper.parts.items()})
+            paper = replace(
+                paper, parts={name: _without_guesses(m) for name, m in paper.parts.items()}
+            )
         said = feedback(
             book.run.sheet, paper, worked=worked, practice=practice, pages=pages, traces=traces
         )
@@ -144,14 +145,14 @@ def _write_feedback(
     return files
 
 
-def _as_told(mark: Mark) -> Mark:
+def _without_guesses(mark: Mark) -> Mark:
     """A student is not told that they wrote what only stands in for a picture, or is a guess."""
     if mark.doubt in ("review", "incomplete"):
         return replace(mark, verdict="by-hand", typed="")
     return replace(mark, typed="") if mark.typed in (ON_PAPER, GAP) else mark
 
 
-def _scanned(home: Path, warn: Callable[[str], None]) -> Scanned | None:
+def _own_pages(home: Path, warn: Callable[[str], None]) -> OwnPages | None:
     if not ((home / "scans").is_dir() and (home / LAYOUT_FILE).is_file()):
         return None
     from quizgen.scanning.review.page_pictures import pages_for_feedback
@@ -165,7 +166,7 @@ def _pdf(engine: PdfEngine, said: Feedback) -> tuple[bytes, list[str]]:
     return data, warnings
 
 
-def _practice(papers: Sequence[MarkedPaper]) -> Practice:
+def _practice(papers: Sequence[MarkedPaper]) -> PracticeQuestions:
     """The shipped questions with fresh numbers in which the class's mistakes would show."""
     made = {mark.mistake for paper in papers for mark in paper.parts.values() if mark.mistake}
     with suppress(QuizgenError):  # marking needs no bank

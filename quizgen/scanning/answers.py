@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from quizgen.answers.kinds import read_answer
 from quizgen.answers.reading import Unreadable
 from quizgen.formula.sampler import key_of
-from quizgen.grading.entries import FROM_SCANS, Answer, Source, SourceKind
+from quizgen.grading.entries import FROM_SCANS, AnswerEntry, EntrySource, SourceKind
 from quizgen.markbook.book import MarkBook
 from quizgen.problem.model import Part, cells
 from quizgen.scanning.collation import Paper, PaperEntry, Pile
@@ -17,7 +17,7 @@ GAP = "?"  # an entry of a matrix that is empty, or cannot be read
 REVIEW = "review"  # doubts, which grading/notices.py words
 INCOMPLETE = "incomplete"
 
-Answers = dict[tuple[str, str], Answer]  # by student and part
+Answers = dict[tuple[str, str], AnswerEntry]  # by student and part
 
 
 def typed(part: Part, entries: Sequence[Entry]) -> str:
@@ -68,11 +68,11 @@ def enter_answers(book: MarkBook, printed: Printed, pile: Pile, before: Pile | N
             if place in earlier and earlier[place].writing == wanted[place].writing:
                 wanted[place] = wanted[place]._replace(writing="")
 
-    changes: dict[Source, list[Answer]] = defaultdict(list)
-    withdrawn: dict[SourceKind, list[Answer]] = defaultdict(list)
+    changes: dict[EntrySource, list[AnswerEntry]] = defaultdict(list)
+    withdrawn: dict[SourceKind, list[AnswerEntry]] = defaultdict(list)
     for place, old in ours.items():
         if _content(old) != _content(wanted.get(place)):
-            withdrawn[old.source.kind].append(Answer(old.student, old.code, old.part, None))
+            withdrawn[old.source.kind].append(AnswerEntry(old.student, old.code, old.part, None))
             other = theirs.get(place)
             if other and other.text is not None and old.source.kind == "correction":
                 changes[other.source].append(other)  # withdrawing takes theirs away too
@@ -80,7 +80,7 @@ def enter_answers(book: MarkBook, printed: Printed, pile: Pile, before: Pile | N
         if _content(ours.get(place)) != _content(new):
             changes[new.source._replace(marker=book.marker)].append(new)
     for kind, answers in withdrawn.items():
-        book.add(Source(kind, marker=book.marker, digest=FROM_SCANS), answers)
+        book.add(EntrySource(kind, marker=book.marker, digest=FROM_SCANS), answers)
     for source, answers in changes.items():
         book.add(source, answers)
 
@@ -94,20 +94,20 @@ def _answers(printed: Printed, pile: Pile) -> Answers:
     }
 
 
-def _paper_answers(printed: Printed, paper: Paper) -> Iterator[Answer]:
+def _paper_answers(printed: Printed, paper: Paper) -> Iterator[AnswerEntry]:
     code, parts = printed.version(paper.layout).code, printed.parts(paper.layout)
     cut_off = {name for page in paper.missing for name in printed.boxes(paper.layout, page)}
     files = {page.id: page.file for page in paper.pages.values()}
     for name, own in by_part(paper).items():
         doubt = INCOMPLETE if name in cut_off else REVIEW if any(e.reason for e in own) else ""
         if not doubt and any(each.corrected for each in own):
-            source = Source("correction", digest=FROM_SCANS)
+            source = EntrySource("correction", digest=FROM_SCANS)
         else:
-            source = Source("scan", files[own[0].page], digest=FROM_SCANS)
+            source = EntrySource("scan", files[own[0].page], digest=FROM_SCANS)
         text = typed(parts[name], [each.entry for each in own])
         writing = key_of(*sorted({*(each.page for each in own), *paper.extras_for(name)}))[:12]
-        yield Answer(paper.student, code, name, text, doubt, writing=writing, source=source)
+        yield AnswerEntry(paper.student, code, name, text, doubt, writing=writing, source=source)
 
 
-def _content(answer: Answer | None) -> object:
-    return answer and answer._replace(source=Source(answer.source.kind))
+def _content(answer: AnswerEntry | None) -> object:
+    return answer and answer._replace(source=EntrySource(answer.source.kind))

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import assert_never
 
+from quizgen.answers.follow_through import likely_answers
 from quizgen.answers.kinds import kind_of
-from quizgen.answers.likely_answers import expected
 from quizgen.problem import kinds
 from quizgen.problem.kinds import shapes
 from quizgen.problem.model import Part, cells
@@ -39,7 +39,9 @@ def read_entries(
                 case shapes.Lines() | shapes.Boxes(width="line"):
                     yield _in_words(inked, part, boxes, working)
                 case shapes.Boxes() | shapes.Letters():
-                    likely = expected(printed.questions[problem.question], problem, index, earlier)
+                    likely = likely_answers(
+                        printed.questions[problem.question], problem, index, earlier
+                    )
                     entries = [_entry(inked, part, box, likely) for box in boxes]
                     earlier[index] = typed(part, entries)
                     yield from _with_strays(inked, entries, working)

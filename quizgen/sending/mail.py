@@ -14,8 +14,8 @@ from email.utils import formatdate, make_msgid, parseaddr
 
 from quizgen.errors import QuizgenError
 from quizgen.language import words
-from quizgen.sending.parcels import ADDRESS, Parcel, What
-from quizgen.sending.record import UNSURE, Record
+from quizgen.sending.parcels import ADDRESS, Contents, Parcel
+from quizgen.sending.record import UNSURE, SendingLog
 from quizgen.sheet.run import Sheet
 
 PASSWORD = "QUIZGEN_SMTP_PASSWORD"
@@ -32,7 +32,7 @@ def sender_of(text: str) -> Address:
     return Address(name, addr_spec=address)
 
 
-def compose(sheet: Sheet, what: What, sender: Address | None, parcel: Parcel) -> EmailMessage:
+def compose(sheet: Sheet, what: Contents, sender: Address | None, parcel: Parcel) -> EmailMessage:
     """Return one student's mail, in the language of the sheet."""
     _, mail = words(sheet.language).gettext, EmailMessage(SMTP.clone(cte_type="7bit"))
     title = " ".join(": ".join(filter(None, (sheet.course, sheet.title))).split())
@@ -55,7 +55,7 @@ def compose(sheet: Sheet, what: What, sender: Address | None, parcel: Parcel) ->
 
 
 @dataclass
-class Server:
+class MailServer:
     host: str
     port: int
     user: str
@@ -63,7 +63,7 @@ class Server:
     warnings: list[str] = field(default_factory=list)
 
     @classmethod
-    def at(cls, address: str, user: str, password: str) -> "Server":
+    def at(cls, address: str, user: str, password: str) -> "MailServer":
         found = re.fullmatch(r"([\w.-]+|\[[\da-fA-F:]+\])(?::(\d{1,5}))?", address.strip(), re.A)
         if not found or not 0 < int(found[2] or 587) < 2**16:
             raise QuizgenError(
@@ -107,8 +107,8 @@ class Server:
 def deliver(
     parcels: Sequence[Parcel],
     write: Callable[[Parcel], EmailMessage],
-    server: Server,
-    record: Record,
+    server: MailServer,
+    record: SendingLog,
 ) -> Generator[Parcel, None, None]:
     """Send each parcel, and yield it with what came of it. A dropped connection is made again."""
     link, fault = server.connect(), ""
@@ -132,7 +132,9 @@ def deliver(
         link.close()
 
 
-def _hand_over(link: smtplib.SMTP, parcel: Parcel, mail: EmailMessage, record: Record) -> Parcel:
+def _hand_over(
+    link: smtplib.SMTP, parcel: Parcel, mail: EmailMessage, record: SendingLog
+) -> Parcel:
     """The mail is recorded as unsure before it leaves, so that no break can make it go twice."""
     result = replace(parcel, status="failed")
     try:

@@ -8,7 +8,7 @@ from string import digits
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from quizgen.errors import QuizgenError
-from quizgen.sending.parcels import Parcel, What, addressed
+from quizgen.sending.parcels import Contents, Parcel, addressed
 from quizgen.sheet.people import name_key
 from quizgen.tables.headers import ID_FIELDS, Field, find_columns, is_header
 from quizgen.tables.table import Row, read_bytes, read_table
@@ -65,7 +65,7 @@ def _is_numbered(rows: Sequence[Row], column: int) -> bool:
     return len(cells) == len(rows) and len({cell.rstrip(digits) for cell in cells}) == 1
 
 
-def write_zip(path: Path, parcels: Sequence[Parcel], what: What) -> None:
+def write_zip(path: Path, parcels: Sequence[Parcel], what: Contents) -> None:
     """Moodle cuts each name at "_", and skips one that starts with "." or "~"."""
     with ZipFile(path, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
         archive.comment = COMMENT

@@ -16,9 +16,9 @@ from quizgen.markbook.student_matching import IdIndex
 from quizgen.sheet.run import Student
 from quizgen.system.safe_names import file_stem
 
-What = Literal["feedback", "papers"]
+Contents = Literal["feedback", "papers"]
 # "ready" has not gone yet. "unsure" may have arrived, since the server broke off at the end.
-Status = Literal["ready", "written", "sent", "sent before", "unsure", "failed", "left out"]
+ParcelStatus = Literal["ready", "written", "sent", "sent before", "unsure", "failed", "left out"]
 
 ADDRESS = re.compile(r"[\w!#$%&'*+/=?^`{|}~-]+(\.[\w!#$%&'*+/=?^`{|}~-]+)*@[\w-]+(\.[\w-]+)*", re.A)
 
@@ -31,7 +31,7 @@ class Parcel:
     files: tuple[Path, ...] = ()
     digest: str = ""  # the same for as long as they would get the same thing
     address: str = ""  # of mail, or their number in Moodle's assignment
-    status: Status = "ready"
+    status: ParcelStatus = "ready"
     reason: str = ""  # why it has not gone, if something is amiss
 
     def left_out(self, reason: str) -> "Parcel":

@@ -9,16 +9,16 @@ from datetime import datetime
 from pathlib import Path
 
 from quizgen.errors import cannot_write
-from quizgen.sending.parcels import Parcel, What
+from quizgen.sending.parcels import Contents, Parcel
 
 SENT = "sent.jsonl"
 UNSURE = "the server broke off before it confirmed the mail, which may have arrived"
 
 
 @dataclass(frozen=True)
-class Record:
+class SendingLog:
     home: Path
-    what: What
+    what: Contents
     to: str
 
     def add(self, *parcels: Parcel) -> None:

@@ -3,18 +3,70 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from decimal import ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
+from functools import lru_cache
 from itertools import product
+from typing import NamedTuple
 
-from quizgen.tracing.model import Action, Line
-from quizgen.tracing.numerals import Style, numeral, rounded, typed
+from quizgen.tracing.model import LineAction, TraceLine
 from quizgen.tracing.terms import Term, apply, is_close
 
+PI = Term(math.pi, "pi")
+_ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
 MAX_LINES = 20  # beyond this, the earliest results are stated without their working
+
+
+class Style(NamedTuple):
+    places: int = 4  # of a number that is rounded
+    fractions: bool = False  # whether a third is 1/3
+
+
+def rounded(value: float, places: int) -> Term:
+    """Return `value` with that many decimals. Halves go away from zero, as on the key."""
+    if not math.isfinite(value):
+        return Term(value, digits=str(value))
+    unit = Decimal(1).scaleb(-places)
+    meant = Decimal(f"{value:.15g}" if value % 1 else repr(value))  # without the float's error
+    decimal = _ROUNDING.plus(_ROUNDING.quantize(meant, unit))
+    return Term(float(decimal), digits=f"{decimal:f}")
+
+
+def typed(text: str) -> Term:
+    """Return the number in a cell of a key, such as "0.50", "-2/7" or "-inf"."""
+    if "/" in text:
+        return apply("fraction", *map(typed, text.split("/")))
+    return Term(float(text), digits=text)
+
+
+@lru_cache(maxsize=4096)
+def numeral(value: float, style: Style, *, given: bool = False) -> Term:
+    """Return `value` as it is written. A given keeps a form such as 1/3 or ln 2."""
+    if not math.isfinite(value) or is_close(value, round(value)):
+        return rounded(value, 0)
+    small = max(0, -2 - math.floor(math.log10(abs(value))))
+    places = style.places + min(small, 8)
+    for count in range(1, places + (3 if given else 1)):
+        if is_close(value, round(value, count)):
+            return rounded(value, count)
+    if (given or style.fractions) and (ratio := _fraction(value, 9999)):
+        return typed(str(ratio))
+    if ratio := _fraction(value / math.pi, 12):
+        top = PI if ratio.numerator == 1 else apply("product", typed(str(ratio.numerator)), PI)
+        return top if ratio.denominator == 1 else apply("/", top, typed(str(ratio.denominator)))
+    if given and abs(value) < 7 and (ratio := _fraction(math.exp(value), 12)):
+        return apply("log", typed(str(ratio)))
+    return rounded(value, places)
+
+
+def _fraction(value: float, largest_denominator: int) -> Fraction | None:
+    near = Fraction(value).limit_denominator(largest_denominator)
+    return near if abs(near.numerator) < 100_000 and is_close(value, float(near)) else None
 
 
 def write_lines(
     root: Term, key: str, places: int | None, order: Sequence[str], givens: Sequence[str]
-) -> tuple[Line, ...]:
+) -> tuple[TraceLine, ...]:
     """Return lines that end in `key`, which has that many `places`, or None if it is exact.
 
     Each line goes on from the rounded results above it, as a student would. If that does not
@@ -28,7 +80,7 @@ def write_lines(
         if rounded(last.left.value, decimals).value == wanted:
             ends = places and is_close(last.left.value, answer.value) and short.value == wanted
             return *lines, replace(last, result=short if ends else answer)  # 1, and not 1.00
-    return (Line(answer, answer, root.value, "stated", ""),)
+    return (TraceLine(answer, answer, root.value, "stated", ""),)
 
 
 def _terms_with_lines(root: Term, order: Sequence[str]) -> list[Term]:
@@ -61,7 +113,7 @@ def _inputs(term: Term) -> Iterator[Term]:
         yield from [operand] if operand.line else _inputs(operand)
 
 
-def _lines(terms: list[Term], style: Style, givens: Sequence[str]) -> list[Line]:
+def _lines(terms: list[Term], style: Style, givens: Sequence[str]) -> list[TraceLine]:
     results: dict[Term, Term] = {}
 
     def written(term: Term, *, whole: bool = False) -> Term:
@@ -72,11 +124,11 @@ def _lines(terms: list[Term], style: Style, givens: Sequence[str]) -> list[Line]
         given = term.source.name in givens if term.source else not term.operands
         return replace(numeral(term.value, style, given=given), source=term.source)
 
-    lines: dict[str, Line] = {}
+    lines: dict[str, TraceLine] = {}
     for term in terms:
         left = written(term, whole=True)
         results[term] = numeral(left.value, style)
-        line = Line(left, results[term], term.value, _action(term), _step(term))
+        line = TraceLine(left, results[term], term.value, _action(term), _step(term))
         if term is terms[-1]:
             return [*lines.values(), line]
         if not line.is_bare:
@@ -84,7 +136,7 @@ def _lines(terms: list[Term], style: Style, givens: Sequence[str]) -> list[Line]
     return []
 
 
-def _action(term: Term) -> Action:
+def _action(term: Term) -> LineAction:
     match term.operation, term.operands:
         case "number", _:
             return "copy" if term.source else "masked" if term.value == -math.inf else "stated"

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from quizgen.bank.notes import Frozen
-from quizgen.tracing.notation import TEX, TEXT, Notation
-from quizgen.tracing.terms import Cell, Index, Term, is_close
+from quizgen.tracing.notation import TEX, TEXT, TermFormat
+from quizgen.tracing.terms import CellAddress, Index, Term, is_close
 
-Action = Literal["dot", "exp", "sum", "share", "copy", "masked", "stated", "arithmetic"]
+LineAction = Literal["dot", "exp", "sum", "share", "copy", "masked", "stated", "arithmetic"]
 
 
-class Source(Frozen):
+class TraceInput(Frozen):
     """A given or an earlier answer."""
 
     name: str  # in the question's file
@@ -20,17 +20,17 @@ class Source(Frozen):
 
 
 @dataclass(frozen=True)
-class Line:
+class TraceLine:
     """One sum to do. Its result follows from its numbers as they are written."""
 
     left: Term
     result: Term
     value: float  # unrounded
-    action: Action
+    action: LineAction
     step: str  # the step of the question that it belongs to
 
     @property
-    def cells(self) -> tuple[Cell, ...]:
+    def cells(self) -> tuple[CellAddress, ...]:
         """The entries of givens and earlier answers that it uses."""
         return tuple(dict.fromkeys(term.source for term in self.left.walk() if term.source))
 
@@ -47,12 +47,12 @@ class Line:
         """Whether it only names a number, as "1 / 3 = 1/3" would."""
         return len({TEXT.write(side).replace(" ", "") for side in (self.left, self.result)}) == 1
 
-    def relation(self, notation: Notation) -> str:
+    def relation(self, notation: TermFormat) -> str:
         left, result = self.left.value, self.result.value
         vanishes = self.left.operation == "exp" and left > result == 0
         return notation.signs["=" if is_close(left, result) and not vanishes else "≈"]
 
-    def write(self, notation: Notation) -> str:
+    def write(self, notation: TermFormat) -> str:
         left, result = notation.write(self.left), notation.write(self.result)
         return left if self.is_bare else f"{left} {self.relation(notation)} {result}"
 
@@ -61,8 +61,8 @@ class Line:
 class Trace:
     part: str  # its label
     at: Index  # the entry, counted from 0: (), (entry,) or (row, column)
-    lines: tuple[Line, ...]  # the last gives the entry
-    sources: tuple[Source, ...]  # in the order of their first use
+    lines: tuple[TraceLine, ...]  # the last gives the entry
+    sources: tuple[TraceInput, ...]  # in the order of their first use
 
     @property
     def is_worked(self) -> bool:
@@ -74,7 +74,7 @@ class Parting(NamedTuple):
     """Where a wrong way leaves the right one."""
 
     line: int  # the index of the first line of the right trace that the wrong way does not reach
-    instead: Line | None  # what the wrong way does there; None if it leaves the line out
+    instead: TraceLine | None  # what the wrong way does there; None if it leaves the line out
 
 
 def find_parting(right: Trace, wrong: Trace) -> Parting | None:
@@ -82,10 +82,10 @@ def find_parting(right: Trace, wrong: Trace) -> Parting | None:
     if is_close(right.lines[-1].value, wrong.lines[-1].value):
         return None
 
-    def alike(a: Line, b: Line) -> bool:
+    def alike(a: TraceLine, b: TraceLine) -> bool:
         return is_close(a.value, b.value) and (a.step == b.step or a.text == b.text)
 
-    def missing(lines: tuple[Line, ...], others: tuple[Line, ...]) -> list[Line]:
+    def missing(lines: tuple[TraceLine, ...], others: tuple[TraceLine, ...]) -> list[TraceLine]:
         return [x for x in lines if not any(alike(x, other) for other in others)]
 
     skipped, added = missing(right.lines, wrong.lines), missing(wrong.lines, right.lines)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from quizgen.problem.answers import grouped
-from quizgen.tracing.terms import Cell, Term
+from quizgen.tracing.terms import CellAddress, Term
 
 _SUM, _PRODUCT, _CALL, _POWER, _ATOM = range(5)  # how tightly each holds together
 _BINDING = {"sum": _SUM, "-": _SUM, "negative": _SUM, "mod": _SUM, "**": _POWER, "exp": _POWER}
@@ -14,11 +14,11 @@ _BETWEEN = ("sum", "-", "product", "/", "fraction", "mod")
 
 
 @dataclass(frozen=True)
-class Notation:
+class TermFormat:
     signs: Mapping[str, str]  # for each operation, what joins its operands or a format for them
     number: Callable[[str], str]
     encloses: tuple[str, ...] = ()  # the operations whose last operand needs no brackets
-    mark: Callable[[str, Cell], str] = lambda text, cell: text  # for a number from a source
+    mark: Callable[[str, CellAddress], str] = lambda text, cell: text  # for a number from a source
 
     def write(self, term: Term) -> str:
         """Return the term with no more brackets than a reader needs."""
@@ -60,7 +60,7 @@ def _needs_brackets(term: Term, place: int) -> bool:
 
 
 _FUNCTIONS = ("sin", "cos", "tanh")
-TEXT = Notation(
+TEXT = TermFormat(
     {"sum": " + ", "-": " − ", "product": "·", "/": " / ", "fraction": "/", "mod": " mod "}
     | {"negative": "−{}", "**": "{}^{}", "exp": "e^{}", "sqrt": "√{}", "pi": "π", "abs": "|{}|"}
     | {"log": "ln {}", "log2": "log₂ {}", "floor": "⌊{}⌋", "ceil": "⌈{}⌉", "=": "=", "≈": "≈"}
@@ -68,7 +68,7 @@ TEXT = Notation(
     | {name: name + " {}" for name in _FUNCTIONS},
     number=lambda digits: digits.replace("-", "−").replace("inf", "∞"),
 )
-TEX = Notation(
+TEX = TermFormat(
     {"sum": " + ", "-": " - ", "product": r" \cdot ", "/": " / ", "fraction": "/"}
     | {"mod": r" \bmod ", "negative": "-{}", "**": "{}^{{{}}}", "exp": "e^{{{}}}", "pi": r"\pi"}
     | {"sqrt": r"\sqrt{{{}}}", "abs": r"\lvert {} \rvert", "log": r"\ln {}", "log2": r"\log_2 {}"}

@@ -26,7 +26,7 @@ OPERATIONS: dict[str, Callable[..., float]] = {
 }
 
 
-class Cell(NamedTuple):
+class CellAddress(NamedTuple):
     """An entry of a given or of a step. Its index counts from 0."""
 
     name: str
@@ -40,8 +40,10 @@ class Term:
     value: float
     operation: str = "number"
     operands: tuple["Term", ...] = ()
-    source: Cell | None = None  # the given or earlier answer that it is read from
-    line: Cell | None = None  # if it gets a line of its own, the entry that this line works on
+    source: CellAddress | None = None  # the given or earlier answer that it is read from
+    line: CellAddress | None = (
+        None  # if it gets a line of its own, the entry that this line works on
+    )
     digits: str = ""  # how a number is written, once that is settled
 
     def walk(self) -> Iterator["Term"]:
@@ -51,7 +53,7 @@ class Term:
             yield from operand.walk()
 
 
-def apply(operation: str, *operands: Term, line: Cell | None = None) -> Term:
+def apply(operation: str, *operands: Term, line: CellAddress | None = None) -> Term:
     """Return the term for an operation. Its value is NaN where the operation has none."""
     if len(operands) == 1 and operation in ("sum", "product", "max", "min"):
         return operands[0]

@@ -17,9 +17,8 @@ from quizgen.formula.syntax import Formula
 from quizgen.problem.answers import places_for
 from quizgen.problem.draw import resume
 from quizgen.problem.model import Part, Problem, cells
-from quizgen.tracing.lines import write_lines
-from quizgen.tracing.model import Source, Trace
-from quizgen.tracing.numerals import typed
+from quizgen.tracing.lines import typed, write_lines
+from quizgen.tracing.model import Trace, TraceInput
 from quizgen.tracing.terms import Index
 from quizgen.tracing.walk import Walker
 
@@ -46,13 +45,15 @@ class Tracer:
         self.working = resume(question, problem)
         symbols = dict(_given_symbols(question))
         self.sources = {
-            name: Source(name=name, symbol=symbols.get(name, ""), part="", shape=np.shape(value))
+            name: TraceInput(
+                name=name, symbol=symbols.get(name, ""), part="", shape=np.shape(value)
+            )
             for name, value in problem.given.items()
             if name in symbols or np.ndim(value)
         }
         symbols = {spec.answer: spec.symbol for spec in question.parts}
         for part in reversed(list(filter(can_trace, problem.parts))):
-            self.sources[part.step] = Source(
+            self.sources[part.step] = TraceInput(
                 name=part.step,
                 symbol=symbols[part.step],
                 part=part.label,

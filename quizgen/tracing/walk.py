@@ -12,7 +12,7 @@ import numpy as np
 from quizgen.formula.arithmetic import Value
 from quizgen.formula.syntax import Formula
 from quizgen.formula.working import Working
-from quizgen.tracing.terms import OPERATIONS, Cell, Index, Term, apply
+from quizgen.tracing.terms import OPERATIONS, CellAddress, Index, Term, apply
 
 MAX_OPERANDS = 40  # a longer sum is stated, and not written out
 MAX_DEPTH = 80  # operations behind an entry; likewise
@@ -44,12 +44,12 @@ class Walker:
     def entry(self, name: str, at: Index) -> Term:
         """Return the term for one entry of a named value."""
         if name not in self.steps:
-            source = Cell(name, at) if name in self.sources else None
+            source = CellAddress(name, at) if name in self.sources else None
             return Term(float(self.working[name][at]), source=source)
         if (name, at) not in self._terms:
             term = self._term(name, self.steps[name].tree, at)
             if term.operands and not term.line:
-                term = replace(term, line=Cell(name, at))
+                term = replace(term, line=CellAddress(name, at))
             self._terms[name, at] = term
         return self._terms[name, at]
 
@@ -128,7 +128,7 @@ class Walker:
             case "sort", [x] if row := self._along(step, x, -1, at[:-1]):
                 return sorted(row, key=lambda each: each.value)[at[-1]]
             case "softmax", [x] if row := self._along(step, x, -1, at[:-1]):
-                return _softmax(row, Cell(step, at))
+                return _softmax(row, CellAddress(step, at))
             case "entropy", [x] if row := self._along(step, x, -1, at):
                 products = [apply("product", p, apply("log", p)) for p in row if p.value]
                 return apply("negative", apply("sum", *products))
@@ -152,7 +152,7 @@ class Walker:
         row = self._along(step, a, -1, (*batch[len(batch) + 2 - left :], *i))
         column = self._along(step, b, -min(right, 2), (*batch[len(batch) + 2 - right :], *j))
         products = [apply("product", x, y) for x, y in zip(row, column, strict=True)]
-        return apply("sum", *products, line=Cell(step, at)) if products else None
+        return apply("sum", *products, line=CellAddress(step, at)) if products else None
 
     def _reduction(
         self, step: str, name: str, x: ast.expr, axis: int | None, at: Index
@@ -164,7 +164,7 @@ class Walker:
             entries = self._along(step, x, axis, at)
         if not entries:
             return None
-        line = Cell(step, at)
+        line = CellAddress(step, at)
         if name == "norm":
             return apply("sqrt", apply("sum", *(apply("**", x, _TWO) for x in entries)), line=line)
         if name == "mean":
@@ -196,10 +196,10 @@ def _on_serials(node: ast.expr, count: int) -> ast.expr:
     return changed
 
 
-def _softmax(scores: list[Term], entry: Cell) -> Term:
+def _softmax(scores: list[Term], entry: CellAddress) -> Term:
     step, (*row, column) = entry
     largest = apply("max", *scores, line=entry)
     if abs(largest.value) > LARGE_SCORE:
         scores = [apply("-", score, largest) for score in scores]
-    powers = [apply("exp", x, line=Cell(step, (*row, i))) for i, x in enumerate(scores)]
+    powers = [apply("exp", x, line=CellAddress(step, (*row, i))) for i, x in enumerate(scores)]
     return apply("/", powers[column], apply("sum", *powers, line=entry), line=entry)

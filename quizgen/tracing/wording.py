@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from quizgen.language import Words
-from quizgen.tracing.model import Line, Parting, Source, Trace
-from quizgen.tracing.terms import Cell, Index, Term
+from quizgen.tracing.model import Parting, Trace, TraceInput, TraceLine
+from quizgen.tracing.terms import CellAddress, Index, Term
 
 SHORT_CAPTION = 25  # characters; a longer one gets a row to itself
 
@@ -16,7 +16,7 @@ class Stage(NamedTuple):
     """Lines that do the same thing, such as the exponentials of one row."""
 
     caption: str  # empty where the arithmetic speaks for itself
-    lines: tuple[Line, ...]
+    lines: tuple[TraceLine, ...]
 
 
 def entry_name(at: Index, words: Words) -> str:
@@ -77,7 +77,7 @@ def as_markdown(trace: Trace, words: Words, parting: Parting | None = None) -> s
     return "\\\n".join(rows)
 
 
-def _cells_name(cells: Sequence[Cell], source: Source, words: Words) -> str:
+def _cells_name(cells: Sequence[CellAddress], source: TraceInput, words: Words) -> str:
     """Return "row 2 of $Q$" or the like, or nothing if the cells have no such name."""
     _, places = words.gettext, [cell.at for cell in cells]
     if not (source.symbol or source.part) or places != sorted(set(places)):

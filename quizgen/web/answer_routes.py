@@ -3,10 +3,10 @@
 from flask import Blueprint, Response, abort, request
 
 from quizgen.bank.notes import Frozen
-from quizgen.grading.entries import Answer, Points
-from quizgen.grading.rulings import places
+from quizgen.grading.entries import AnswerEntry, PointsEntry
+from quizgen.grading.parts import parts_of_paper
 from quizgen.jobs.history import history
-from quizgen.markbook.book import Change, MarkBook
+from quizgen.markbook.book import MarkBook, MarkChange
 from quizgen.render.html import PROBLEM_STYLES
 from quizgen.render.html.problem import problem_html
 from quizgen.web.background import SOLVING
@@ -41,7 +41,7 @@ def part(name: str) -> str:
     lines = [
         (index, paper, place)
         for index, paper in enumerate(marking.current().papers)
-        for place in places(paper.version)
+        for place in parts_of_paper(paper.version)
         if name_in_run(run, place) == shown.name
     ]
     waiting = [
@@ -74,7 +74,7 @@ def student(name: str) -> str:
         found = history(marking.home(), request.args.get("id", ""))
     dealt = next((each for each in run.versions if each.label == found.student.version), None)
     version = found.paper.version if found.paper else dealt
-    entries = list[Answer | Points]([*marking.book.answers, *marking.book.points])
+    entries = list[AnswerEntry | PointsEntry]([*marking.book.answers, *marking.book.points])
     codes = {entry.code for entry in entries if entry.student == found.student.id}
     return run_page(
         "student",
@@ -82,7 +82,7 @@ def student(name: str) -> str:
         history=found,
         version=version,
         papers=[each for each in run.versions if each.code in codes or each in (dealt, version)],
-        places=list(places(version)) if version else [],
+        places=list(parts_of_paper(version)) if version else [],
         total=total_of(found.paper),
         scanned=marking.book.only_scanned,
         view=answer_view,
@@ -95,7 +95,7 @@ def change(name: str) -> Json:
     edited, home = posted(Edited), marking_of(name).home()
     with SOLVING:
         with MarkBook.open(home, "write", marker=marker()) as book:
-            warnings = book.change([Change(**dict(edited))])
+            warnings = book.change([MarkChange(**dict(edited))])
         paper = history(home, edited.id).paper
     parts = {part: answer_view(paper, part) for part in (paper.parts if paper else [edited.part])}
     if edited.check and edited.answer is None and not _is_for(edited.check, parts.get(edited.part)):
@@ -113,7 +113,7 @@ def question(name: str) -> Response:
     """One part of one paper under the start of its question, as on the key."""
     run = state().runs.read(name)
     version = run.version_with(request.args.get("code", ""))
-    found = [place for place in places(version) if place.name == request.args.get("part")]
+    found = [place for place in parts_of_paper(version) if place.name == request.args.get("part")]
     place = found[0] if found else abort(404)
     problem = place.problem.model_copy(update={"parts": (place.part,)})
     shown = problem_html(problem, run.sheet.mistakes, key=True, pictures=run.sheet.pictures)

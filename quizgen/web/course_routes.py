@@ -14,7 +14,7 @@ from tomlkit.exceptions import TOMLKitError
 from quizgen.bank.notes import Frozen
 from quizgen.bank.source import Source, read_text
 from quizgen.course.files import TERM_FILES, TERM_PAGE
-from quizgen.course.plan import COURSE_FILE, Plan, course_file, parse_course
+from quizgen.course.plan import COURSE_FILE, CoursePlan, course_file, parse_course
 from quizgen.errors import QuizgenError
 from quizgen.jobs.grades import GRADES, grades
 from quizgen.markbook.files import BOOK
@@ -37,7 +37,7 @@ class CourseText(Frozen):
 
 def course_panel() -> Markup:
     """Return the course's part of the page."""
-    file, text, plan, fault = _file(), "", Plan(), ""
+    file, text, plan, fault = _file(), "", CoursePlan(), ""
     try:
         text = read_text(file) if file.is_file() else ""
         course = parse_course(Source(COURSE_FILE, text), file.parent)

@@ -6,14 +6,9 @@ from typing import Any
 
 from quizgen.errors import QuizgenError
 from quizgen.grading.entries import Ruling
-from quizgen.grading.marks import Given, Mark, MarkedPaper
-from quizgen.grading.rulings import (
-    PartOfPaper,
-    describe_ruling,
-    part_called,
-    places,
-    standing_rulings,
-)
+from quizgen.grading.marks import Mark, MarkedPaper, MarkerInput
+from quizgen.grading.parts import PartOfPaper, parts_of_paper
+from quizgen.grading.rulings import describe_ruling, part_called, standing_rulings
 from quizgen.sheet.run import Run
 from quizgen.web.marking import Marking
 
@@ -60,7 +55,7 @@ def parts_of(run: Run, marking: Marking | None = None) -> dict[str, RunPart]:
     parts: dict[str, RunPart] = {}
     on_paper: dict[tuple[str, str], RunPart] = {}
     for version in run.versions:
-        for place in places(version):
+        for place in parts_of_paper(version):
             name = name_in_run(run, place)
             part = on_paper[version.code, place.name] = parts.setdefault(name, RunPart(name, place))
             part.mistakes |= {
@@ -97,7 +92,7 @@ def rulings_of(run: Run, rulings: tuple[Ruling, ...]) -> Iterator[dict[str, Any]
 def answer_view(paper: MarkedPaper | None, name: str) -> dict[str, Any]:
     """What the line for one answer shows. It is sent again after each change."""
     mark = paper.parts[name] if paper else None
-    cells = (mark.given if mark and mark.given else Given()).cells()
+    cells = (mark.given if mark and mark.given else MarkerInput()).cells()
     typed = paper.typed.get(name, "") if paper else ""
     return {
         "check": paper.check(name) if paper else "",

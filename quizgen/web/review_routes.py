@@ -19,7 +19,7 @@ from quizgen.scanning.review.boxes import (
 from quizgen.scanning.review.marking_page import assistant_file, marking_data
 from quizgen.scanning.review.page_pictures import anonymous_picture
 from quizgen.scanning.review.parts import (
-    Edits,
+    MarkerEdits,
     ScannedPart,
     comments_for,
     enter_edits,
@@ -110,7 +110,7 @@ def part(name: str) -> Response:
 @routes.post("/part")
 def save(name: str) -> Json:
     """Save a marker's changes. If their page is out of date, the answer brings the `news`."""
-    scans, said = scans_of(name), posted(Edits)
+    scans, said = scans_of(name), posted(MarkerEdits)
     is_whole, is_behind = enter_edits(scans, said)
     answer: Json = {} if is_whole else {"warning": CHANGED}
     if (is_behind or said.refresh) and (part := _parts(name).get(request.args.get("part", ""))):

@@ -10,7 +10,7 @@ from flask import Blueprint
 from quizgen.bank.notes import Frozen
 from quizgen.errors import QuizgenError
 from quizgen.jobs.send import OUTBOX, Route, Sent, send
-from quizgen.sending.parcels import Parcel, What
+from quizgen.sending.parcels import Contents, Parcel
 from quizgen.sheet.roster import read_roster
 from quizgen.system.folders import write_file
 from quizgen.system.pool import Progress
@@ -35,7 +35,7 @@ class MailForm(Frozen):
 
 
 @routes.get("")
-def show(name: str, what: What) -> str:
+def show(name: str, what: Contents) -> str:
     job, parcels, fault = _sending(name, what), list[Parcel](), ""
     try:
         with SOLVING:
@@ -48,22 +48,22 @@ def show(name: str, what: What) -> str:
 
 
 @routes.post("/mail")
-def mail(name: str, what: What) -> Json:
+def mail(name: str, what: Contents) -> Json:
     return _start(name, what, "mail", nullcontext(), **dict(posted(MailForm)))
 
 
 @routes.post("/drafts")
-def drafts(name: str, what: What) -> Json:
+def drafts(name: str, what: Contents) -> Json:
     return _start(name, what, "drafts", nullcontext())
 
 
 @routes.post("/moodle")
-def moodle(name: str, what: What) -> Json:
+def moodle(name: str, what: Contents) -> Json:
     return _start(name, what, "moodle", uploaded().on_disk())
 
 
 @routes.post("/roster")
-def newer_roster(name: str, what: What) -> Json:
+def newer_roster(name: str, what: Contents) -> Json:
     file = uploaded()
     if not any(student.email for student in read_roster(file.data, file.name).students):
         raise QuizgenError(f"{file.name} has no addresses.")
@@ -71,14 +71,18 @@ def newer_roster(name: str, what: What) -> Json:
     return {"state": "done", "run": name, "place": "who", "page": f"send/{what}"}
 
 
-def _sending(name: str, what: What) -> Callable[..., Sent]:
+def _sending(name: str, what: Contents) -> Callable[..., Sent]:
     roster = state().runs.place(name, ADDRESSES)
     home = marking_of(name).home()
     return partial(send, home, what=what, roster=roster if roster.is_file() else None)
 
 
 def _start(
-    name: str, what: What, to: Route, upload: AbstractContextManager[Path | None], **form: object
+    name: str,
+    what: Contents,
+    to: Route,
+    upload: AbstractContextManager[Path | None],
+    **form: object,
 ) -> Json:
     job = _sending(name, what)
 

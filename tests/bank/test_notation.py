@@ -11,7 +11,7 @@ from quizgen.assets import TEMPLATES
 from quizgen.bank.folders import Bank
 from quizgen.bank.macros import expand, expand_prose
 from quizgen.errors import QuizgenError
-from quizgen.export.writer import Writer
+from quizgen.export.writer import HtmlWriter
 from quizgen.render import WRITERS
 from quizgen.render.maths import typeset
 from quizgen.render.maths.parser import parse
@@ -147,5 +147,5 @@ def test_every_writer_sets_every_usual_command():
     assert not any("<svg" in typeset(tex) for tex in formulas)
     page = Page("", tuple(map(Formula, formulas)), "")
     assert all(write(page, "typst").data for write in WRITERS.values())
-    exported = "".join(Writer("", {}).maths(tex) for tex in formulas)
+    exported = "".join(HtmlWriter("", {}).maths(tex) for tex in formulas)
     assert names.keys().isdisjoint(re.findall(r"\\([a-zA-Z]+)", exported))

@@ -5,9 +5,8 @@ import pytest
 
 from quizgen import QuizgenError, grades, make, mark
 from quizgen.cli import main
-from quizgen.course.plan import Plan
-from quizgen.course.results import Result, RunResults
-from quizgen.course.term import term_grades
+from quizgen.course.plan import CoursePlan
+from quizgen.course.term import RunResults, StudentResult, term_grades
 from quizgen.sheet.run import Student
 from tests.course.classroom import ANN, BOB, ZOE, homework, responses, rows_of, set_up
 
@@ -50,19 +49,23 @@ RUNS = ("week1", "week2", "week3", "exam", "resit")
 )
 def test_a_term_adds_up_as_by_hand(results, percent, letter):
     def run(given):
-        result = Result(given) if isinstance(given, str) else Result("marked", given)
+        result = StudentResult(given) if isinstance(given, str) else StudentResult("marked", given)
         ann = Student(id=ANN, name="Ann", version="A")
         return RunResults(() if given is None else ((ann, result),), {}, {})
 
-    plan = Plan.model_validate(tomllib.loads(COURSE))
+    plan = CoursePlan.model_validate(tomllib.loads(COURSE))
     [grade], _ = term_grades(plan, dict(zip(RUNS, map(run, results), strict=True)))
     assert (grade.percent, grade.letter) == (percent, letter)
 
 
 def test_another_person_with_the_same_id_gets_nobodys_mark():
-    plan = Plan.model_validate({"assessments": [{"name": "H", "runs": ["a", "b"], "weight": 100}]})
+    plan = CoursePlan.model_validate(
+        {"assessments": [{"name": "H", "runs": ["a", "b"], "weight": 100}]}
+    )
     runs = {
-        run: RunResults(((Student(id="1", name=name, version="A"), Result("marked", 50)),), {}, {})
+        run: RunResults(
+            ((Student(id="1", name=name, version="A"), StudentResult("marked", 50)),), {}, {}
+        )
         for run, name in (("a", "Ann Lee"), ("b", "Bob Ray"))
     }
     [grade], warnings = term_grades(plan, runs)

@@ -11,7 +11,7 @@ import pytest
 from quizgen import QuizgenError, exercises
 from quizgen.assets import QUESTION_BANK
 from quizgen.exercises.catalogue import all_exercises
-from quizgen.exercises.faults import run_with
+from quizgen.exercises.diagnosis import run_with
 from tests.exercises.mistakes import NAMED_BY_CHECKS
 
 NAMES = list(all_exercises())

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from quizgen.answers.accepted_answers import accept
-from quizgen.answers.likely_answers import expected
+from quizgen.answers.follow_through import likely_answers
 from quizgen.bank.folders import Bank
 from quizgen.errors import QuizgenError
 from quizgen.problem.draw import DrawKey, draw
@@ -325,5 +325,5 @@ def test_an_accepted_option_keeps_its_text_in_every_version():
 def test_a_scan_expects_the_key_the_mistakes_and_what_follows():
     question = question_from(DOUBLING)
     problem = marker(question)[1]
-    assert expected(question, problem, 1, {0: "4 6; 8 15"}) == ["32", "16", "33"]
-    assert expected(question, problem, 1, {0: "4 6 8"}) == ["32", "16"]
+    assert likely_answers(question, problem, 1, {0: "4 6; 8 15"}) == ["32", "16", "33"]
+    assert likely_answers(question, problem, 1, {0: "4 6 8"}) == ["32", "16"]

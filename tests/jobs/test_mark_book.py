@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from quizgen.errors import QuizgenError
-from quizgen.grading.entries import Answer, Source
+from quizgen.grading.entries import AnswerEntry, EntrySource
 from quizgen.grading.marks import fingerprint
 from quizgen.jobs.history import history
 from quizgen.jobs.mark import mark
@@ -18,7 +18,7 @@ from quizgen.markbook.files import BOOK
 from quizgen.sheet.store import write_run
 from tests.grading.classes import CODES, KEY, STUDENTS, small_run
 from tests.markbook.teacher import (
-    Change,
+    MarkChange,
     change_marks,
     current_marks,
     edit,
@@ -47,7 +47,10 @@ def run(tmp_path, monkeypatch):
 
 def scanned(run, *answers, kind="scan"):
     with MarkBook.open(run, "write") as book:
-        book.add(Source(kind, "a.pdf"), [Answer("00417", CODES["A"], *each) for each in answers])
+        book.add(
+            EntrySource(kind, "a.pdf"),
+            [AnswerEntry("00417", CODES["A"], *each) for each in answers],
+        )
 
 
 def part(result, name, student=0):
@@ -119,7 +122,7 @@ def test_a_correction_beats_a_file_which_beats_a_scan_in_any_order(run):
     result = mark(run)
     assert (part(result, "1b").typed, scores(result)) == ("31", {"00417": 4})
     assert 'the scan a.pdf has "30"' in said(result, "disagreement")[0]
-    change_marks(run, [Change("417", "1b", answer="32")], marker="Lee")
+    change_marks(run, [MarkChange("417", "1b", answer="32")], marker="Lee")
     assert said(mark(run), "disagreement") == [
         'Ann Lee (00417), 1b: "32" from the correction by Lee counts, but a.csv has "31".'
     ]
@@ -127,7 +130,7 @@ def test_a_correction_beats_a_file_which_beats_a_scan_in_any_order(run):
     result = mark(run, save("a.csv", "id,1b", ["00417", "33"]))
     assert scores(result) == {"00417": 6}
     assert "the correction by Lee counts" in said(result, "disagreement")[0]
-    change_marks(run, [Change("417", "1b", answer="")])
+    change_marks(run, [MarkChange("417", "1b", answer="")])
     assert part(mark(run), "1b").typed == "33"
 
 
@@ -204,7 +207,7 @@ def test_points_can_go_back_and_forth_and_be_taken_back(run):
 def test_an_emptied_cell_in_an_old_copy_takes_back_no_later_points(run):
     mark(run, save("a.csv", HEADER, ANN), points=save("p.csv", "id,part,points", [417, 2, 1]))
     shutil.copy(BY_HAND, "old.csv")
-    change_marks(run, [Change("417", "2", points=4)])
+    change_marks(run, [MarkChange("417", "2", points=4)])
     edit("old.csv", "00417", "2", points="")
     assert scores(mark(run, points="old.csv")) == {"00417": 10}
 
@@ -262,14 +265,14 @@ def test_a_blank_paper_gets_0_until_answers_turn_up(run):
 def test_retyping_an_unreadable_answer_marks_what_follows_from_it(run):
     result = mark(run, save("a.csv", HEADER, ["00417", "4 6; 8 l5", "33", "-"]))
     assert result.marks.papers[0].waiting == ["1a", "1b"]
-    change_marks(run, [Change("00417", "1a", answer="4 6; 8 15")])
+    change_marks(run, [MarkChange("00417", "1a", answer="4 6; 8 15")])
     assert scores(current_marks(run)) == {"00417": 3 + 2}
 
 
 def test_a_form_that_showed_another_answer_gives_no_points_to_the_new_one(run):
     shown = mark(run, save("a.csv", HEADER, ANN)).marks.papers[0].check("2")
     mark(run, save("a.csv", HEADER, [*ANN[:3], "No idea."]))
-    change_marks(run, [Change("00417", "2", points=4, check=shown)])
+    change_marks(run, [MarkChange("00417", "2", points=4, check=shown)])
     assert scores(mark(run)) == {"00417": None}
     edit(BY_HAND, "00417", "2", check="")
     assert (scores(mark(run)), said(mark(run), "by-hand")) == ({"00417": 10}, [])
@@ -417,7 +420,7 @@ def test_a_kept_score_gives_way_to_an_answer_that_is_typed_later(run):
 
 def test_an_old_plain_points_file_undoes_nothing_under_another_name(run):
     mark(run, save("a.csv", HEADER, ANN), points=save("p.csv", "id,part,points", [417, 2, 3]))
-    change_marks(run, [Change("417", "2", points=1)])
+    change_marks(run, [MarkChange("417", "2", points=1)])
     assert scores(mark(run, points="p.csv", marker="Sam")) == {"00417": 7}
 
 

@@ -15,7 +15,7 @@ from PIL import Image
 
 import quizgen
 from quizgen.grading.parts import named_parts
-from quizgen.markbook.book import Change, MarkBook
+from quizgen.markbook.book import MarkBook, MarkChange
 from quizgen.markbook.files import File
 from quizgen.sheet.store import read_run, run_folder
 from tests.grading.classes import sheet
@@ -194,7 +194,7 @@ class Term:
         if papers:
             paper, points = self.chance.choice(papers), next(self.serial) % 400 / 100
             if self.chance.random() < 0.5:
-                change_marks(exam.folder, [Change(paper.student, "2", points)])
+                change_marks(exam.folder, [MarkChange(paper.student, "2", points)])
             else:
                 file = save("points.csv", "id,part,points", [paper.student, "2", points])
                 rows = table(by_hand := exam.folder / "marks/by-hand.csv")
@@ -217,7 +217,7 @@ class Term:
             for id, sat in list(book.submissions.papers.items())[:1]:
                 (paper,) = [p for p in exam.papers[id] if p.code == sat.version.code]
                 if (text := sat.text("2")) not in (None, "-"):
-                    book.change([Change(id, "2", points := next(self.serial) % 400 / 100)])
+                    book.change([MarkChange(id, "2", points := next(self.serial) % 400 / 100)])
                     exam.log.append(Done("points", paper, (text, points), away=True))
 
     def merge(self, exam):

@@ -11,7 +11,7 @@ from quizgen.problem.draw import DrawKey, draw
 from quizgen.sheet.store import write_run
 from tests.grading.classes import KEY, small_run
 from tests.markbook.teacher import (
-    Change,
+    MarkChange,
     change_marks,
     current_marks,
     read_book,
@@ -95,10 +95,10 @@ def test_a_mistake_is_accepted_in_every_version_and_a_number_in_one(run):
 
 
 def test_an_accepted_answer_beats_earlier_points_and_can_be_overruled_later(run):
-    change_marks(run, [Change("417", "1a", points=1), Change("522", "1a", points=3)])
+    change_marks(run, [MarkChange("417", "1a", points=1), MarkChange("522", "1a", points=3)])
     marks = regrade(run, "1a", accept="no-doubling").marks
     assert [paper.parts["1a"].score for paper in marks.papers] == [4, 4, 3]
-    change_marks(run, [Change("418", "1a", points=0)])
+    change_marks(run, [MarkChange("418", "1a", points=0)])
     assert scores(current_marks(run))["00418"] == 2
     assert "the answer you accepted gives 4" in said(current_marks(run), "disagreement")[0]
 

@@ -4,7 +4,6 @@ import csv
 from pathlib import Path
 
 from quizgen.cli import main
-from quizgen.markbook.book import Change as Change
 from quizgen.markbook.book import MarkBook
 from tests.grading.classes import sheet
 

@@ -7,7 +7,7 @@ import pytest
 
 from quizgen import history, mark, regrade
 from quizgen.errors import QuizgenError
-from quizgen.markbook.book import Change, MarkBook
+from quizgen.markbook.book import MarkBook, MarkChange
 from quizgen.markbook.files import BOOK
 from quizgen.sheet.store import write_run
 from tests.grading.classes import CODES, KEY, small_run
@@ -28,7 +28,7 @@ def run(tmp_path, monkeypatch):
 
 
 def give(run, id, points, marker=None):
-    change_marks(run, [Change(id, "2", points)], marker)
+    change_marks(run, [MarkChange(id, "2", points)], marker)
 
 
 def test_an_older_book_is_refused_until_the_newer_one_is_merged(run):
@@ -162,7 +162,7 @@ def test_an_excused_student_is_neither_graded_nor_missing(run):
 def test_answers_typed_after_a_0_and_a_make_up_are_marked_by_the_make_up_s_key(run):
     mark(run, remove="a.csv", blank=ANN_ID)
     move_ann_to_a_make_up(run)
-    change_marks(run, [Change(ANN_ID, "1b", answer=KEY["B"][1])])
+    change_marks(run, [MarkChange(ANN_ID, "1b", answer=KEY["B"][1])])
     (paper,) = mark(run).marks.papers
     assert (paper.version.label, paper.parts["1b"].verdict) == ("C", "right")
 

@@ -12,7 +12,7 @@ from quizgen.markbook.book import MarkBook
 from quizgen.markbook.files import BOOK
 from quizgen.scanning.review.comments import read_comments
 from quizgen.scanning.review.scans import Scans
-from tests.markbook.teacher import Change, change_marks, current_marks, scores, table
+from tests.markbook.teacher import MarkChange, change_marks, current_marks, scores, table
 
 STORED = Path(__file__).parents[1] / "fixtures" / "marked-2"
 
@@ -50,7 +50,7 @@ def test_it_marks_the_same_before_and_after_further_pages_are_scanned(run):
 
 
 def test_a_copy_of_format_1_merges_with_its_upgraded_twin(run, tmp_path):
-    change_marks(run, [Change("cy", "2b", points=0)])
+    change_marks(run, [MarkChange("cy", "2b", points=0)])
     assert "holds nothing" in mark(run, merge=[STORED / "run"]).warnings[0]
     assert scores(current_marks(run)) == {"ann": 3.5, "cy": 3.5, "di": 0}
     assert len(Scans(run).pile().pages) == 2

@@ -9,7 +9,7 @@ import pypdfium2
 import pytest
 
 from quizgen.errors import QuizgenError
-from quizgen.export.writer import Writer
+from quizgen.export.writer import HtmlWriter
 from quizgen.render import WRITERS
 from quizgen.render.html.target import HtmlTarget
 from quizgen.render.page.handout import handout
@@ -39,7 +39,7 @@ def word_text():
 
 
 def exported():
-    writer = Writer("files/", {})
+    writer = HtmlWriter("files/", {})
     [picture] = writer.pictures_in(html := writer.blocks(LABEL_IT, {})).values()
     return str(html) + picture.decode()
 

@@ -21,7 +21,7 @@ from quizgen.scanning.review.scans import Scans
 from quizgen.sheet.layout import code_rect
 from scripts.simulated_pen import Pen
 from scripts.simulated_scanner import DEVICES, as_pdf, scanned
-from tests.markbook.teacher import Change, change_marks, current_marks, read_book
+from tests.markbook.teacher import MarkChange, change_marks, current_marks, read_book
 from tests.scanning.classroom import SCALE, Sitting, make_exam
 
 
@@ -132,7 +132,7 @@ def test_a_second_scan_that_differs_waits_but_never_undoes_a_correction(run, tmp
     entries = [(each.entry.text, each.entry.doubt) for each in scans.entries()]
     assert entries == [("3/7", None), ("-3", None), ("12", None), ("0.25", "differs")]
 
-    change_marks(run, [Change("ann", "1a", answer="3/7 -3 13")])
+    change_marks(run, [MarkChange("ann", "1a", answer="3/7 -3 13")])
     scans.correct({scans.entries()[0].id: None})
     assert parts_of(run, "ann")["1a"].score == 2
 

@@ -11,7 +11,7 @@ from PIL import Image
 from quizgen import make, makeup, mark, scan
 from quizgen.cli import main
 from quizgen.errors import QuizgenError
-from quizgen.markbook.book import Change, MarkBook
+from quizgen.markbook.book import MarkBook, MarkChange
 from quizgen.scanning.review.placing import Placement, UnconfirmedError
 from quizgen.scanning.review.scans import Scans
 from scripts.simulated_pen import Pen
@@ -85,7 +85,7 @@ def placing(run, confirmed=False):
 def test_a_total_is_not_complete_while_a_page_beside_the_paper_is_unplaced(pile):
     run, _, back, _, _, bobs = pile
     placing(run).place(bobs, "bob ray", 2)
-    give(run, Change("ann", "2b", 1), Change("bob", "2b", 1))
+    give(run, MarkChange("ann", "2b", 1), MarkChange("bob", "2b", 1))
     assert (scores(run, "ann"), complete(run)) == ([3, 0, 1, 1], ["bob"])
     assert any("Ann Lee" in each.text for each in mark(run).marks.notices)
     placing(run).ignore(back)
@@ -96,7 +96,7 @@ def test_a_total_is_not_complete_while_a_page_beside_the_paper_is_unplaced(pile)
 
 def test_a_page_under_the_wrong_student_is_asked_about_and_can_be_undone(pile):
     run, anns, _, _, _, bobs = pile
-    give(run, Change("ann", "2b", 1))
+    give(run, MarkChange("ann", "2b", 1))
     with pytest.raises(UnconfirmedError, match=r"next to the pages of Bob.*already has a page 2"):
         placing(run).place(bobs, "ann", 2)
     with pytest.raises(UnconfirmedError, match="next to the pages of Bob"):
@@ -122,10 +122,10 @@ def test_a_page_that_does_not_fit_is_refused_even_when_confirmed(pile):
 
 def test_answers_with_points_wait_again_for_an_extra_sheet(pile):
     run, _, back, *_ = pile
-    give(run, Change("ann", "1b", 0.5), Change("ann", "2b", 1))
+    give(run, MarkChange("ann", "1b", 0.5), MarkChange("ann", "2b", 1))
     placing(run).attach(back, "ann")
     assert scores(run, "ann") == [3, None, 1, None]
-    give(run, Change("ann", "1b", 1), Change("ann", "2b", 0.5))
+    give(run, MarkChange("ann", "1b", 1), MarkChange("ann", "2b", 0.5))
     assert scores(run, "ann") == [3, 1, 1, 0.5]
     placing(run).attach(back, "ann", "1a")  # it may correct what the boxes say
     assert scores(run, "ann") == [None, 0.5, 1, 1]

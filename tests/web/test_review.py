@@ -17,7 +17,7 @@ from quizgen.jobs.scan import scan
 from quizgen.markbook.files import BOOK
 from quizgen.scanning.review.placing import Placement
 from quizgen.scanning.review.scans import Scans
-from tests.markbook.teacher import Change, change_marks, current_marks
+from tests.markbook.teacher import MarkChange, change_marks, current_marks
 from tests.scanning.classroom import QUESTIONS, Sitting
 from tests.web.controls import press
 from tests.web.teacher import Teacher, serving, until
@@ -177,7 +177,7 @@ def test_a_marker_sees_no_name_in_the_text_the_addresses_or_the_pictures(teacher
 def test_points_for_an_answer_that_has_changed_meanwhile_are_refused(teacher, run):
     data = data_in(teacher.get(f"{HERE}/review/part?part=2a").text)
     (bobs,) = data["answers"]  # Ann's is right
-    change_marks(run, [Change("70452", "2a", answer="3/7 -3 13")])
+    change_marks(run, [MarkChange("70452", "2a", answer="3/7 -3 13")])
     edit = {"alias": bobs["alias"], "check": bobs["check"], "points": "3"}
     refusal = teacher.post(f"{HERE}/review/part", {"about": data["about"], "edits": [edit]})
     assert "changed elsewhere" in refusal.json["warning"]
@@ -319,7 +319,7 @@ def test_an_assistants_work_survives_a_reload_and_comes_back_as_points(page, tea
         (2.5, '=Très "court", hélas', "Tam"),
         (4, "Says that none is below 0.\nSays that they add up.", "Tam"),
     ]
-    change_marks(run, [Change(id, "1a", 1) for id in IDS])
+    change_marks(run, [MarkChange(id, "1a", 1) for id in IDS])
     marked = mark(run, points=points)  # the same file again undoes nothing
     assert [paper.parts["1a"].score for paper in marked.marks.papers] == [1, 1]
 

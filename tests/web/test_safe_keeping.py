@@ -5,7 +5,7 @@ import shutil
 from playwright.sync_api import expect
 
 from quizgen import mark
-from quizgen.markbook.book import Change
+from quizgen.markbook.book import MarkChange
 from quizgen.markbook.files import BOOK
 from quizgen.sheet.store import write_run
 from tests.grading.classes import small_run
@@ -30,8 +30,8 @@ def test_the_page_undoes_excuses_merges_and_chooses_a_paper(page, tmp_path):
     write_run(small_run(), run)
     mark(run, save(tmp_path / "a.csv", HEADER, ANN, JOSE))
     laptop = shutil.copytree(run, tmp_path / "laptop")
-    change_marks(laptop, [Change("417", "2", 1)], "Sam")
-    change_marks(run, [Change("417", "2", 3)], "Lee")
+    change_marks(laptop, [MarkChange("417", "2", 1)], "Sam")
+    change_marks(run, [MarkChange("417", "2", 3)], "Lee")
     mark(run)
     page.on("dialog", lambda dialog: dialog.accept())
     with serving(run.parent, "--no-browser") as (_, url):

@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from quizgen.answers.arithmetic import UnreadableError
-from quizgen.answers.kinds.base import Kind
+from quizgen.answers.kinds.base import AnswerKind
 from quizgen.answers.kinds.choice import Choice
 from quizgen.answers.kinds.expression import TypedExpression
 from quizgen.answers.kinds.mask import Mask
@@ -11,19 +11,19 @@ from quizgen.answers.kinds.matching import Matching
 from quizgen.answers.kinds.matrix import Matrix
 from quizgen.answers.kinds.number import OneNumber
 from quizgen.answers.kinds.order import Order
-from quizgen.answers.kinds.shape import Shape
+from quizgen.answers.kinds.shape import TensorShape
 from quizgen.answers.kinds.written import WrittenAnswer
-from quizgen.answers.reading import Blank, Reading, Unreadable, normalise
+from quizgen.answers.reading import BlankAnswer, Reading, Unreadable, normalise
 from quizgen.problem.model import Part, Problem, Wrong
 
 
-def kind_of(part: Part) -> Kind:
+def kind_of(part: Part) -> AnswerKind:
     """The table of kinds. It is a `match`, so that mypy names a kind that is missing from it."""
     match part.kind:
         case "number":
             return OneNumber()
         case "matrix":
-            return {"plain": Matrix, "mask": Mask, "shape": Shape}[part.form]()
+            return {"plain": Matrix, "mask": Mask, "shape": TensorShape}[part.form]()
         case "choice":
             return Choice()
         case "open":
@@ -37,13 +37,13 @@ def kind_of(part: Part) -> Kind:
     assert_never(part.kind)
 
 
-def read_answer(typed: str, part: Part) -> Blank | Unreadable | Reading:
+def read_answer(typed: str, part: Part) -> BlankAnswer | Unreadable | Reading:
     kind = kind_of(part)
     if reading := kind.read_quickly(typed, part):
         return reading
     try:
         text = normalise(typed)
-        return kind.read(text, part) if text else Blank()
+        return kind.read(text, part) if text else BlankAnswer()
     except UnreadableError as error:
         return Unreadable(str(error))
 

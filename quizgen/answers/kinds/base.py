@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from quizgen.answers.credit import Earned
 from quizgen.answers.reading import Reading
-from quizgen.answers.reworking import Carried
+from quizgen.answers.reworking import CarriedForward
 from quizgen.formula.working import Change, Working
 from quizgen.problem.model import Part, Problem
 
@@ -21,7 +21,7 @@ class Samples:
     unreadable: tuple[str, ...] = ()
 
 
-class Kind(ABC):
+class AnswerKind(ABC):
     """A kind needs the first four methods. Without the rest, it takes no part in follow-through."""
 
     by_hand = False  # whether only a person can mark it
@@ -87,11 +87,11 @@ class Kind(ABC):
 
     # As the later answer.
 
-    def following(self, carried: Carried) -> str:
+    def following(self, carried: CarriedForward) -> str:
         """The printed answer that follows from the earlier ones, or "" if none does."""
         return ""
 
-    def going_on(self, reading: Reading, carried: Carried, to_beat: float) -> Earned:
+    def going_on(self, reading: Reading, carried: CarriedForward, to_beat: float) -> Earned:
         printed = self.following(carried)
         return self.credit(reading, printed, carried.part) if printed else Earned(0)
 

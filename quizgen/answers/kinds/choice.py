@@ -4,9 +4,9 @@ import re
 
 from quizgen.answers.arithmetic import UnreadableError
 from quizgen.answers.credit import Earned, beyond_guessing
-from quizgen.answers.kinds.base import Kind, Samples
+from quizgen.answers.kinds.base import AnswerKind, Samples
 from quizgen.answers.reading import Reading, normalise
-from quizgen.answers.reworking import Carried
+from quizgen.answers.reworking import CarriedForward
 from quizgen.problem import answers
 from quizgen.problem.model import Part
 
@@ -14,7 +14,7 @@ MARKDOWN = re.compile(r"`|(?<!\S)\*+(?=\w)|(?<=\w)\*+(?![\w(])")  # code and emp
 NUMBER = re.compile(r"-?[0-9./]+")
 
 
-class Choice(Kind):
+class Choice(AnswerKind):
     def read_quickly(self, typed: str, part: Part) -> Reading | None:
         return Reading(letters=(typed,)) if any(typed == o.letter for o in part.options) else None
 
@@ -55,7 +55,7 @@ class Choice(Kind):
             unreadable=("no idea?", "1 2 3 4?"),
         )
 
-    def following(self, carried: Carried) -> str:
+    def following(self, carried: CarriedForward) -> str:
         spec, options = carried.question.parts[carried.index], carried.part.options
         right = answers.answer_of(spec, carried.question, carried.working)
         letters = [o.letter for o in options if o.place is not None and right[o.place]]

@@ -21,9 +21,9 @@ from quizgen.answers.arithmetic import (
 )
 from quizgen.answers.compare import NOISE_AT_ZERO, RELATIVE_NOISE, fraction_of
 from quizgen.answers.credit import Earned
-from quizgen.answers.kinds.base import Kind, Samples
+from quizgen.answers.kinds.base import AnswerKind, Samples
 from quizgen.answers.reading import MAX_CELL_LENGTH, Expression, Reading, bare, unit_of
-from quizgen.answers.reworking import Carried
+from quizgen.answers.reworking import CarriedForward
 from quizgen.answers.tokenizer import spellings, tokens_of
 from quizgen.formula.limits import if_workable
 from quizgen.formula.working import Change, Working
@@ -36,7 +36,7 @@ FLOAT_NOISE = Fraction(1, 10**13)  # of sums and products that were worked out i
 Values = Sequence[Fraction | None]
 
 
-class TypedExpression(Kind):
+class TypedExpression(AnswerKind):
     def read(self, text: str, part: Part) -> Reading:
         names = tuple(spellings(part.variables).items())
 
@@ -56,18 +56,18 @@ class TypedExpression(Kind):
         return reading
 
     def credit(self, reading: Reading, printed: str, part: Part) -> Earned:
-        theirs = _of(reading)
+        theirs = _expression_in(reading)
         try:
             if _differs_at_first_point(theirs, printed, part.variables):
                 return Earned(0)
-            key = _stored(printed, part.variables)
+            key = _key_expression(printed, part.variables)
         except UnreadableError:  # a mistake's answer may be too large to work out
             return Earned(0)
         noise = 0 if key.exact and theirs.exact else RELATIVE_NOISE
         return Earned(float(_agree(theirs.values, key.values, noise)))
 
     def printed(self, reading: Reading) -> str:
-        return _of(reading).text
+        return _expression_in(reading).text
 
     def samples(self, part: Part) -> Samples:
         key, name = part.printed, part.variables[0].name
@@ -81,27 +81,36 @@ class TypedExpression(Kind):
         return bool(later.variables)
 
     def allows_follow_through(self, reading: Reading, part: Part, chosen: bool) -> bool:
-        return chosen or not (_of(reading).bare or self.matches(reading, part.printed, part))
+        return chosen or not (
+            _expression_in(reading).bare or self.matches(reading, part.printed, part)
+        )
 
     def is_guessable(self, reading: Reading, part: Part, problem: Problem) -> bool:
-        return _of(reading).bare
+        return _expression_in(reading).bare
 
     def is_slip(self, reading: Reading, part: Part, working: Working, needs: Iterable[str]) -> bool:
         """Whether it is within a factor of 4 of the key at every point."""
-        pairs = zip(_of(reading).values, _stored(part.printed, part.variables).values, strict=True)
+        pairs = zip(
+            _expression_in(reading).values,
+            _key_expression(part.printed, part.variables).values,
+            strict=True,
+        )
         return all(1 / 4 <= abs(x / key) <= 4 for x, key in pairs if x is not None and key)
 
-    def going_on(self, reading: Reading, carried: Carried, to_beat: float) -> Earned:
-        theirs = _of(reading)
+    def going_on(self, reading: Reading, carried: CarriedForward, to_beat: float) -> Earned:
+        theirs = _expression_in(reading)
         values = [_recomputed(carried, at) for at in range(len(theirs.values))]
         noise = FLOAT_NOISE if theirs.exact else RELATIVE_NOISE
         return Earned(float(any(values) and _agree(theirs.values, values, noise)))
 
     def repeats(self, reading: Reading, earlier: Reading) -> bool:
-        return earlier.expression is not None and earlier.expression.values == _of(reading).values
+        return (
+            earlier.expression is not None
+            and earlier.expression.values == _expression_in(reading).values
+        )
 
 
-def _of(reading: Reading) -> Expression:
+def _expression_in(reading: Reading) -> Expression:
     assert reading.expression is not None
     return reading.expression
 
@@ -134,7 +143,7 @@ def _differs_at_first_point(
     return False
 
 
-def _stored(printed: str, variables: tuple[Variable, ...]) -> Expression:
+def _key_expression(printed: str, variables: tuple[Variable, ...]) -> Expression:
     return _worked_out(_key_tokens(printed, variables), variables)
 
 
@@ -165,7 +174,7 @@ def _agree(theirs: Values, key: Values, noise: Fraction | int) -> bool:
     )
 
 
-def _recomputed(carried: Carried, at: int) -> Fraction | None:
+def _recomputed(carried: CarriedForward, at: int) -> Fraction | None:
     """The part's step at one point, going on from the earlier answers."""
     point = {variable.name: Fraction(variable.values[at]) for variable in carried.part.variables}
     for index, reading in carried.earlier.items():

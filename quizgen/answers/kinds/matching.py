@@ -6,14 +6,14 @@ from operator import eq
 
 from quizgen.answers.arithmetic import UnreadableError
 from quizgen.answers.credit import Earned
-from quizgen.answers.kinds.base import Kind, Samples
+from quizgen.answers.kinds.base import AnswerKind, Samples
 from quizgen.answers.reading import Reading, normalise
 from quizgen.problem.model import Part
 
 EMPTY = "?"  # a box without a letter
 
 
-class Matching(Kind):
+class Matching(AnswerKind):
     def read(self, text: str, part: Part) -> Reading:
         """From "B A C", "b, a, c", "BAC", "B → A → C" or "1-B 2-A 3-C"."""
         known = [option.letter for option in part.options]

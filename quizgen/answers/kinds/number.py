@@ -8,13 +8,15 @@ from itertools import chain
 
 import numpy as np
 
-from quizgen.answers import compare, slips
+from quizgen.answers import compare
 from quizgen.answers.arithmetic import UnreadableError
 from quizgen.answers.credit import GAP, Earned, credit_cells, floats_of, is_trivial
-from quizgen.answers.kinds.base import Kind, Samples
+from quizgen.answers.kinds.base import AnswerKind, Samples
 from quizgen.answers.numerals import COMMON, common_number, in_lower_case, read_number
 from quizgen.answers.reading import MAX_CELL_LENGTH, Number, Reading, bare, unit_of
-from quizgen.answers.reworking import Carried, became_trivial, numbers_going_on
+from quizgen.answers.reworking import CarriedForward, became_trivial, numbers_going_on
+from quizgen.formula.arithmetic import Floats
+from quizgen.formula.limits import if_workable
 from quizgen.formula.working import Change, Working
 from quizgen.problem import answers
 from quizgen.problem.model import Part, Problem
@@ -30,9 +32,12 @@ LONG_DIGITS = 12  # a spreadsheet shows only the first digits of so long a numbe
 LONG = re.compile(rf"-?[0-9]{{{LONG_DIGITS},}}")
 SHOWN = re.compile(r"-?[0-9]([.,][0-9]+)?E\+(1[1-9]|[2-9][0-9])", re.IGNORECASE)
 DIGITS_KEPT = (6, 15)  # from what it shows, and in what it holds
+NEAR = 0.2  # of the key's largest entry
+NEAR_A_WHOLE_NUMBER = 2
+MAX_SIGNS = 100  # how many entries are tried with the wrong sign
 
 
-class OneNumber(Kind):
+class OneNumber(AnswerKind):
     """Its rules for credit and follow-through hold for any number of cells."""
 
     def read_quickly(self, typed: str, part: Part) -> Reading | None:
@@ -103,19 +108,19 @@ class OneNumber(Kind):
 
     def is_guessable(self, reading: Reading, part: Part, problem: Problem) -> bool:
         value = floats_of(reading)
-        return is_trivial(value) or slips.is_a_given(value, problem)
+        return is_trivial(value) or _is_a_given(value, problem)
 
     def is_slip(self, reading: Reading, part: Part, working: Working, needs: Iterable[str]) -> bool:
-        return slips.is_one_slip_away(floats_of(reading), part, working, needs)
+        return _is_one_slip_away(floats_of(reading), part, working, needs)
 
-    def following(self, carried: Carried) -> str:
+    def following(self, carried: CarriedForward) -> str:
         spec, part = carried.question.parts[carried.index], carried.part
         value = answers.answer_of(spec, carried.question, carried.working)
         if value.shape != np.shape(part.answer) or np.isnan(value).any():
             return ""
         return answers.printed_floats(spec, value, not part.tolerance)
 
-    def going_on(self, reading: Reading, carried: Carried, to_beat: float) -> Earned:
+    def going_on(self, reading: Reading, carried: CarriedForward, to_beat: float) -> Earned:
         return numbers_going_on(reading, carried, to_beat)
 
     def repeats(self, reading: Reading, earlier: Reading) -> bool:
@@ -125,10 +130,39 @@ class OneNumber(Kind):
 
     def needs_no_work(self, reading: Reading, part: Part, problem: Problem) -> bool:
         value = floats_of(reading)
-        return became_trivial(value, part) or (value.size > 1 and slips.is_a_given(value, problem))
+        return became_trivial(value, part) or (value.size > 1 and _is_a_given(value, problem))
 
 
 def _printed(number: Number) -> str:
     if isinstance(number.value, float) or number.places is None:
         return str(number.value)
     return answers.decimal_text(int(number.value * 10**number.places), number.places)
+
+
+def _is_a_given(value: Floats, problem: Problem) -> bool:
+    givens = (np.array(given) for given in problem.given.values())
+    return any(x.dtype.kind in "if" and np.array_equal(x.flat, value.flat) for x in givens)
+
+
+def _is_one_slip_away(value: Floats, part: Part, working: Working, needs: Iterable[str]) -> bool:
+    """Whether it is near the key, in any order, or is what one wrong sign on the way gives."""
+    key = working[part.step].astype(float)
+    margin = NEAR * np.abs(key[np.isfinite(key)]).max(initial=0)
+    if key.size == 1 and not part.tolerance and float(key.flat[0]).is_integer():
+        margin = max(margin, NEAR_A_WHOLE_NUMBER)
+    if _within(np.sort(value, axis=None), np.sort(key, axis=None), margin):
+        return True
+    names = [name for name in (part.step, *sorted(needs)) if working[name].dtype == float]
+    places = [(name, cell) for name in names for cell in range(working[name].size)]
+    for name, cell in places[:MAX_SIGNS]:
+        flipped = working[name].copy()
+        flipped.flat[cell] *= -1
+        with if_workable():
+            slipped = working.replace({name: flipped})[part.step]
+            if _within(value, slipped, 2 * part.tolerance or 0.005):
+                return True
+    return False
+
+
+def _within(value: Floats, other: Floats, margin: float) -> bool:
+    return value.size == other.size and np.allclose(value.ravel(), other.ravel(), 0, margin)

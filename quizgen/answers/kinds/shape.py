@@ -8,7 +8,7 @@ from quizgen.answers.kinds.matrix import Matrix
 from quizgen.problem.model import Part
 
 
-class Shape(Matrix):
+class TensorShape(Matrix):
     def spaced(self, text: str) -> str:
         return re.sub(r"[x*·,]|by", " ", text)
 

@@ -2,14 +2,14 @@
 
 from quizgen.answers.arithmetic import UnreadableError
 from quizgen.answers.credit import Earned
-from quizgen.answers.kinds.base import Kind, Samples
+from quizgen.answers.kinds.base import AnswerKind, Samples
 from quizgen.answers.reading import Reading
 from quizgen.problem.model import Part
 
 OPEN = "It is an open question."
 
 
-class WrittenAnswer(Kind):
+class WrittenAnswer(AnswerKind):
     by_hand = True
 
     def read(self, text: str, part: Part) -> Reading:

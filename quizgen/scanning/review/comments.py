@@ -11,8 +11,8 @@ from quizgen.answers.kinds import kind_of
 from quizgen.bank.notes import Frozen
 from quizgen.formula.sampler import key_of
 from quizgen.grading.marks import Mark, tidy
-from quizgen.grading.rulings import PartOfPaper, places
-from quizgen.markbook.book import Change, MarkBook
+from quizgen.grading.parts import PartOfPaper, parts_of_paper
+from quizgen.markbook.book import MarkBook, MarkChange
 from quizgen.problem.model import Part
 from quizgen.render.text import plain
 
@@ -74,7 +74,7 @@ def save_comments(
         return False
     seen = dict.fromkeys(edited, known)
     for id, paper in book.submissions.papers.items():
-        for place in (each for each in places(paper.version) if comments_key(each) == key):
+        for place in (each for each in parts_of_paper(paper.version) if comments_key(each) == key):
             before = {each.id: each for each in [*guide_comments(place.part), *stored]}
             seen.setdefault((id, place.name), list(before.values()))
     _update_answers(book, seen)
@@ -89,7 +89,7 @@ def adopt_reused_comments(book: MarkBook) -> int:
     seen, is_outdated = {}, False
     for id, paper in book.submissions.papers.items():
         entries = book.submissions.points.get(id, {})
-        for place in places(paper.version) if entries else ():
+        for place in parts_of_paper(paper.version) if entries else ():
             notes = entries[place.name][-1].notes if place.name in entries else None
             if lines := _REUSED_LINE.findall(json.loads(notes or "{}").get(REUSED, "")):
                 then = [_adopt(book, place, text, float(points)) for text, points in lines]
@@ -119,9 +119,9 @@ def _versions(book: MarkBook, key: str) -> list[Comment]:
 
 def _update_answers(book: MarkBook, seen: Mapping[tuple[str, str], Sequence[Comment]]) -> int:
     """Update answers whose markers had `seen` other versions of the comments, and count them."""
-    changes: list[Change] = []
+    changes: list[MarkChange] = []
     for paper in book.marks().papers:
-        for place in places(paper.version):
+        for place in parts_of_paper(paper.version):
             mark, then = paper.parts[place.name], seen.get((paper.student.id, place.name))
             if then and mark.comment:
                 edited = {each.id: each for each in _versions(book, comments_key(place))}
@@ -133,7 +133,7 @@ def _update_answers(book: MarkBook, seen: Mapping[tuple[str, str], Sequence[Comm
 
 def _update(
     student: str, place: PartOfPaper, mark: Mark, then: Sequence[Comment], now: Sequence[Comment]
-) -> Iterator[Change]:
+) -> Iterator[MarkChange]:
     """The change that makes each comment of `then` its twin in `now`. Typed points stay."""
     lines = mark.comment.splitlines()
     twins = {old: new for old, new in zip(then, now, strict=True) if old.text in lines}
@@ -143,7 +143,7 @@ def _update(
     if given == _tally(place.part, mark, twins):
         points = _tally(place.part, mark, (new for new in twins.values() if new.text))
     if points != given or any(old != new for old, new in texts.items()):
-        yield Change(student, place.name, "" if points is None else points, comment=comment)
+        yield MarkChange(student, place.name, "" if points is None else points, comment=comment)
 
 
 def _tally(part: Part, mark: Mark, used: Iterable[Comment]) -> float | None:

@@ -22,10 +22,10 @@ from quizgen.templating import render, stylesheets
 _STYLES = "maths-screen.css", "../web/base.css", "../web/review.css"
 _SCRIPTS = "review-comments.js", "review-marking.js", "review-offline.js"
 
-Source = Callable[[str, str], str]  # the address of a page's picture, or of one part of it
+PictureAddress = Callable[[str, str], str]  # the address of a page's picture, or of one part of it
 
 
-def marking_data(scans: Scans, part: ScannedPart, source: Source) -> dict[str, Any]:
+def marking_data(scans: Scans, part: ScannedPart, source: PictureAddress) -> dict[str, Any]:
     """The data for review-marking.js. It holds no name, and no student's id."""
     medium = HtmlTarget(on_paper=False, pictures=scans.printed.run.sheet.pictures)
     keys: dict[Markup, int] = {}

@@ -8,8 +8,8 @@ from quizgen.bank.notes import Frozen
 from quizgen.errors import QuizgenError
 from quizgen.formula.sampler import key_of
 from quizgen.grading.marks import ClassMarks, Mark, MarkedPaper
-from quizgen.grading.rulings import PartOfPaper, places
-from quizgen.markbook.book import Change, MarkBook
+from quizgen.grading.parts import PartOfPaper, parts_of_paper
+from quizgen.markbook.book import MarkBook, MarkChange
 from quizgen.scanning.answers import GAP, REVIEW, by_part
 from quizgen.scanning.collation import Paper, PaperEntry
 from quizgen.scanning.review.boxes import correct_each, is_doubtful
@@ -92,7 +92,7 @@ class ScannedPart:
         return comments_key(self.place)
 
 
-class Edit(Frozen):
+class MarkerEdit(Frozen):
     """What a marker changed beside one answer. None leaves a thing as it is."""
 
     alias: str
@@ -101,11 +101,11 @@ class Edit(Frozen):
     comment: str | None = None
 
 
-class Edits(Frozen):
+class MarkerEdits(Frozen):
     """All that a marker changed in one part since their page last saved."""
 
     about: str  # the key of the part's comments
-    edits: tuple[Edit, ...] = ()
+    edits: tuple[MarkerEdit, ...] = ()
     comments: tuple[Comment, ...] = ()  # that they made or edited
     known: tuple[Comment, ...] = ()  # all that their page shows
     refresh: bool = False  # their page wants the comments and answers as they stand
@@ -122,7 +122,7 @@ def scanned_parts(scans: Scans, marks: ClassMarks) -> dict[str, ScannedPart]:
             or scans.printed.version(paper.layout).code != marked.version.code
         ):
             continue
-        entries, every = by_part(paper), list(places(marked.version))
+        entries, every = by_part(paper), list(parts_of_paper(marked.version))
         unsure = {p.number for p in every if any(map(is_doubtful, entries.get(p.name, ())))}
         for place in every:
             id = f"{place.problem.question} {place.repeat + 1}{place.part.label}"
@@ -150,7 +150,7 @@ def comments_for(scans: Scans, part: ScannedPart) -> list[Comment]:
         return read_comments(book, part.about, guide_comments(first, in_use) if same else ())
 
 
-def enter_edits(scans: Scans, marking: Edits) -> tuple[bool, bool]:
+def enter_edits(scans: Scans, marking: MarkerEdits) -> tuple[bool, bool]:
     """Store a marker's changes, and carry edited comments to every answer that has them.
 
     Returns whether every edit was for the answer as it stands, and whether the marker's comments
@@ -167,7 +167,7 @@ def enter_edits(scans: Scans, marking: Edits) -> tuple[bool, bool]:
         for edit in marking.edits:
             id, name = by_alias.get(edit.alias, ("", ""))
             if id and papers[id].check(name) == edit.check.partition("-")[0]:
-                changes.append(Change(id, name, edit.points, comment=edit.comment))
+                changes.append(MarkChange(id, name, edit.points, comment=edit.comment))
         book.change(changes)
         edited = [(change.id, change.part) for change in changes]
         is_behind = save_comments(book, marking.about, marking.comments, marking.known, edited)
