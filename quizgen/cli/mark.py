@@ -19,6 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_run(parser)
     add("responses", nargs="*", type=Path, metavar="FILE", help="CSV, .xlsx, a folder or a zip")
     add("--add", action="store_true", help="these stand beside the earlier files, and correct none")
+    add("--force", action="store_true", help="enter a file though almost nothing in it fits")
     add("--remove", action="append", default=[], metavar="FILE", help="drop a file's answers")
     add("--points", action="append", type=Path, metavar="FILE", help="a marker's points")
     add("--marker", metavar="NAME", help="who these are from (default: your login)")
@@ -41,6 +42,7 @@ def run(args: Namespace) -> int:
             args.run,
             args.responses,
             add=args.add,
+            force=args.force,
             remove=args.remove,
             points=args.points,
             marker=args.marker,

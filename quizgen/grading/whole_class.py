@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from quizgen.answers.kinds import kind_of
 from quizgen.errors import Message, some_of
-from quizgen.grading.entries import Entries, PointsEntry, Ruling
+from quizgen.grading.entries import AnswerEntry, Entries, PointsEntry, Ruling
 from quizgen.grading.marks import (
     ClassMarks,
     Mark,
@@ -33,6 +33,7 @@ from quizgen.sheet.run import Run
 from quizgen.tables.autocorrect import is_error
 
 NEW_PAGES = "Its pages have changed since it got points. Give the points again."
+SAMPLE = 10  # if so many papers fit the run, the rest of their file need not be tried
 
 
 def mark_class(run: Run, entries: Entries) -> ClassMarks:
@@ -62,6 +63,20 @@ def mark_class(run: Run, entries: Entries) -> ClassMarks:
     )
     cured = tuple(cure.as_data() for cure in remedial_results(papers))
     return ClassMarks(tuple(papers), missing, tuple(notices), unused, rulings, cured, excused)
+
+
+def poor_fit_of(
+    run: Run, answers: Sequence[AnswerEntry], rulings: Sequence[Ruling]
+) -> list[Notice]:
+    """Return a notice if hardly any of one file's answers fit the run, before they are entered."""
+    marker, ids = PaperMarker(run, rulings), list(dict.fromkeys(a.student for a in answers))
+
+    def judge(students: set[str]) -> list[Notice]:
+        own = tuple(a._replace(points=None) for a in answers if a.student in students and a.text)
+        papers = Submissions(run, Entries(answers=own)).papers.values()
+        return poor_fit([marker.mark(paper, {}) for paper in papers])
+
+    return judge(set(ids[:SAMPLE])) and judge(set(ids))
 
 
 class PaperMarker:

@@ -15,7 +15,7 @@ from quizgen.grading.notices import Notice
 from quizgen.jobs.history import list_steps
 from quizgen.markbook.book import MarkBook, is_writable
 from quizgen.markbook.files import BY_HAND, RESPONSES, STAMP, File, by_hand_in
-from quizgen.online.hand_ins import add_hand_ins, hand_ins_in
+from quizgen.online.hand_ins import add_hand_ins, hand_ins_in, split_off_rivals
 from quizgen.reports.grade_files import import_notes
 from quizgen.reports.marks_folder import write_marks
 from quizgen.scanning.review.comments import adopt_reused_comments
@@ -43,6 +43,7 @@ def mark(
     responses: Files = None,
     *,
     add: bool = False,
+    force: bool = False,
     remove: Sequence[str | Path | int] = (),
     points: Files = None,
     marker: str | None = None,
@@ -61,7 +62,8 @@ def mark(
 
     `responses` correct the earlier ones or, with `add`, stand beside them. Neither takes away an
     answer that it does not hold; `remove` names files whose answers should go. A folder or a zip
-    among them holds the files that students handed in. `points` are
+    among them holds the files that students handed in. A file in which almost nothing fits the run
+    is refused, unless `force` is set. `points` are
     markers' files. `blank` and `excuse` list students' ids, and `paper` gives the version that
     counts for each id. `merge` lists other books of this run, and `undo` is a change's number in
     the run's history. All are entered under the name `marker`.
@@ -84,8 +86,9 @@ def mark(
         undoing = book.last_change() if undo == "last" else undo
         removed = [book.find_file(name) for name in _listed(remove)]
         had = set(book.submissions.papers) if removed and given else set()
-        book.add_responses(answers, separate=add, remove=removed)
-        for hand_ins in (hand_ins for _, hand_ins in given if hand_ins):
+        rivals, tables = split_off_rivals(book.run, answers)
+        book.add_responses(tables, separate=add, remove=removed, force=force)
+        for hand_ins in filter(None, (rivals, *(hand_ins for _, hand_ins in given))):
             add_hand_ins(book, hand_ins)
         if lost := had and had - book.submissions.papers.keys():
             book.warnings.append(

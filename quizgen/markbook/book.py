@@ -23,7 +23,7 @@ from quizgen.grading.marks import ClassMarks, called
 from quizgen.grading.parts import named_parts, part_named
 from quizgen.grading.rulings import find_version
 from quizgen.grading.submissions import Submissions
-from quizgen.grading.whole_class import mark_class
+from quizgen.grading.whole_class import mark_class, poor_fit_of
 from quizgen.markbook import merging
 from quizgen.markbook.by_hand import MAX_TEXT, PointsRow, read_rows
 from quizgen.markbook.database import Database, RecordTable, connect
@@ -184,11 +184,17 @@ class MarkBook:
             self._forget()
 
     def add_responses(
-        self, files: Sequence[File], *, separate: bool = False, remove: Sequence[EntrySource] = ()
+        self,
+        files: Sequence[File],
+        *,
+        separate: bool = False,
+        remove: Sequence[EntrySource] = (),
+        force: bool = False,
     ) -> None:
         """Enter files of answers, in place of those in `remove`.
 
-        Unless they are `separate`, they correct the earlier files that were not.
+        Unless they are `separate`, they correct the earlier files that were not. A file that seems
+        to be another run's is refused, unless `force` is set.
         """
         removed = tuple(source.number for source in remove)
         plain = [] if separate else [each for each in self.entries.files if each.kind != "added"]
@@ -199,9 +205,16 @@ class MarkBook:
             source = file.source("added" if separate else "file", self.marker)
             source, removed = source._replace(targets=removed), ()
             source, answers = read_answers(self.run, file, source, self.entries, earlier)
-            source, answers = as_correction(self.run, source, answers, self.entries, earlier)
-            if not is_entered(source, answers, self.entries):
-                self.add(source, answers)
+            source, merged = as_correction(self.run, source, answers, self.entries, earlier)
+            if is_entered(source, merged, self.entries):
+                continue
+            if not force and (poor := poor_fit_of(self.run, answers, self.entries.rulings)):
+                raise QuizgenError(
+                    f"{source.name} was not entered. {poor[0].text}",
+                    code="poor-fit",
+                    hint="If it is the right file, add --force.",
+                )
+            self.add(source, merged)
 
     def has_answers_of(self, file: File) -> bool:
         """Whether every answer in a responses file has been entered at some time."""

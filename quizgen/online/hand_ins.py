@@ -5,6 +5,7 @@ import os
 import re
 import zlib
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -62,6 +63,21 @@ def hand_ins_in(given: str | Path | File) -> HandIns | None:
         raise QuizgenError(f"{error.filename} cannot be read: {error.strerror}.") from None
 
 
+def split_off_rivals(run: Run, files: Sequence[File]) -> tuple[HandIns | None, list[File]]:
+    """Return those of `files` that are several hand-ins of one student, and the other files."""
+    if len(files) < 2:
+        return None, list(files)
+    reader, by_student = _Reader(run), dict[str, list[File]]()
+    for file in (file for file in files if len(file.data) <= MAX_FILE_BYTES):
+        with suppress(QuizgenError):  # then it is no hand-in
+            answers = reader.read(file)
+            if all(answer.points is None for answer in answers):  # else it is the teacher's own
+                by_student.setdefault(answers[0].student, []).append(file)
+    rivals = tuple(file for own in by_student.values() if len(own) > 1 for file in own)
+    name = some_of([Path(file.called).name for file in rivals], 2)
+    return HandIns(name, rivals) if rivals else None, [f for f in files if f not in rivals]
+
+
 def add_hand_ins(book: MarkBook, hand_ins: HandIns) -> None:
     """Enter each student's file, and warn of every file that cannot be used.
 
@@ -70,7 +86,7 @@ def add_hand_ins(book: MarkBook, hand_ins: HandIns) -> None:
     reader, by_student = _Reader(book.run), dict[str, list[tuple[str, list[AnswerEntry]]]]()
     for file in hand_ins.files:
         try:
-            answers = reader.read(file)
+            answers = [a._replace(points=None) for a in reader.read(file) if a.text]
             by_student.setdefault(answers[0].student, []).append((file.called, answers))
         except QuizgenError as error:
             book.warnings.append(Message(f"Not used: {error.what}", code="hand-in-unused"))
@@ -140,12 +156,16 @@ class _Reader:
         )
         own = self._run.model_copy(update={"versions": (version,), "students": students})
         source, answers = read_answers(own, file, file.source("added", ""), Entries(), ())
-        answers = [answer._replace(points=None) for answer in answers if answer.text]
+        answers = [answer for answer in answers if answer.is_filled]
         strange = any(notice.code.startswith("matched/") for notice in source.notices)
         if self._run.students and (strange or any(answer.name for answer in answers)):
             raise QuizgenError(f"{name} has an id that was not given the paper {version.code}.")
         repeats = any(notice.code == "repeated/rows" for notice in source.notices)
-        if repeats or len({answer.student for answer in answers}) != 1:
+        if (
+            repeats
+            or len({answer.student for answer in answers}) != 1
+            or not any(a.text for a in answers)
+        ):
             raise QuizgenError(f"{name} does not hold one row of answers, for one student.")
         if owner := named.get(answers[0].student):
             self._check_sender(name, owner)

@@ -86,7 +86,15 @@ def mark_responses(name: str) -> Json:
     file, replaces = uploaded(), request.args.getlist("replaces", type=int)
     add = request.args.get("add", "false").lower() not in ("false", "0", "no")
     responses = File(file.name, file.data)
-    return _marking_job(name, "marking", "Marking", responses=responses, add=add, remove=replaces)
+    return _marking_job(
+        name,
+        "marking",
+        "Marking",
+        responses=responses,
+        add=add,
+        remove=replaces,
+        force="force" in request.args,
+    )
 
 
 @routes.post("/responses/remove")

@@ -12,6 +12,7 @@ _ID = re.compile(r'(?<![^\s(])[\w-]+/[\w-]+(?![\w/"-]|\.\w)')  # not in quotes o
 HINTS = {
     "no-answers": "Scan the papers, or upload a file of responses.",
     "no-marks": "Mark it first.",
+    "poor-fit": 'If it is the right file, upload it under "Was the right file refused?".',
     "needs-reprint": "Or print the run again, under Print.",
     "not-scannable": "Papers can be scanned if they are PDFs, made for a class list or as spares.",
 }

@@ -70,10 +70,16 @@ def test_a_new_file_takes_away_no_answer_that_it_does_not_hold(run):
     assert "replaced or removed" in history(run, "417").events[0].what
 
 
-def test_a_file_that_was_added_by_mistake_is_noticed_and_can_be_removed(run):
+def test_a_file_that_was_added_by_mistake_is_refused_and_if_forced_can_be_removed(run):
     mark(run, save("a.csv", HEADER, ANN, JOSE, KIM))
     save("other.csv", "id,1a,1b", [417, "1 9; 9 1", "7"], [522, "3 9; 9 3", "5"])
-    assert said(mark(run, "other.csv", add=True), "fit")[0].startswith("other.csv: Almost nothing")
+    before = read_book(run)
+    with pytest.raises(QuizgenError, match=r"not entered\. Almost nothing fits") as refusal:
+        mark(run, "other.csv", add=True)
+    assert (refusal.value.code, read_book(run)) == ("poor-fit", before)
+    forced = mark(run, "other.csv", add=True, force=True)
+    assert said(forced, "fit")[0].startswith("other.csv: Almost nothing")
+    assert scores(mark(run, "other.csv", add=True)) == scores(forced)  # it is not asked twice
     result = mark(run, remove=["other.csv"])
     assert (scores(result)["00522"], result.marks.notices) == (6, ())
     with pytest.raises(QuizgenError, match="No responses count"):

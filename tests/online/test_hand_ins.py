@@ -82,6 +82,19 @@ def test_two_different_files_wait_until_the_teacher_chooses(run, tmp_path):
     assert scores(mark(run, given)) == {ANN: 1, BOB: 4, ZOE: 3}
 
 
+def test_two_different_files_wait_also_if_they_are_named_one_by_one(run):
+    texts = {"a.csv": answers_file(run, ANN, 1), "a (1).csv": answers_file(run, ANN, 4)}
+    texts |= {"b.csv": answers_file(run, BOB), "b (1).csv": answers_file(run, BOB)}
+    texts |= {"z.csv": answers_file(run, ZOE, 3)}
+    files = [File(name, text.encode()) for name, text in texts.items()]
+    marked = mark(run, files)
+    assert scores(marked) == {ANN: None, BOB: 4, ZOE: 3}
+    assert marked.marks.papers[0].waiting == ["1a"]
+    assert "a.csv and a (1).csv" in marked.warnings[0]
+    assert scores(mark(run, files[0]))[ANN] == 1
+    assert scores(mark(run, files)) == {ANN: 1, BOB: 4, ZOE: 3}
+
+
 def test_a_later_zip_with_another_file_waits_too(run, tmp_path):
     mark(run, zipped(tmp_path / "all.zip", {"a.csv": answers_file(run, ANN, 4)}))
     blank = answers_file(run, ANN).rpartition(",")[0] + ",-\n"
