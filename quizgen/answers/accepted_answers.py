@@ -35,7 +35,7 @@ class Accepted(Frozen):
 
 
 def accept(problem: Problem, part: Part, text: str) -> Accepted:
-    """From a listed mistake's id, or an answer as it would be typed for this version."""
+    """Read what a teacher accepts: a listed mistake's id, or an answer to this version."""
     kind, mistakes = kind_of(part), sorted({wrong.mistake for wrong in part.wrong})
     if kind.by_hand:
         raise QuizgenError("An open question has no key to add to. Give the points by hand.")

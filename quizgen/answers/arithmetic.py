@@ -55,7 +55,7 @@ def decimal(text: str) -> Fraction:
 
 
 def other_readings(text: str) -> list[tuple[str, str]]:
-    """What else the text may mean than it usually does, each with what to say if it does."""
+    """Return the less usual ways to read the text, each with the message that asks which."""
     root = re.sub(rf"sqrt ?({_OPERAND}) ?/ ?({_OPERAND})", r"sqrt(\1/\2)", text)
     constant = re.sub(r"(?<=[0-9])e(?=[-+][0-9])", "*e^1", text)
     found = (root, ARGUMENT_UNCLEAR), (constant, E_UNCLEAR)
@@ -68,7 +68,7 @@ def evaluate(text: str) -> Fraction:
 
 
 def parse(tokens: list[str], variables: Collection[str], complaint: str) -> Tree:
-    """`complaint` is the message for tokens that make no expression."""
+    """Return the tokens' tree. `complaint` is the message if they make no expression."""
     parser = _Parser(list(tokens), {*CONSTANTS, *variables}, complaint)
     tree = parser.sum()
     if parser.peek():
@@ -120,7 +120,7 @@ def _divide(top: Fraction, bottom: Fraction) -> Fraction:
 
 
 def _whole_power(base: Fraction, exponent: Fraction) -> Fraction | None:
-    """None if the exponent is no whole number, or the result would have too many digits."""
+    """Return the exact power, or None if the exponent is not whole or the result too long."""
     if base == 0 and exponent < 0:
         raise UnreadableError(NO_VALUE)
     bits = max(abs(base.numerator), base.denominator, 2).bit_length() - 1

@@ -1,7 +1,7 @@
 """Whether numbers match a printed answer. Its twin is templates/practice/compare.js."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import chain, islice, repeat
@@ -24,6 +24,20 @@ def _near(printed: str) -> float:
     return Number(fraction_of(printed)).near if "/" in printed else float(printed)
 
 
+def is_rounded(part: Part) -> bool:
+    return part.decimals is not None or part.digits is not None
+
+
+def rounded(value: Fraction, places: int) -> Fraction:
+    """Return `value` to that many decimals. Halves go away from zero."""
+    size = Fraction(math.floor(abs(value) * 10**places + HALF), 10**places)
+    return size if value > 0 else -size
+
+
+def has_shape_of(rows: Sequence[Sequence[object]], printed: str) -> bool:
+    return list(map(len, rows)) == list(map(len, cells(printed)))
+
+
 def cell_matches(number: Number, printed: str, part: Part, tolerance: float) -> bool:
     """Whether a number is right for one cell of a printed answer."""
     if printed.endswith("inf") or isinstance(number.value, float):
@@ -37,28 +51,26 @@ def cell_matches(number: Number, printed: str, part: Part, tolerance: float) -> 
         return True
     key = fraction_of(printed)
     gap = abs(number.value - key)
-    if part.decimals is not None or part.digits is not None:
+    if is_rounded(part):
         return gap <= fraction_of(repr(tolerance))
     if gap < HALF and gap <= (abs(key) * RELATIVE_NOISE or NOISE_AT_ZERO):
         return True
     if number.places is None or number.value == 0:
         return False
-    scale = 10 ** max(number.places, 2)  # people and spreadsheets write 0.30 as 0.3
-    rounded = Fraction(math.floor(abs(key) * scale + HALF), scale)
-    return number.value == (rounded if key > 0 else -rounded)
+    # People and spreadsheets write 0.30 as 0.3.
+    return number.value == rounded(key, max(number.places, 2))
 
 
 def matching_cells(reading: Reading, printed: str, part: Part) -> Cells:
-    """Which cells match `part.printed` or a `Wrong.printed`. None do if it has another shape."""
-    if list(map(len, cells(printed))) != list(map(len, reading.cells)):
+    """Return which cells match a printed answer. If the shapes differ, no cell does."""
+    if not has_shape_of(reading.cells, printed):
         return [[False] * len(row) for row in reading.cells]
     found = _each_cell(reading, printed, part)
     return [list(islice(found, len(row))) for row in reading.cells]
 
 
 def all_match(reading: Reading, printed: str, part: Part) -> bool:
-    same_shape = list(map(len, cells(printed))) == list(map(len, reading.cells))
-    return same_shape and all(_each_cell(reading, printed, part))
+    return has_shape_of(reading.cells, printed) and all(_each_cell(reading, printed, part))
 
 
 def _each_cell(reading: Reading, printed: str, part: Part) -> Iterator[bool]:

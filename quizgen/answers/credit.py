@@ -28,7 +28,7 @@ def floats_of(reading: Reading) -> Floats:
 
 
 def is_trivial(x: Floats) -> bool:
-    """A lone 0 or 1, or a matrix that is constant or holds only 0s, 1s and minus infinity."""
+    """Whether it holds only 0s, 1s and minus infinity, or is a constant matrix."""
     values = set(x.flat)
     return values.issubset(GUESSABLE) or (x.size > 1 and len(values) == 1)
 
@@ -55,7 +55,7 @@ def credit_cells(reading: Reading, printed: str, part: Part) -> Earned:
 
 
 def beyond_guessing(right: list[bool], key: Sequence[Hashable]) -> float:
-    """With two values, the share of the 1s that were found less the share of the 0s missed."""
+    """Return the share earned beyond a guess: for a mask, the 1s found less the 0s missed."""
     groups: dict[Hashable, list[bool]] = {}
     for ok, value in zip(right, key, strict=True):
         groups.setdefault(value, []).append(ok)

@@ -14,6 +14,7 @@ from quizgen.answers.arithmetic import (
     evaluate,
     other_readings,
 )
+from quizgen.answers.compare import is_rounded
 from quizgen.answers.reading import AND_A, MAX_CELL_LENGTH, TOO_LONG, Number
 from quizgen.answers.splitting import unwrap
 from quizgen.problem.answers import numbers_in
@@ -96,19 +97,18 @@ def _worked_out(text: str, part: Part) -> Number:
 
 @lru_cache(maxsize=32_768)
 def common_number(text: str) -> Number:
-    """From text that matches COMMON."""
+    """Read text that matches COMMON."""
     if text.endswith("inf"):
         return Number(float(text))
     return Number(Fraction(text), None if "/" in text else len(text.partition(".")[2]))
 
 
 def _wants_whole(part: Part) -> bool:
-    exact = part.decimals is None and part.digits is None
-    return part.decimals == 0 or (exact and not re.search(r"[./]", part.printed))
+    return part.decimals == 0 or not (is_rounded(part) or re.search(r"[./]", part.printed))
 
 
 def _without_raised_dots(text: str, part: Part) -> str:
-    """1·5 is one and a half in Britain, and five elsewhere. Nobody multiplies by 0 or by 05."""
+    """Make each raised dot a point or a product. 1·5 is 1.5 in Britain, and 5 elsewhere."""
     if "·" not in text:
         return text
     text = re.sub(r"(?<![0-9.,])0·", "0.", re.sub(r"·(?=0[0-9]|0$)", ".", text))
@@ -138,7 +138,7 @@ def _separators(digits: str, part: Part) -> str:
 
 
 def _one_separator(digits: str, part: Part) -> str:
-    """1,050 and 1.050 are each a thousand and fifty somewhere, and just over one elsewhere.
+    """Read 1,050 or 1.050, which is 1050 in some countries and just over 1 in others.
 
     The size of the key tells which is meant, or else it is unreadable.
     """

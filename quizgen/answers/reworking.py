@@ -11,7 +11,7 @@ import numpy as np
 from quizgen.answers.credit import Earned, credit_cells, floats_of, is_trivial
 from quizgen.answers.reading import Reading
 from quizgen.bank.files import parse_question
-from quizgen.bank.question import Question
+from quizgen.bank.question import PartSpec, Question
 from quizgen.bank.source import Source
 from quizgen.formula.arithmetic import Floats
 from quizgen.formula.limits import if_workable
@@ -23,6 +23,8 @@ from quizgen.problem.tolerance import WIDEST, tolerances
 
 @dataclass(frozen=True)
 class CarriedForward:
+    """A part of a problem, with some of the student's earlier answers in place of the key's."""
+
     question: Question
     problem: Problem
     index: int  # of the part that is being marked
@@ -34,6 +36,16 @@ class CarriedForward:
     @property
     def part(self) -> Part:
         return self.problem.parts[self.index]
+
+    @property
+    def spec(self) -> PartSpec:
+        return self.question.parts[self.index]
+
+    def numbers(self) -> Floats | None:
+        """Return the part's value, or None if the earlier answers leave it without one."""
+        value = answers.answer_of(self.spec, self.question, self.working)
+        fits = value.shape == np.shape(self.part.answer) and not np.isnan(value).any()
+        return value if fits else None
 
 
 @lru_cache(maxsize=512)
@@ -53,9 +65,8 @@ def became_trivial(written: Floats, part: Part) -> bool:
 
 def numbers_going_on(reading: Reading, carried: CarriedForward, to_beat: float) -> Earned:
     """What a numeric answer earns if its key is the recomputed value."""
-    spec, part = carried.question.parts[carried.index], carried.part
-    value = answers.answer_of(spec, carried.question, carried.working)
-    if value.shape != np.shape(part.answer) or np.isnan(value).any():
+    spec, part, value = carried.spec, carried.part, carried.numbers()
+    if value is None:
         return Earned(0)
     written = answers.as_asked(spec, value)
     if became_trivial(written, part) and not carried.chosen:
@@ -84,7 +95,7 @@ def numbers_going_on(reading: Reading, carried: CarriedForward, to_beat: float) 
 
 
 def _tolerance(carried: CarriedForward) -> float:
-    """As the key's is derived, for the question in which the earlier answers are givens."""
+    """Derive a tolerance as for the key, but with the earlier answers taken as givens."""
     question = carried.question
     given = {carried.problem.parts[i].step for i in carried.earlier}
     steps = {name: step for name, step in question.steps.items() if name not in given}

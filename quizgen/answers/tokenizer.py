@@ -40,7 +40,7 @@ def typed_names(variables: Sequence[Variable]) -> list[str]:
 def tokens_of(
     text: str, names: Mapping[str, str], limit: int | None = MAX_CELL_LENGTH
 ) -> list[str]:
-    """Numbers, signs, functions and variables. `names` is from `spellings`."""
+    """Cut text into numbers, signs, functions and variables. `names` is from `spellings`."""
     if limit and len(text) > limit:
         raise UnreadableError(TOO_LONG)
     if re.search(r"(?<![0-9])[1-9][0-9]{0,2},[0-9]{3}(?![0-9])", text):
@@ -64,7 +64,7 @@ def tokens_of(
 
 
 def _ends_in_open_power(tokens: list[str], names: Mapping[str, str]) -> bool:
-    """n^2d is n²·d to everyone, but 2^2n and 2^nd may have either exponent."""
+    """Whether a next factor may belong to the exponent: it may in 2^2n, but not in n^2d."""
     base, sign, exponent = ["", "", "", *(token for token in tokens if token != "-")][-3:]
     if sign != "^" or exponent in ("(", *FUNCTIONS) or tokens[-1] == "-":
         return False
@@ -72,7 +72,7 @@ def _ends_in_open_power(tokens: list[str], names: Mapping[str, str]) -> bool:
 
 
 def _cut(word: str, names: Mapping[str, str], after: str) -> list[str]:
-    """A run of letters as a product. `after` is the sign that follows it."""
+    """Cut a run of letters into the factors of a product. `after` is the sign that follows it."""
     ways = _ways(word, names)
     if not ways or after == "(":
         ways = _ways(word, KNOWN | ({"e": "e"} if after == "^" else {}) | dict(names))

@@ -121,7 +121,7 @@ class TermGrade:
 
 
 def rounded(percent: float | None) -> float | None:
-    """To `PLACES` decimals, with halves going up whatever the binary noise."""
+    """Round to `PLACES` decimals, with halves going up whatever the binary noise."""
     return None if percent is None else tidy(percent + 1e-9, PLACES)
 
 

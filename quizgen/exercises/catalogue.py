@@ -38,7 +38,7 @@ class Exercise:
     title: str = ""  # empty if it goes under the heading before it
 
     def cases(self) -> list[Case]:
-        """The same calls every time: the ordinary ones from small to large, and then the laws."""
+        """Return the calls, alike every time: ordinary ones from small to large, then the laws."""
         cases = []
         for seed, given in enumerate(self.inputs):
             arguments = {name: self._draw(name, given, seed) for name in self.arguments}

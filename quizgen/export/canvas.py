@@ -31,7 +31,7 @@ PoolGroups = tuple[Pool, list[ItemGroup]]
 
 
 def write(run: Run, progress: Progress | None = None) -> tuple[bytes, list[str]]:
-    """The file, and what it could not hold."""
+    """Return the file, and what it could not hold."""
     sheet, all_pools = run.sheet, pools(run)
     writer, losses = HtmlWriter(PICTURES, sheet.pictures), Losses()
     builder = ItemBuilder(sheet.mistakes, writer, losses)
@@ -73,14 +73,14 @@ def write(run: Run, progress: Progress | None = None) -> tuple[bytes, list[str]]
 
 
 def is_export(path: Path) -> bool:
-    """A zip ends with its comment."""
+    """Whether quizgen wrote this file, going by the comment at the zip's end."""
     with path.open("rb") as file:
         file.seek(max(0, path.stat().st_size - len(SIGNATURE)))
         return file.read() == SIGNATURE
 
 
 def _fixed(questions: Sequence[PoolGroups], version: int) -> list[PoolGroups]:
-    """Only the items of one version."""
+    """Return the questions with only the items of one version."""
     return [
         (pool, [replace(group, items=[group.items[pool.drawn[version]]]) for group in groups])
         for pool, groups in questions
@@ -120,7 +120,7 @@ def _with_headings(
 
 
 def _zipped(files: dict[str, bytes]) -> bytes:
-    """With no date and no trace of the system, so that the bytes depend on the files alone."""
+    """Return a zip with no date and no trace of the system, so that it is reproducible."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         archive.comment = SIGNATURE

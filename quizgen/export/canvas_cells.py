@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import chain
 
+from quizgen.answers.compare import is_rounded, rounded
 from quizgen.export import numbers
 from quizgen.export.numbers import NumberBox, Span
 from quizgen.problem.model import Part
@@ -17,7 +18,7 @@ _GUESSABLE = (0, 1)
 
 
 def suits_blanks(versions: Sequence[Part]) -> bool:
-    whole = not any(numbers.is_rounded(part) or numbers.has_fractions(part) for part in versions)
+    whole = not any(is_rounded(part) or numbers.has_fractions(part) for part in versions)
     return whole and any(" " in part.printed or "inf" in part.printed for part in versions)
 
 
@@ -34,7 +35,7 @@ def chosen_cells(versions: Sequence[Part], most: int) -> list[list[NumberBox]]:
 
 def factor(cell: NumberBox, part: Part) -> int:
     """What a student multiplies by, so that Canvas's rounding loses no digit that was asked for."""
-    if not numbers.is_rounded(part):
+    if not is_rounded(part):
         return 1
     ends = numbers.accepted(cell)[0]
     return int(10 ** max(0, max(map(numbers.places_in, ends)) - PLACES))
@@ -43,11 +44,11 @@ def factor(cell: NumberBox, part: Part) -> int:
 def ranges(cell: NumberBox, part: Part) -> list[Span]:
     """What is right, once Canvas has rounded it."""
     spans = numbers.accepted(cell)
-    if numbers.is_rounded(part):
+    if is_rounded(part):
         times = factor(cell, part)
         return [Span(low * times, high * times) for low, high in spans]
     # The browser rounds the float nearest to what was typed, which decides where a half goes.
-    values = {numbers.rounded(Fraction(float(value)), PLACES) for value in chain(*spans)}
+    values = {rounded(Fraction(float(value)), PLACES) for value in chain(*spans)}
     return [Span(value, value) for value in sorted(values)]
 
 
@@ -73,7 +74,7 @@ def _ranked(part: Part, most: int) -> tuple[list[NumberBox], int]:
 
 
 def _can_be_typed(cell: NumberBox, part: Part) -> bool:
-    """Not an infinity, nor a fraction so small that it could be rounded to 0."""
+    """Whether it is neither infinite nor a fraction so small that Canvas rounds it to 0."""
     if cell.infinite:
         return False
-    return numbers.is_rounded(part) or not 0 < abs(Fraction(cell.key)) < Fraction(1, 10**PLACES)
+    return is_rounded(part) or not 0 < abs(Fraction(cell.key)) < Fraction(1, 10**PLACES)

@@ -67,7 +67,9 @@ def drop_down_fields(part: Part, weight: int, writer: HtmlWriter) -> list[Markup
     shown = drop_downs(part)
     texts = [_escaped(writer.text(choice)) for choice in shown.choices]
     return [
-        _field(weight, "MC", [(100 * (at == right), text, "") for at, text in enumerate(texts)])
+        _field(
+            weight, "MC", [(100 if at == right else 0, text, "") for at, text in enumerate(texts)]
+        )
         for right in shown.right
     ]
 
@@ -96,7 +98,7 @@ def _alternatives(
 
 
 def _within(span: Span) -> str:
-    """Moodle widens a tolerance by a few floats itself, so its ends are included."""
+    """Return "value:tolerance". Moodle widens it by a few floats, so the ends are included."""
     low, high = span
     return f"{numbers.decimal((low + high) / 2)}:{numbers.decimal((high - low) / 2)}"
 
@@ -123,7 +125,7 @@ def _escaped(html: str) -> str:
 
 @lru_cache(maxsize=256)
 def _weights(parts: tuple[tuple[float, int], ...]) -> tuple[int, ...]:
-    """The smallest that are in proportion, or else the nearest that Moodle has room for."""
+    """Return the smallest weights in proportion, or the nearest that Moodle has room for."""
     shares = [points / fields for points, fields in parts]
     room = MAX_MARK - sum(fields for _, fields in parts)
     most = room / sum(points for points, _ in parts)

@@ -37,10 +37,10 @@ class Losses:
             self.add(f"The time allowed, {sheet.minutes:g} minutes, is for you to set.")
 
     def lines(self) -> list[str]:
-        return [f"{loss}{_listed(list(where))}" for loss, where in self._where.items()]
-
-
-def _listed(names: list[str]) -> str:
-    if not names:
-        return ""
-    return f" (Question{'s' if len(names) > 1 else ''} {some_of(names)}.)"
+        """Return a sentence for each loss, with the questions that it touches."""
+        return [
+            f"{loss} (Question{'s' if len(where) > 1 else ''} {some_of(list(where))}.)"
+            if where
+            else loss
+            for loss, where in self._where.items()
+        ]

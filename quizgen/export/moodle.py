@@ -29,7 +29,7 @@ MOST_DIGITS = 14  # that PHP keeps of a number
 
 
 def write(run: Run, progress: Progress | None = None) -> tuple[bytes, list[str]]:
-    """The file, and what it could not hold."""
+    """Return the file, and what it could not hold."""
     sheet, all_pools = run.sheet, pools(run)
     writer, losses = HtmlWriter("@@PLUGINFILE@@/", sheet.pictures), Losses()
     losses.add(
@@ -134,7 +134,7 @@ def _question(pool: Pool, index: int, sheet: Sheet, writer: HtmlWriter) -> dict[
 def _options(
     part: Part, problem: Problem, ordered: bool, writer: HtmlWriter
 ) -> list[dict[str, Any]]:
-    """As in `mark`, the right ticks share the points, and the wrong ticks together cancel them."""
+    """Return the options. Right ticks share the points, and all the wrong ones cancel them."""
     right = part.printed.split()
     wrong = len(part.options) - len(right)
     cost = -100 / wrong if part.many and wrong else 0
@@ -149,7 +149,7 @@ def _options(
 
 
 def _pairs(part: Part, problem: Problem, writer: HtmlWriter) -> list[tuple[str, str]]:
-    """A choice that goes with nothing is paired with an empty prompt."""
+    """Return each prompt with its choice, and an empty prompt for each choice left over."""
     shown = drop_downs(part)
     prompts = [writer.inline(prompt, problem.figures) for prompt in part.prompts]
     pairs = [(prompt, shown.choices[at]) for prompt, at in zip(prompts, shown.right, strict=True)]
@@ -166,7 +166,7 @@ def _descriptions(sheet: Sheet, writer: HtmlWriter) -> list[tuple[str, Markup]]:
 
 
 def _name(text: str) -> str:
-    """Moodle reads a name as HTML of up to 255 characters, and a slash starts a subcategory."""
+    """Return a name for Moodle: short HTML without a slash, which would start a subcategory."""
     text = " ".join(text.replace("/", "\N{DIVISION SLASH}").split())[:200]
     while len(Markup.escape(text)) > 200:
         text = text[:-1]
@@ -188,10 +188,8 @@ def _note_losses(pool: Pool, losses: Losses) -> None:
         if type_ != "cloze":
             continue
         counts = map(cloze.field_count, problem.parts)
-        if (
-            sum(n * w for n, w in zip(counts, cloze.weights(problem), strict=True))
-            != problem.points
-        ):
+        mark = sum(n * weight for n, weight in zip(counts, cloze.weights(problem), strict=True))
+        if mark != problem.points:
             losses.add(
                 "Cloze weights are whole numbers, so a question's default mark may be a multiple "
                 "of its points. Its parts keep their shares.",

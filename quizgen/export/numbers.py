@@ -1,6 +1,5 @@
 """The rules of answers/compare.py as intervals and spellings, which a course system can store."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
@@ -9,7 +8,7 @@ from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
-from quizgen.answers.compare import HALF, RELATIVE_NOISE
+from quizgen.answers.compare import RELATIVE_NOISE, is_rounded, rounded
 from quizgen.problem import kinds
 from quizgen.problem.kinds.shapes import Boxes
 from quizgen.problem.model import Part, cells
@@ -65,10 +64,6 @@ def is_infinite(printed: str) -> bool:
     return printed.endswith("inf")
 
 
-def is_rounded(part: Part) -> bool:
-    return part.decimals is not None or part.digits is not None
-
-
 def has_fractions(part: Part) -> bool:
     """Whether a numeric part is exact and has more than whole numbers in its key."""
     return "/" in part.printed
@@ -102,12 +97,6 @@ def spellings(key: str) -> list[str]:
     else:
         plain = [key, f"{key}.0", f"{key}.00"]
     return plain + [text.replace("-", "−") for text in plain if "-" in text]
-
-
-def rounded(value: Fraction, places: int) -> Fraction:
-    """Halves go away from zero."""
-    size = Fraction(math.floor(abs(value) * 10**places + HALF), 10**places)
-    return size if value > 0 else -size
 
 
 def places_in(value: Fraction) -> int:

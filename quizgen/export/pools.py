@@ -17,7 +17,7 @@ class Pool:
 
     @property
     def first(self) -> Problem:
-        """All problems of a pool share its title, and its parts' labels and points."""
+        """A problem to stand for all, which share its title and its parts' labels and points."""
         return self.problems[0]
 
     def name(self, part: Part) -> str:
@@ -35,13 +35,9 @@ def _pool(number: int, problems: Sequence[Problem]) -> Pool:
     ordered = frozenset(part.label for part in choices) - shuffled
 
     places: dict[Hashable, int] = {}
-    different: list[Problem] = []
-    drawn = []
-    for problem in problems:
-        drawn.append(places.setdefault(_content(problem), len(places)))
-        if len(places) > len(different):
-            different.append(problem)
-    return Pool(number, tuple(different), tuple(drawn), ordered)
+    drawn = tuple(places.setdefault(_content(problem), len(places)) for problem in problems)
+    different = tuple(problems[drawn.index(place)] for place in range(len(places)))
+    return Pool(number, different, drawn, ordered)
 
 
 def _in_written_order(part: Part) -> bool:
@@ -49,7 +45,7 @@ def _in_written_order(part: Part) -> bool:
 
 
 def _content(problem: Problem) -> Hashable:
-    """The same for two problems that differ only in the order of their options."""
+    """Return a key that is equal for problems that differ only in their options' order."""
     return (
         problem.prompt,
         tuple(figure.model_dump_json() for figure in problem.figures.values()),

@@ -10,6 +10,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from quizgen.answers.compare import is_rounded
 from quizgen.bank.macros import expand_usual
 from quizgen.bank.pictures import Picture
 from quizgen.export import numbers
@@ -55,7 +56,7 @@ class HtmlWriter:
         return _inert(self._target(embed=False).blocks(text, figures))
 
     def inline(self, text: str, figures: Figures, *, embed: bool = False) -> Markup:
-        """With `embed`, a picture is held in its own address, for a place that takes no files."""
+        """Write a line of prose. With `embed`, pictures are data URLs and not files."""
         return _inert(self._target(embed=embed).inline(text, figures))
 
     def maths(self, tex: str, *, display: bool = False) -> Markup:
@@ -64,7 +65,7 @@ class HtmlWriter:
     def option(
         self, part: Part, index: int, problem: Problem, ordered: bool, **how: bool
     ) -> Markup:
-        """Only options that keep their order keep their letters."""
+        """Write an option, with its letter if the options keep their order."""
         option = part.options[index]
         letter = f"{option.letter}. " if ordered else ""
         return letter + self.inline(option.text, problem.figures, **how)
@@ -112,7 +113,7 @@ def xml(template: str, /, **context: Any) -> bytes:
 
 
 def as_bytes(document: str) -> bytes:
-    """Without the characters that XML forbids."""
+    """Encode a document, without the characters that XML forbids."""
     return _NOT_XML.sub("", document).encode("utf-8")
 
 
@@ -129,7 +130,7 @@ def how_to_type(part: Part) -> str:
     room = numbers.boxes(part)
     if room.precision == "bits":
         return "Type 1 or 0 in each box."
-    if numbers.is_rounded(part):
+    if is_rounded(part):
         return f"Answer {_precision(room)}."
     if numbers.has_fractions(part):
         return "Type a fraction as a decimal, rounded to two places or more."
@@ -137,7 +138,7 @@ def how_to_type(part: Part) -> str:
 
 
 def _precision(room: Boxes) -> str:
-    """For a student who has no boxes, too."""
+    """Say how precise to be, in words that also suit an essay, which has no boxes."""
     if room.precision == "bits":
         return "1 or 0 in each cell"
     return answering.precision(room, words("en"))

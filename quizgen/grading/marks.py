@@ -1,6 +1,7 @@
 """What marking gives: a mark for each part of each student's paper."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -8,6 +9,7 @@ from quizgen.answers.compare import Cells
 from quizgen.answers.reading import Reading
 from quizgen.formula.sampler import key_of
 from quizgen.grading.notices import Notice
+from quizgen.grading.parts import PartOfPaper, parts_of_paper
 from quizgen.sheet.run import Student, Version
 
 Verdict = Literal["right", "follow-through", "partial", "wrong", "blank", "unreadable", "by-hand"]
@@ -17,7 +19,7 @@ LEFT_BLANK = ("-", "–", "—")  # typed for an answer that the student left ou
 
 @dataclass(frozen=True)
 class MarkerInput:
-    """What the markers have given for one answer, all told."""
+    """The points, bonus and comment that markers have given for one answer."""
 
     points: float | None = None
     bonus: float = 0  # on top of the part's score
@@ -27,7 +29,7 @@ class MarkerInput:
     seen: int = 0  # how many entries the book has for this student and part
 
     def cells(self) -> dict[str, str]:
-        """As text, by the columns of by-hand.csv."""
+        """Return it as text, by the columns of by-hand.csv."""
         notes: dict[str, str] = json.loads(self.notes or "{}")
         points = "" if self.points is None else str(tidy(self.points, 6))
         bonus = str(tidy(self.bonus, 6)) if self.bonus else ""
@@ -96,8 +98,12 @@ class MarkedPaper:
     def is_complete(self) -> bool:
         return not (self.waiting or self.unplaced)
 
+    def by_part(self) -> Iterator[tuple[PartOfPaper, Mark]]:
+        """Yield each part of the paper with its mark."""
+        return ((place, self.parts[place.name]) for place in parts_of_paper(self.version))
+
     def check(self, part: str) -> str:
-        """What a form keeps beside a part: its answer's fingerprint, and the entries seen."""
+        """Return an answer's fingerprint and its count of entries, for a form to keep."""
         shown = self.typed.get(part, ""), self.writing.get(part, "")
         answer = fingerprint(self.student.id, self.version.code, part, *shown)
         given = self.parts[part].given
@@ -166,5 +172,5 @@ def tidy(points: float, places: int = 4) -> float:
 
 
 def called(student: Student) -> str:
-    """A student, in a message."""
+    """Return how a message names a student: "Ann Lee (00417)"."""
     return student.id if student.name == student.id else f"{student.name} ({student.id})"

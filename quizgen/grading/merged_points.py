@@ -12,7 +12,7 @@ def that_count(entries: Iterable[PointsEntry]) -> list[PointsEntry]:
 
 
 def combined_input(entries: Iterable[PointsEntry], seen: int = 0) -> MarkerInput:
-    """What entries add up to. Later points win, and so does a comment that knew the other."""
+    """Combine entries. Later points win, and a comment replaces those that its marker saw."""
     given = MarkerInput(seen=seen)
     comments: list[PointsEntry] = []
     for entry in entries:
@@ -32,7 +32,7 @@ def combined_input(entries: Iterable[PointsEntry], seen: int = 0) -> MarkerInput
 
 
 def knew(later: PointsEntry, earlier: PointsEntry) -> bool:
-    """Whether the marker had the earlier entry before them."""
+    """Whether the later entry's marker had seen the earlier one."""
     return later.seen is not None and later.seen > earlier.place
 
 

@@ -75,7 +75,7 @@ def _mark_problem(
 
 
 def _read(problem: Problem, part: Part, typed: str | None, doubt: str) -> Mark | Reading:
-    """What is to be compared with the key or, if there is nothing, the mark."""
+    """Return the answer's reading, or its mark if there is nothing to compare with the key."""
     by_hand = kind_of(part).by_hand
     if doubt and not by_hand:
         return Mark("unreadable", None, part.points, typed or "", reason=DOUBTS[doubt], doubt=doubt)
@@ -121,7 +121,7 @@ def _mark(
 
 
 def _part_marks(share: float, points: float) -> float:
-    """To the hundredth, but never rounded up to all the points."""
+    """Return a share of the points to two decimals, never rounded up to all of them."""
     return tidy(max(0, min(share * points, points - 0.01)), 2)
 
 

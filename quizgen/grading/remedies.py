@@ -9,7 +9,7 @@ from quizgen.bank.folders import Bank
 from quizgen.bank.notes import LEVELS
 from quizgen.bank.question import Question
 from quizgen.formula.sampler import key_of
-from quizgen.grading.marks import Mark, MarkedPaper
+from quizgen.grading.marks import MarkedPaper
 from quizgen.problem.draw import DrawKey, draw
 from quizgen.problem.model import Problem
 from quizgen.sheet.run import RemedialLesson, Student, Version
@@ -117,11 +117,8 @@ def remedial_version(
                 problem = draw(question, key, avoid=earlier.variants)
                 shows = mistake not in question.mistake_ids or telling_parts(problem, mistake)
                 known = question.chances and earlier.has_numbers_of(problem)
-                if (
-                    shows
-                    and not known
-                    and not secret.get(question.id, SeenProblems()).tells(problem)
-                ):
+                is_secret = question.id in secret and secret[question.id].tells(problem)
+                if shows and not known and not is_secret:
                     yield problem
 
     for turn in range(PROBLEMS_A_LESSON):
@@ -190,15 +187,12 @@ def remedial_results(papers: Iterable[MarkedPaper]) -> list[RemedialResult]:
 def _outcome(paper: MarkedPaper, lesson: RemedialLesson) -> RemedialOutcome:
     if any(mark.mistake == lesson.mistake for mark in paper.parts.values()):
         return "again"
-    marks = [mark for mark in _telling_marks(paper, lesson) if mark.out_of]
+    marks = [
+        mark
+        for place, mark in paper.by_part()
+        if lesson.start < place.number <= lesson.start + lesson.count
+        and mark.out_of
+        and place.part.label in telling_parts(place.problem, lesson.mistake)
+    ]
     passed = [mark.score is not None and mark.score >= mark.out_of for mark in marks]
     return "cured" if passed and all(passed) else "unclear"
-
-
-def _telling_marks(paper: MarkedPaper, lesson: RemedialLesson) -> Iterator[Mark]:
-    for index in range(lesson.start, lesson.start + lesson.count):
-        problem = paper.version.problems[index]
-        telling = telling_parts(problem, lesson.mistake)
-        for part in problem.parts:
-            if part.label in telling:
-                yield paper.parts[problem.part_name(index + 1, part)]

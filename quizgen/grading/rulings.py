@@ -56,7 +56,7 @@ def apply_rulings(run: Run, version: Version, rulings: Iterable[Ruling]) -> Appl
 
 
 def describe_ruling(run: Run, ruling: Ruling) -> str:
-    """A sentence such as: 1b is dropped."""
+    """Return a sentence such as: 1b is dropped."""
     part = part_called(run, ruling)
     papers = [version for version in run.versions if version.code == ruling.code]
     where = f" of version {papers[0].label}" if papers and len(run.versions) > 1 else ""
@@ -83,7 +83,7 @@ def whole_question(part: str) -> str:
 def make_rulings(
     run: Run, part: str, action: RulingAction, answer: str, version: str | None, why: str
 ) -> list[Ruling]:
-    """One for each part that `part` names: "1a", a whole question "1", or "topic/question:a"."""
+    """Return a ruling for each part named: "1a", a question "1", or "topic/question:a"."""
     paper = find_version(run, version) if version else None
     if paper and action != "accept" and not run.mixed:
         raise QuizgenError("This ruling is for every version.", hint="Leave out --version.")
@@ -167,7 +167,7 @@ def _is_mistake(ruling: Ruling, found: Iterable[PartOfPaper]) -> bool:
 
 
 def _accepted(run: Run, version: Version, place: PartOfPaper, ruling: Ruling) -> Accepted | None:
-    """An option holds in every version, and a typed answer wherever the problem is the same."""
+    """Return what a ruling accepts here: an option always, a value only for the same numbers."""
     if _is_mistake(ruling, [place]):
         return Accepted(mistakes=(ruling.answer,)) if ruling.code in ("", version.code) else None
     meant = (each for each in run.versions if each.code == ruling.code)

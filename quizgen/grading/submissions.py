@@ -32,7 +32,7 @@ class Submission:
     points: dict[str, AnswerEntry] = field(default_factory=dict)  # from columns such as "1a points"
 
     def text(self, part: str) -> str | None:
-        """The answer to mark. Someone who saw the paper and found nothing has left it blank."""
+        """Return the answer to mark. It is a dash if someone saw that its place was empty."""
         if (answer := self.answers.get(part)) is None:
             return None
         seen = answer.source.kind in ("scan", "correction", "blank")
@@ -106,7 +106,7 @@ class Submissions:
         self._drop_empty_columns()
 
     def check(self, id: str, part: str) -> str:
-        """`MarkedPaper.check`, without marking."""
+        """Return what `MarkedPaper.check` would, without marking."""
         answer = self.papers[id].check(part) if id in self.papers else ""
         return f"{answer}-{len(self.points.get(id, {}).get(part, ()))}"
 
@@ -131,7 +131,7 @@ class Submissions:
             else:
                 strange.add(answer.code)
         if strange:
-            self._tell(
+            self._add_notice(
                 f"The mark book has answers for the paper {min(strange)}, which is not in this "
                 "run. They were not marked. Check that run.json and the mark book belong together."
             )
@@ -147,7 +147,7 @@ class Submissions:
         elif dealt and dealt.makeup and not chosen:
             answers = [a for a in answers if a.source.kind != "blank" or a.code == dealt.code]
         if answers or chosen:
-            return self._merged(student, chosen or self._sat(student, answers), answers)
+            return self._merged(student, chosen or self._version_sat(student, answers), answers)
         if dealt and student.id in self.points:
             paper = Submission(student, dealt, self._makeups)
             given = (
@@ -157,7 +157,7 @@ class Submissions:
         return None
 
     def _drop_empty_columns(self) -> None:
-        """A part that a whole class has left empty in the files waits, as if it had no column."""
+        """Drop the empty answers to a part that nobody's file has filled in, so that it waits."""
         papers = self.papers.values()
         if len(papers) >= FEWEST_PAPERS and not self.run.mixed:
             for name, part in named_parts(self.run.versions[0]).items():
@@ -178,7 +178,7 @@ class Submissions:
                 by_part.setdefault(answer.part, []).append(answer)
         for name, rivals in by_part.items():
             if len(rivals) > 1:
-                rivals.sort(key=_strength)
+                rivals.sort(key=_precedence)
             if texts := [answer for answer in rivals if answer.text is not None]:
                 paper.answers[name] = texts[-1]
             points = [answer for answer in rivals if answer.points is not None]
@@ -189,22 +189,19 @@ class Submissions:
                 paper.points[name] = max(points, key=_age)
             if len(rivals) > 1:
                 self.notices += _other_answers(paper, parts[name], texts)
-                if (
-                    combined_input(
-                        paper.fitting(self.points.get(student.id, {}).get(name, ()))
-                    ).points
-                    is None
-                ):
+                by_hand = paper.fitting(self.points.get(student.id, {}).get(name, ()))
+                if combined_input(by_hand).points is None:
                     self.notices += _other_points(paper, points)
         return paper
 
-    def _sat(self, student: Student, answers: list[AnswerEntry]) -> Version:
+    def _version_sat(self, student: Student, answers: list[AnswerEntry]) -> Version:
+        """Return the paper that counts, where the answers may be for several."""
         dealt = self.dealt(student)
         codes = {answer.code for answer in answers}
         if dealt and dealt.makeup:
             if dealt.code in codes:
                 return dealt
-            self._tell(
+            self._add_notice(
                 f"{called(student)} was moved to the make-up paper {dealt.code}, which has no "
                 "answers yet. Until it has, their earlier paper counts."
             )
@@ -213,19 +210,19 @@ class Submissions:
         stated = [a for a in answers if not a.assumed and a.source.kind != "correction"]
         best = max(stated or answers, key=lambda answer: (RANK[answer.source.kind], _age(answer)))
         if other := next((answer for answer in stated if answer.code != best.code), None):
-            self._tell(
+            self._add_notice(
                 f"{called(student)} sat the paper {best.code} according to {origin(best.source)}, "
                 f"but {other.code} according to {origin(other.source)}. Only the answers for "
                 f"{best.code} count."
             )
         return self._by_code[best.code]
 
-    def _tell(self, text: str) -> None:
+    def _add_notice(self, text: str) -> None:
         self.notices.append(Notice("code", text))
 
 
 def origin(source: EntrySource) -> str:
-    """A source, in a message."""
+    """Return how a message names a source."""
     if source.kind == "correction":
         return f"the correction by {source.author}" if source.author else "a correction"
     if source.kind == "scan":
@@ -241,13 +238,13 @@ def _age(answer: AnswerEntry) -> tuple[int, int]:
     return answer.since or answer.source.number, answer.source.number
 
 
-def _strength(answer: AnswerEntry) -> tuple[bool, int, tuple[int, int]]:
+def _precedence(answer: AnswerEntry) -> tuple[bool, int, tuple[int, int]]:
     kind = answer.source.kind
     return _says_something(answer) or kind == "correction", RANK[kind], _age(answer)
 
 
 def _other_answers(paper: Submission, part: Part, texts: list[AnswerEntry]) -> Iterator[Notice]:
-    """Correcting a scan, or an answer that could not be read, is no disagreement."""
+    """Yield a notice if sources disagree. To correct a scan or an unread answer is not to."""
     for other in reversed(texts[:-1]):
         best = texts[-1]
         known = best.source.kind == "correction" and _age(other) <= _age(best)
@@ -281,7 +278,7 @@ def _is_read(answer: AnswerEntry, part: Part) -> bool:
 
 
 def _meaning(text: str, part: Part) -> object:
-    """The same for 0.5 and 1/2."""
+    """Return a value that is equal for equal answers, such as 0.5 and 1/2."""
     kind = kind_of(part)
     reading = None if kind.by_hand else read_answer(text, part)
     if not isinstance(reading, Reading):

@@ -223,7 +223,7 @@ def _from_files(entries: Entries, found: Submissions) -> Iterator[Notice]:
 
 
 def _poor_fits(found: Submissions, papers: Sequence[MarkedPaper]) -> Iterator[Notice]:
-    """Each file is judged by itself, so that a wrong one shows among right ones."""
+    """Yield a notice for each responses file in which almost nothing fits."""
     by_file: dict[str, list[MarkedPaper]] = {}
     for paper, sat in zip(papers, found.papers.values(), strict=True):
         marks: dict[str, dict[str, Mark]] = {}
@@ -240,7 +240,7 @@ def _poor_fits(found: Submissions, papers: Sequence[MarkedPaper]) -> Iterator[No
 def _unanswered(
     entries: Entries, found: Submissions, papers: Sequence[MarkedPaper]
 ) -> Iterator[Notice]:
-    """Parts for which no file has brought anything yet."""
+    """Yield notices of the parts to which no file has brought an answer yet."""
     if not papers or found.run.mixed:
         return
     absent, empty = [], []
@@ -264,7 +264,7 @@ def _unanswered(
 
 
 def _unused(found: Submissions) -> Iterator[UnusedPoints]:
-    """Entries for answers that no longer count, until the one that counts has points."""
+    """Yield what was given for replaced answers, until the answer that counts has points."""
     for id, parts in found.points.items():
         paper = found.papers.get(id)
         for name, history in () if id in found.excused else parts.items():

@@ -25,7 +25,7 @@ MOST_PAPERS = 3
 
 
 def poor_fit(papers: Sequence[MarkedPaper]) -> list[Notice]:
-    """A warning if hardly any answer is right or a known mistake. Give it the automatic marks."""
+    """Return a notice if hardly any automatic mark is right or a known mistake."""
     tried = fitting = 0
     by_chance = 0.0
     for paper in papers:
@@ -49,18 +49,15 @@ def poor_fit(papers: Sequence[MarkedPaper]) -> list[Notice]:
 
 
 def right_elsewhere(run: Run, papers: Sequence[MarkedPaper]) -> Iterator[Notice]:
-    """A notice for each student who has such answers, and no known mistake to explain them."""
+    """Yield a notice for each student with wrong answers that are right on another version."""
     if run.mixed:
         return
     keys = _Keys(run)
     for paper in papers:
         found: dict[int, list[str]] = {}
         for name, mark in paper.parts.items():
-            if (
-                mark.verdict in ("wrong", "partial")
-                and mark.reading
-                and not (mark.mistake or mark.ruling)
-            ):
+            unexplained = mark.verdict in ("wrong", "partial") and not (mark.mistake or mark.ruling)
+            if unexplained and mark.reading:
                 for index in keys.versions_with(name, mark.reading):
                     found.setdefault(index, []).append(name)
         others = {i: names for i, names in found.items() if run.versions[i] is not paper.version}
@@ -77,7 +74,7 @@ def right_elsewhere(run: Run, papers: Sequence[MarkedPaper]) -> Iterator[Notice]
 
 
 def _followed(paper: MarkedPaper, names: list[str]) -> str:
-    """Another paper's answers agree with each other, and so they follow through."""
+    """Return a sentence on the points that follow through from the answers in `names`."""
     marks = {name: m for name, m in paper.parts.items() if m.score and set(m.follows) & set(names)}
     lone = len(names) == 1 and paper.parts[names[0]].cells == [[False]]  # likely their own slip
     if lone or not marks:

@@ -85,7 +85,7 @@ def read_answer_table(run: Run, parts: Collection[str], data: bytes, name: str) 
             )
             columns = replace(columns, who=columns.who | found)
             return AnswerTable(table.name, header, columns, tuple(rows), tuple(notices))
-    example = ",".join(["id", *["code"] * (not run.students), *list(parts)[:3]])
+    example = ",".join(["id" if run.students else "id,code", *list(parts)[:3]])
     raise QuizgenError(
         f"{table.name} has no header that names both the students and the parts of this run "
         f"({some_of(list(parts))}). Check that it is the right file, or put a row such as "
@@ -119,7 +119,7 @@ def _field(cell: str, people: dict[str, Field]) -> Field | None:
 def _who_by_content(
     rows: list[Row], columns: Columns, people: dict[str, Field]
 ) -> dict[Field, int]:
-    """Where no header says who the students are, as in a form in another language."""
+    """Find the columns that name students by their cells, if no header says which they are."""
     found: dict[Field, int] = {}
     for index in () if columns.who else columns.others:
         fields = [_field(row.cell(index), people) for row in rows if row.cell(index)]
@@ -152,7 +152,7 @@ def names_a_part(cells: Sequence[str], names: Collection[str]) -> bool:
 
 
 def read_columns(cells: Sequence[str], names: Collection[str], where: str) -> Columns:
-    """`names` are those of the run's parts. `where` starts any message."""
+    """Work out what each column holds. `names` are the run's parts; `where` starts an error."""
     headers = [normalised(cell) for cell in cells]
     found: dict[bool, dict[str, int]] = {False: {}, True: {}}
     strays, others = list[int](), list[int]()
@@ -187,7 +187,7 @@ def _is_known(name: str, is_points: bool, names: Collection[str]) -> bool:
 
 
 def _unasked(header: str) -> str:
-    """ "student id" for "what is your student id?" or "student id (8 digits)"."""
+    """Return "student id" for "what is your student id?" or "student id (8 digits)"."""
     return _ASKING.sub("", header.partition(" (")[0])
 
 
@@ -221,7 +221,7 @@ def _is_forms_own(question: str, word: str, headers: set[str]) -> bool:
 
 
 def _scored(header: str, names: Collection[str]) -> str:
-    """Gradescope numbers the questions itself, so in "3: 2a" the title counts."""
+    """Return the part that a Gradescope header names: 2a for "3: 2a", where 3 is its own count."""
     title = part_named(header.partition(": ")[2])
     return title if title and _is_known(title, True, names) else _part_of(header, names)[0]
 

@@ -28,7 +28,7 @@ from quizgen.markbook import merging
 from quizgen.markbook.by_hand import MAX_TEXT, PointsRow, read_rows
 from quizgen.markbook.database import Database, RecordTable, connect
 from quizgen.markbook.files import BOOK, MARKS, STAMP, File, by_hand_in
-from quizgen.markbook.points_file import ReturnedPoints, compare_rows
+from quizgen.markbook.points_file import PointsReader, ReturnedPoints
 from quizgen.markbook.responses_file import as_correction, is_entered, read_answers
 from quizgen.markbook.student_matching import IdIndex
 from quizgen.markbook.upgrade import old_record, upgrade_book, upgrade_marks
@@ -104,7 +104,7 @@ class MarkBook:
             _check_copies(home, numbers)
             for each in folders:
                 if upgrade_marks(book._database, home, each, write=write and each == folder):
-                    book._forget()
+                    book._clear_cache()
                     book.add_by_hand()
             yield book
 
@@ -181,7 +181,7 @@ class MarkBook:
         """Enter `entries` as coming from `source`, unless that would change nothing."""
         if entries or source.targets:
             self._database.add(source, entries)
-            self._forget()
+            self._clear_cache()
 
     def add_responses(
         self,
@@ -263,16 +263,15 @@ class MarkBook:
         student, _, part = self._cell(MarkChange(id, part))
         paper, history = self.submissions.papers.get(student.id), self.submissions.points
         entries = history.get(student.id, {}).get(part, [])
-        for last in [e for e in (paper.fitting(entries) if paper else ()) if e.points is not None][
-            -1:
-        ]:
+        fitting = paper.fitting(entries) if paper else []
+        if last := next((each for each in reversed(fitting) if each.points is not None), None):
             again = PointsEntry(*last[:5], len(entries), last.points, place=len(entries))
             self.add(EntrySource("points", marker=self.marker), [again])
 
     def add_blank_paper(self, id: str) -> None:
         """Record that a student handed in a paper with nothing on it."""
-        student, version = self.find_student(id), self.submissions.dealt(self.find_student(id))
-        paper = self.submissions.papers.get(student.id)
+        student = self.find_student(id)
+        version, paper = self.submissions.dealt(student), self.submissions.papers.get(student.id)
         answers = paper.answers.values() if paper and paper.version is version else ()
         if version is None or any(answer.text for answer in answers):
             raise QuizgenError(f"{called(student)} has answers, so the paper is not blank.")
@@ -305,7 +304,7 @@ class MarkBook:
                 hint=f'To list them, run "quizgen history {self.home}".',
             )
         merging.undo(self._database, changes[number], self.marker)
-        self._forget()
+        self._clear_cache()
 
     def merge(self, other: str | Path) -> None:
         """Join another book of this run, given as its file or its folder, and its scans."""
@@ -325,7 +324,7 @@ class MarkBook:
                 self._database, book, EntrySource("merge", path.name, self.marker)
             ):
                 self.warnings.append(f"{path} holds nothing that this mark book lacks.")
-        self._forget()
+        self._clear_cache()
         try:
             for picture in path.parent.glob("scans/*.jpg"):
                 if not (copy := self.home / "scans" / picture.name).exists():
@@ -337,7 +336,7 @@ class MarkBook:
     def _add_rows(self, rows: Sequence[PointsRow], source: EntrySource) -> ReturnedPoints:
         if not any(row.is_filled or row.check[1] for row in rows):
             return ReturnedPoints()
-        returned = compare_rows(self.submissions, rows, source)
+        returned = PointsReader(self.submissions, source).read(rows)
         self.add(source, returned.entries)
         return returned
 
@@ -358,7 +357,7 @@ class MarkBook:
             raise QuizgenError(f"A comment or an answer can have {MAX_TEXT:,} characters.")
         return student, version.code, part
 
-    def _forget(self) -> None:
+    def _clear_cache(self) -> None:
         for name in ("entries", "submissions"):
             vars(self).pop(name, None)
 

@@ -11,7 +11,6 @@ from dataclasses import dataclass
 
 from quizgen.errors import QuizgenError
 from quizgen.grading.marks import ClassMarks, Mark, MarkedPaper
-from quizgen.grading.parts import named_parts
 from quizgen.markbook.files import File
 from quizgen.problem.model import Part
 from quizgen.tables.headers import ID_FIELDS, field_of, fold
@@ -77,7 +76,7 @@ def read_rows(file: File) -> list[PointsRow]:
 
 
 def by_hand_csv(marks: ClassMarks, plain: Plain, strays: Sequence[PointsRow] = ()) -> bytes:
-    """What waits for points, and what has been given. `strays` are rows that fit no paper."""
+    """Return the file: what waits for points, what was given, and `strays`, which fit no paper."""
     rows = [*_listed_rows(marks, plain), *(row.cells | {"why": NOBODY} for row in strays)]
     own = (title for row in rows for title, text in row.items() if text)
     header = list(dict.fromkeys([*COLUMNS, *COLUMNS_ADDED, *own]))
@@ -86,15 +85,12 @@ def by_hand_csv(marks: ClassMarks, plain: Plain, strays: Sequence[PointsRow] = (
 
 
 def _listed_rows(marks: ClassMarks, plain: Plain) -> list[RowCells]:
-    """One part for the whole class, then the next: that is the fair and quick way to mark."""
+    """Return the rows part by part, since marking one part for everyone is fair and quick."""
     by_part: dict[object, list[RowCells]] = {}
     numbered = len({tuple(p.question for p in each.version.problems) for each in marks.papers}) == 1
     for paper in marks.papers:
-        questions = (p.question for p in paper.version.problems for _ in p.parts)
-        parts = zip(named_parts(paper.version).items(), questions, strict=True)
-        for (name, part), question in parts:
-            rows = by_part.setdefault(name if numbered else (question, part.label), [])
-            mark = paper.parts[name]
+        for (name, _, _, problem, part), mark in paper.by_part():
+            rows = by_part.setdefault(name if numbered else (problem.question, part.label), [])
             if mark.score is None or (mark.given and mark.given.seen):
                 rows.append(_row(paper, name, part, plain))
     unused = [

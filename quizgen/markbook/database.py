@@ -114,7 +114,7 @@ class Database:
         return self.execute(f"SELECT {_listed(columns)} FROM {table} {clauses}")
 
     def numbers(self) -> set[int]:
-        """Those of all sources and records."""
+        """Return the numbers of all sources and records."""
         return {number for table in NUMBERED for (number,) in self.select(table, ["number"])}
 
     def last_number(self) -> int:
@@ -123,7 +123,7 @@ class Database:
         )
 
     def sources(self) -> dict[int, EntrySource]:
-        """By number, each with its state, which only later sources decide."""
+        """Return the sources by number, each with the state that later sources give it."""
         sources = {}
         for row in self.select("sources", SOURCE_COLUMNS, "ORDER BY rowid"):
             fields = dict(zip(SOURCE_COLUMNS, row, strict=True))

@@ -10,7 +10,7 @@ from quizgen.markbook.database import Database, RecordTable
 
 
 def shared_numbers(book: Database) -> set[int]:
-    """What a merge takes from a book. Its own merges, and their undoing, hold only there."""
+    """Return the numbers that a merge takes from a book: all but its own merges and unmerges."""
     own = {n for n, source in book.sources().items() if source.kind in ("merge", "unmerge")}
     return book.numbers() - own - book.unmerged()
 
@@ -61,7 +61,7 @@ def _by_part(points: Iterable[PointsEntry]) -> dict[tuple[str, str], list[Points
 def _appended(
     ours: Iterable[PointsEntry], theirs: Iterable[PointsEntry], new: set[int]
 ) -> Iterator[PointsEntry]:
-    """Their new points, placed after ours. Their markers saw none that only we hold."""
+    """Yield the other book's new points, placed after ours, which their markers never saw."""
     here = _by_part(ours)
     for key, entries in _by_part(theirs).items():
         known = {entry.source.number for entry in entries}

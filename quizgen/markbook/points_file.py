@@ -42,14 +42,9 @@ class ReturnedPoints:
         return not self.fitting and (all_stray or self.unfitting >= TELLING_ROWS)
 
 
-def compare_rows(
-    found: Submissions, rows: Sequence[PointsRow], source: EntrySource
-) -> ReturnedPoints:
-    """What the rows change, against the book as it was when each of them went out."""
-    return _Comparison(found, source).of(rows)
+class PointsReader:
+    """Finds what rows change, against the book as it was when each of them went out."""
 
-
-class _Comparison:
     def __init__(self, found: Submissions, source: EntrySource) -> None:
         self.found = found
         self.source = source
@@ -59,7 +54,7 @@ class _Comparison:
         self._by_email = IdIndex((student.email, student) for student in students)
         self._first: dict[tuple[str, str, str], PointsRow] = {}
 
-    def of(self, rows: Sequence[PointsRow]) -> ReturnedPoints:
+    def read(self, rows: Sequence[PointsRow]) -> ReturnedPoints:
         for row in rows:
             if not (row.is_filled or row.check[1]):
                 continue
@@ -142,7 +137,7 @@ class _Comparison:
     def _is_new(
         self, key: str, value: object, related: Sequence[PointsEntry], row: PointsEntry
     ) -> bool:
-        """Whether this is news, or a file that the book has read before, perhaps grown since."""
+        """Whether the book has not read this value before, from this file or an earlier copy."""
         alike = [
             entry
             for entry in related

@@ -93,11 +93,8 @@ def _prefix(source: EntrySource, entries: Entries) -> str:
         taken |= {prefix: answer.source} if row else {}
     for prefix, old in taken.items():
         same = old.digest == source.digest or old.kind == source.kind == "file"
-        if (
-            old.number in source.targets
-            or old.kind == "scores"
-            or (same and old.name == source.name)
-        ):
+        is_replaced = old.number in source.targets or old.kind == "scores"
+        if is_replaced or (same and old.name == source.name):
             return prefix
     stem = PurePath(source.name).stem
     names = ("" if n == 0 else f"{stem} " if n == 1 else f"{stem} {n} " for n in count())

@@ -180,5 +180,5 @@ def _aliases(student: Student) -> list[str]:
 
 
 def _is_spoiled(id: str) -> bool:
-    """Once 2.026E+11 is saved again as a number, it is 202600000000."""
+    """Whether a spreadsheet has changed an id, as to 2.026E+11 and then to 202600000000."""
     return is_rounded(id) or is_error(id) or bool(re.fullmatch(r"\d{6,}0{6}", id))

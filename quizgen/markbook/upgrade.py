@@ -65,7 +65,7 @@ def upgrade_book(connection: sqlite3.Connection, name: Path) -> Database:
 
 
 def _format_1_sources(rows: list[dict[str, Any]]) -> Iterator[EntrySource]:
-    """There, a file replaced those of earlier steps, and a removal the last one with its name."""
+    """Yield format 1's sources, each with the files that it replaced or removed."""
     standing: list[dict[str, Any]] = []
     for row in rows:
         gone = []
@@ -133,7 +133,7 @@ def _was_marked(run: Run, answers: list[AnswerEntry], students: Any) -> bool:
 
 
 def _scores(run: Run, students: Any, by_hand: File) -> Iterator[AnswerEntry]:
-    """Each score stands, unless by-hand.csv has points for it. Only that file has any answers."""
+    """Yield the old scores as entries, but for those that by-hand.csv has points for."""
     by_id = IdIndex((student["id"], student) for student in students)
     typed, given = {}, set()
     for row in read_rows(by_hand) if by_hand.data else ():

@@ -182,7 +182,7 @@ class _Reader:
 
 
 def _letters(name: str) -> str:
-    """The same for "Ann Lee", "Lee, Ann" and Canvas's "leeann"."""
+    """Return a key that is the same for "Ann Lee", "Lee, Ann" and Canvas's "leeann"."""
     return "".join(sorted(fold(name)))
 
 

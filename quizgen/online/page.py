@@ -113,7 +113,7 @@ def _packed(sheet: Sheet, version: Version) -> str:
 
 
 def _asked_pictures(versions: list[Version], sheet: Sheet) -> list[str]:
-    """Those that the problems show. The others belong to solutions."""
+    """Return the names of the pictures that the problems show, and not only their solutions."""
 
     def asked(problem: Problem) -> str:
         return problem.prompt + "".join(without_key(p).model_dump_json() for p in problem.parts)

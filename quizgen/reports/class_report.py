@@ -1,7 +1,7 @@
 """The class report, and the share of the points earned in each topic, by student and section."""
 
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from quizgen.grading.marks import ClassMarks, Mark, MarkedPaper
@@ -20,7 +20,7 @@ LOW = 0.5  # and so is a share of a topic's points below this
 
 
 def report_html(run: Run, marks: ClassMarks) -> str:
-    """One offline file, for the teacher alone."""
+    """Return the report as one offline page, for the teacher alone."""
     summary = summarise(marks.papers, mixed=run.mixed)
     totals = {paper.out_of for paper in marks.papers}
     out_of = totals.pop() if len(totals) == 1 else None
@@ -53,7 +53,7 @@ def report_html(run: Run, marks: ClassMarks) -> str:
 
 @dataclass(frozen=True)
 class Shares:
-    """Among the marks that are final. None stands for no such mark."""
+    """The shares of the points that some papers earned. None where no mark is final."""
 
     papers: Sequence[MarkedPaper]
     overall: float | None
@@ -63,20 +63,21 @@ class Shares:
 def shares(sheet: Sheet, papers: Sequence[MarkedPaper]) -> Shares:
     marks: dict[str, list[Mark]] = {topic: [] for topic in sheet.topics}
     for paper in papers:
-        for topic, mark in zip(_topics(paper), paper.parts.values(), strict=True):
+        topics = (problem.topic for problem in paper.version.problems for _ in problem.parts)
+        for topic, mark in zip(topics, paper.parts.values(), strict=True):
             marks[topic].append(mark)
     overall = share_of(mark for each in marks.values() for mark in each)
     return Shares(papers, overall, [share_of(each) for each in marks.values()])
 
 
 def by_student(sheet: Sheet, papers: Sequence[MarkedPaper]) -> list[Shares]:
-    """The lowest first."""
+    """Return each student's shares, the lowest first."""
     found = [shares(sheet, [paper]) for paper in papers]
     return sorted(found, key=lambda each: (each.overall is None, each.overall))
 
 
 def by_section(sheet: Sheet, papers: Sequence[MarkedPaper]) -> dict[str, Shares]:
-    """Nothing, unless the roster has sections. Students without one are under ""."""
+    """Return each section's shares, if there are sections. Students without one are under ""."""
     sections: dict[str, list[MarkedPaper]] = {}
     for paper in papers:
         sections.setdefault(section_of(paper.student), []).append(paper)
@@ -92,8 +93,3 @@ def topics_csv(sheet: Sheet, papers: Sequence[MarkedPaper]) -> bytes:
         percents = ("" if x is None else round(100 * x) for x in (found.overall, *found.topics))
         rows.append([student.id, student.name, section_of(student), *percents])
     return write_csv(rows)
-
-
-def _topics(paper: MarkedPaper) -> Iterator[str]:
-    for problem in paper.version.problems:
-        yield from [problem.topic] * len(problem.parts)

@@ -55,9 +55,10 @@ class QuestionFeedback(NamedTuple):
 
 
 class Explainer:
+    """Explains the marks on one paper. If `worked`, it gives the prompts and solutions too."""
+
     def __init__(self, sheet: Sheet, said: Words, worked: bool, traces: TraceWriter | None) -> None:
-        self.sheet, self.worked, self.traces = sheet, worked, traces
-        self.said = said
+        self.sheet, self.said, self.worked, self.traces = sheet, said, worked, traces
 
     def so_far(self, score: str) -> str:
         return self.said.gettext("{score} so far").format(score=score)
@@ -72,7 +73,7 @@ class Explainer:
         for label, text in traced.items():
             at = labels.index(label)
             parts[at] = parts[at]._replace(details=[*parts[at].details, FeedbackNote("", text)])
-            self.traces = self.traces if self.worked else None  # then one on a paper must do
+            self.traces = self.traces if self.worked else None  # else only one to a paper
         score = _fraction(sum(m.score or 0 for m in marks), sum(m.out_of for m in marks))
         score = self.so_far(score) if any(mark.score is None for mark in marks) else score
         prompt = problem.prompt if self.worked and any(map(_needs_explaining, marks)) else ""
@@ -118,9 +119,8 @@ class Explainer:
     def _answers(self, part: Part, mark: Mark) -> Iterator[FeedbackNote | Comparison]:
         """What they wrote, and the key."""
         _, room, final = self.said.gettext, kinds.room(part), kinds.final(part)
-        wrote = FeedbackNote(
-            _("You wrote"), text=mark.typed[:MAX_SHOWN] + "…" * (len(mark.typed) > MAX_SHOWN)
-        )
+        typed = mark.typed if len(mark.typed) <= MAX_SHOWN else f"{mark.typed[:MAX_SHOWN]}…"
+        wrote = FeedbackNote(_("You wrote"), text=typed)
         if mark.typed and not mark.reading:
             yield wrote
             if mark.verdict == "unreadable" and self.sheet.language == "en":

@@ -51,7 +51,7 @@ def feedback(
     pages: Sequence[Picture] = (),
     traces: TraceWriter | None = None,
 ) -> Feedback:
-    """With `worked`, it has the givens and solutions too. `pages` show the student's own paper."""
+    """Build a student's feedback: with the solutions if `worked`, and their scanned `pages`."""
     said = words(sheet.language)
     _ = said.gettext
     total = _("{score} of {points}").format(

@@ -82,9 +82,9 @@ def _detail(detail: FeedbackNote | Comparison, problem: Problem, setting: PageSe
 
 
 def _tables(grids: Sequence[AnswerGrid], setting: PageSettings) -> Iterator[Table]:
-    """Side by side if they fit. A grid that is wider than the line is cut between its columns."""
+    """Yield the grids side by side if they fit, or else each cut to the width of the line."""
     column = 1.2 + 0.55 * max(
-        len(text) + 2 * lost for g in grids for r in g.rows for text, lost in r
+        len(text) + (2 if lost else 0) for g in grids for r in g.rows for text, lost in r
     )
     most = int(setting.line / column)
     if sum(len(grid.rows[0]) + 1 for grid in grids) <= most:

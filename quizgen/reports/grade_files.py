@@ -32,7 +32,7 @@ Rows = list[list[str | float]]
 
 
 def grade_files(run: Run, marks: ClassMarks) -> dict[str, bytes]:
-    """By file name, all that the roster's columns allow. An import holds only final totals."""
+    """Return the grade files by name. Those for import hold only final totals."""
     files = {"grades.csv": _plain(run, marks)}
     if not (final := _final(marks)):
         return files
@@ -96,13 +96,13 @@ def _final(marks: ClassMarks) -> list[MarkedPaper]:
 
 
 def _totals_differ(run: Run, papers: Sequence[MarkedPaper]) -> bool:
-    """The versions count too, so that the scale stays the same as more papers come in."""
+    """Whether the maximum differs among the papers, or among versions that may yet come in."""
     printed = {tidy(sum(problem.points for problem in v.problems)) for v in run.versions}
     return len(printed) > 1 or len({paper.out_of for paper in papers}) > 1
 
 
 def _on_one_scale(run: Run, papers: Sequence[MarkedPaper]) -> tuple[float, list[float]]:
-    """A course system has one maximum for the whole class."""
+    """Return one maximum for the whole class, as a course system needs, and the scores."""
     if not _totals_differ(run, papers):
         return papers[0].out_of, [paper.score for paper in papers]
     return 100, [tidy(100 * p.score / p.out_of, 2) if p.out_of else 0 for p in papers]
@@ -151,7 +151,7 @@ def _canvas_heading(title: str, kind: str) -> str:
 
 
 def _moodle_fields(roster: Sequence[Student]) -> list[Field]:
-    """Moodle finds users by one column, and a blank in it can put a grade on the wrong student."""
+    """Return the fields that every student has. With a blank, Moodle may pick the wrong one."""
     details = [_for_moodle(student) for student in roster]
     return [field for field in MOODLE if all(each[field] for each in details)]
 

@@ -130,11 +130,8 @@ def _write_feedback(
             name, beside = f"{stem}.pdf", folder / f"{stem}.html"
             files[name] = sha256(data).hexdigest()
             # The page beside it is compared too, since a killed marking may have got that far.
-            if (
-                printed.get(name) == files[name]
-                and beside.is_file()
-                and beside.read_bytes() == data
-            ):
+            is_same = printed.get(name) == files[name] and beside.is_file()
+            if is_same and beside.read_bytes() == data:
                 duplicate(folder / name, scratch / name)
             else:
                 due[name] = said
@@ -146,7 +143,7 @@ def _write_feedback(
 
 
 def _without_guesses(mark: Mark) -> Mark:
-    """A student is not told that they wrote what only stands in for a picture, or is a guess."""
+    """Return the mark without a typed text that is only the scanner's guess or placeholder."""
     if mark.doubt in ("review", "incomplete"):
         return replace(mark, verdict="by-hand", typed="")
     return replace(mark, typed="") if mark.typed in (ON_PAPER, GAP) else mark

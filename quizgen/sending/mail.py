@@ -135,7 +135,7 @@ def deliver(
 def _hand_over(
     link: smtplib.SMTP, parcel: Parcel, mail: EmailMessage, record: SendingLog
 ) -> Parcel:
-    """The mail is recorded as unsure before it leaves, so that no break can make it go twice."""
+    """Send one mail. It is first recorded as unsure, so that no break can make it go twice."""
     result = replace(parcel, status="failed")
     try:
         _require(link.mail(mail["From"].addresses[0].addr_spec))

@@ -23,14 +23,8 @@ def by_participant(parcels: Sequence[Parcel], worksheet: Path) -> list[Parcel]:
     header = table.header(is_header)
     rows = [row for row in table.rows if header and row.number > header.number]
     columns = find_columns(header.cells, table.name) if header else {}
-    at = next(
-        (
-            n
-            for n in range(len(header.cells) if header else 0)
-            if n not in columns.values() and _is_numbered(rows, n)
-        ),
-        None,
-    )
+    others = (n for n in range(len(header.cells) if header else 0) if n not in columns.values())
+    at = next((n for n in others if _is_numbered(rows, n)), None)
     if at is None:
         raise QuizgenError(
             f'{table.name} is not a grading worksheet, whose rows start like "Participant 1234" '
@@ -46,7 +40,7 @@ def by_participant(parcels: Sequence[Parcel], worksheet: Path) -> list[Parcel]:
                 numbers.setdefault((field, text), set()).add(number[1])
 
     def number_of(parcel: Parcel) -> str:
-        """A name decides only if the worksheet has no address or id to compare."""
+        """Return the student's number, found by name only if there is no address or id."""
         student = parcel.student
         keys = [(field, student.id.casefold()) for field in ID_FIELDS if field != "id"]
         keys.append(("email", student.email.casefold()))
@@ -66,7 +60,7 @@ def _is_numbered(rows: Sequence[Row], column: int) -> bool:
 
 
 def write_zip(path: Path, parcels: Sequence[Parcel], what: Contents) -> None:
-    """Moodle cuts each name at "_", and skips one that starts with "." or "~"."""
+    """Write the zip. Moodle cuts each name at "_", and skips one that starts with "." or "~"."""
     with ZipFile(path, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
         archive.comment = COMMENT
         for parcel in parcels:

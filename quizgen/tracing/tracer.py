@@ -114,9 +114,8 @@ class Tracer:
             changes = {
                 name: _inlined(formula, name, steps[name]) for name, formula in faulty.items()
             }
-            earlier = {name for name, x in self.sources.items() if x.part < part.label} - {
-                part.step
-            }
+            earlier = {name for name, x in self.sources.items() if x.part < part.label}
+            earlier.discard(part.step)
             walked = {name: x for name, x in (steps | changes).items() if name not in earlier}
             walker = Walker(self.working.replace(changes), walked, earlier)
             self._walkers[part.label, mistake] = walker

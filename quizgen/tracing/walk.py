@@ -59,7 +59,7 @@ class Walker:
         return self._values[node]
 
     def _term(self, step: str, node: ast.expr, at: Index) -> Term:
-        """`at` may be an index of a larger value, to which this one is broadcast."""
+        """Return the term for an entry of a node. `at` may index a value it is broadcast to."""
         value = self._value(step, node)
         own = at[len(at) - value.ndim :]
         at = tuple(i % size for i, size in zip(own, value.shape, strict=True))

@@ -18,7 +18,7 @@ from quizgen.problem.model import Part, Problem, Wrong
 
 
 def kind_of(part: Part) -> AnswerKind:
-    """The table of kinds. It is a `match`, so that mypy names a kind that is missing from it."""
+    """Return the kind of answer that a part takes. mypy names a kind that is missing here."""
     match part.kind:
         case "number":
             return OneNumber()

@@ -22,24 +22,24 @@ class Samples:
 
 
 class AnswerKind(ABC):
-    """A kind needs the first four methods. Without the rest, it takes no part in follow-through."""
+    """A kind needs the first three methods. Without the rest, it takes no part in follow-through."""
 
     by_hand = False  # whether only a person can mark it
 
     @abstractmethod
     def read(self, text: str, part: Part) -> Reading:
-        """From text that is normalised and not empty. It may raise `UnreadableError`."""
+        """Read text that is normalised and not empty. It may raise UnreadableError."""
 
     @abstractmethod
     def credit(self, reading: Reading, printed: str, part: Part) -> Earned:
-        """What it earns if `printed` is the key."""
-
-    @abstractmethod
-    def printed(self, reading: Reading) -> str:
-        """The answer as a key would print it."""
+        """Return what the answer earns if `printed` is the key."""
 
     @abstractmethod
     def samples(self, part: Part) -> Samples: ...
+
+    def printed(self, reading: Reading) -> str:
+        """Return the answer as a key would print it."""
+        return " ".join(reading.letters)
 
     def read_quickly(self, typed: str, part: Part) -> Reading | None:
         """The reading of an answer that is typed just as keys print, as most are."""
@@ -57,7 +57,7 @@ class AnswerKind(ABC):
         return self.credit(reading, printed, part).share == 1
 
     def distance(self, reading: Reading, printed: str) -> Fraction:
-        """Of several mistakes that match, the nearest is named."""
+        """Return how far it is from `printed`. Of the mistakes that match, the nearest is named."""
         return Fraction(0)
 
     def written(self, typed: str, part: Part) -> list[list[str]]:
@@ -67,10 +67,14 @@ class AnswerKind(ABC):
     # As the earlier answer, from which another goes on.
 
     def feeds(self, later: Part) -> bool:
+        """Whether an answer of this kind can go into the working of a later part."""
         return True
 
     def allows_follow_through(self, reading: Reading, part: Part, chosen: bool) -> bool:
-        """Whether it is worth going on from. If `chosen`, it is one of several right answers."""
+        """Whether a later part can earn points from this answer.
+
+        If `chosen`, it is one of several right answers.
+        """
         return False
 
     def changes(self, reading: Reading, part: Part) -> dict[str, Change]:
@@ -92,11 +96,12 @@ class AnswerKind(ABC):
         return ""
 
     def going_on(self, reading: Reading, carried: CarriedForward, to_beat: float) -> Earned:
+        """Return what it earns by follow-through. A share up to `to_beat` may be given as 0."""
         printed = self.following(carried)
         return self.credit(reading, printed, carried.part) if printed else Earned(0)
 
     def repeats(self, reading: Reading, earlier: Reading) -> bool:
-        """Whether all of it stands in an earlier answer."""
+        """Whether it only copies an earlier answer."""
         return False
 
     def needs_no_work(self, reading: Reading, part: Part, problem: Problem) -> bool:

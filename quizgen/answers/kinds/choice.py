@@ -44,9 +44,6 @@ class Choice(AnswerKind):
     def matches(self, reading: Reading, printed: str, part: Part) -> bool:
         return set(reading.letters) == set(printed.split())
 
-    def printed(self, reading: Reading) -> str:
-        return " ".join(reading.letters)
-
     def samples(self, part: Part) -> Samples:
         key = part.printed.split()
         return Samples(
@@ -56,8 +53,8 @@ class Choice(AnswerKind):
         )
 
     def following(self, carried: CarriedForward) -> str:
-        spec, options = carried.question.parts[carried.index], carried.part.options
-        right = answers.answer_of(spec, carried.question, carried.working)
+        options = carried.part.options
+        right = answers.answer_of(carried.spec, carried.question, carried.working)
         letters = [o.letter for o in options if o.place is not None and right[o.place]]
         return " ".join(letters) if len(letters) < len(options) else ""
 

@@ -27,7 +27,7 @@ class Mask(Matrix):
         return super().read_quickly(typed, part)
 
     def spaced(self, text: str) -> str:
-        """As in 110; 111."""
+        """Put spaces between digits that were typed together, as in 110; 111."""
         return re.sub(r"(?<![0-9.,])[01]{2,}(?![0-9.,])", lambda row: " ".join(row[0]), text)
 
     def cell(self, text: str, part: Part) -> Number:

@@ -15,7 +15,7 @@ EMPTY = "?"  # a box without a letter
 
 class Matching(AnswerKind):
     def read(self, text: str, part: Part) -> Reading:
-        """From "B A C", "b, a, c", "BAC", "B → A → C" or "1-B 2-A 3-C"."""
+        """Read "B A C", "b, a, c", "BAC", "B → A → C" or "1-B 2-A 3-C"."""
         known = [option.letter for option in part.options]
         count = len(part.printed.split())
         text = re.sub(r"\b(?:AND|THEN)\b", " ", text.upper())
@@ -43,9 +43,6 @@ class Matching(AnswerKind):
         """The right boxes, beyond those that one letter in every box would get."""
         free = max(Counter(key).values())
         return (sum(map(eq, letters, key)) - free) / max(1, len(key) - free)
-
-    def printed(self, reading: Reading) -> str:
-        return " ".join(reading.letters)
 
     def written(self, typed: str, part: Part) -> list[list[str]]:
         return [list(self.read(normalise(typed), part).letters)]

@@ -3,6 +3,7 @@
 import re
 
 from quizgen.answers.arithmetic import UnreadableError
+from quizgen.answers.compare import has_shape_of
 from quizgen.answers.credit import GAP
 from quizgen.answers.kinds.number import IN_UNITS, OneNumber
 from quizgen.answers.numerals import COMMON, common_number, in_lower_case
@@ -35,7 +36,7 @@ class Matrix(OneNumber):
         if not COMMON_GRID.fullmatch(typed):
             return None
         grid = cells(typed)
-        if not _same_shape(grid, part):
+        if not has_shape_of(grid, part.printed):
             return None
         return Reading(tuple(tuple(map(common_number, row)) for row in grid))
 
@@ -47,7 +48,7 @@ class Matrix(OneNumber):
     def written(self, typed: str, part: Part) -> list[list[str]]:
         if " " not in part.printed:
             return [[typed]]
-        if PLAIN_GRID.fullmatch(typed) and _same_shape(cells(typed), part):
+        if PLAIN_GRID.fullmatch(typed) and has_shape_of(cells(typed), part.printed):
             return cells(typed)
         grid = self._cut(normalise(typed), part)[0]
         return [["?" if x == GAP and "?" in typed else x for x in row] for row in grid]
@@ -76,10 +77,6 @@ class Matrix(OneNumber):
         if any(numbers != readings[0][1] for _, numbers in readings[1:]):
             raise UnreadableError(UNCLEAR_MATRIX)
         return readings[-1]
-
-
-def _same_shape(grid: Grid, part: Part) -> bool:
-    return list(map(len, grid)) == list(map(len, cells(part.printed)))
 
 
 def _shape_wanted(height: int, width: int) -> str:

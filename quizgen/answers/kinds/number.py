@@ -38,7 +38,7 @@ MAX_SIGNS = 100  # how many entries are tried with the wrong sign
 
 
 class OneNumber(AnswerKind):
-    """Its rules for credit and follow-through hold for any number of cells."""
+    """One number. Its rules for credit and follow-through hold for matrices too."""
 
     def read_quickly(self, typed: str, part: Part) -> Reading | None:
         if part.unit in IN_UNITS or len(typed) > MAX_CELL_LENGTH or not COMMON.fullmatch(typed):
@@ -53,13 +53,13 @@ class OneNumber(AnswerKind):
         return Reading(((number,),))
 
     def may_be_a_date(self, typed: str, part: Part) -> bool:
-        """Only where the answer could be a fraction like 1/2."""
+        """Whether it is a count of days, where the answer could be a fraction like 1/2."""
         if not DAY_COUNT.fullmatch(typed) or " " in part.printed or part.printed.isdigit():
             return False
         return bool(0 < answers.numbers_in(part.printed).item() <= DAYS_IN_A_MONTH)
 
     def may_be_shortened(self, typed: str, part: Part) -> bool:
-        """As 137438953472 becomes 1.37439E+11, and then 137439000000."""
+        """Whether it is the key cut short, as 137438953472 becomes 1.37439E+11."""
         shown = SHOWN.fullmatch(typed)
         if len(typed) > MAX_CELL_LENGTH or not (shown or LONG.fullmatch(typed)):
             return False
@@ -114,11 +114,8 @@ class OneNumber(AnswerKind):
         return _is_one_slip_away(floats_of(reading), part, working, needs)
 
     def following(self, carried: CarriedForward) -> str:
-        spec, part = carried.question.parts[carried.index], carried.part
-        value = answers.answer_of(spec, carried.question, carried.working)
-        if value.shape != np.shape(part.answer) or np.isnan(value).any():
-            return ""
-        return answers.printed_floats(spec, value, not part.tolerance)
+        value, exact = carried.numbers(), not carried.part.tolerance
+        return "" if value is None else answers.printed_floats(carried.spec, value, exact)
 
     def going_on(self, reading: Reading, carried: CarriedForward, to_beat: float) -> Earned:
         return numbers_going_on(reading, carried, to_beat)

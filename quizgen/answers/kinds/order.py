@@ -24,7 +24,7 @@ class Order(Matching):
         return Reading(letters=letters)
 
     def share(self, letters: list[str], key: list[str]) -> float:
-        """Each pair of items that is the wrong way round, or is missing, costs the same."""
+        """Return the share earned. Each pair that is missing or the wrong way round costs alike."""
         pairs = set(combinations(key, 2))
         lost = pairs - set(combinations(letters, 2))
         return round(1 - len(lost) / len(pairs) / TOO_MANY, 9)

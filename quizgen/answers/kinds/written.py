@@ -18,8 +18,5 @@ class WrittenAnswer(AnswerKind):
     def credit(self, reading: Reading, printed: str, part: Part) -> Earned:
         return Earned(0)
 
-    def printed(self, reading: Reading) -> str:
-        return ""
-
     def samples(self, part: Part) -> Samples:
         return Samples()

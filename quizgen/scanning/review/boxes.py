@@ -84,7 +84,7 @@ def reading_of(box: ReadBox) -> tuple[bool, str]:
 
 
 def correct_each(scans: Scans, texts: Mapping[str, str | None]) -> dict[str, str]:
-    """Enter the corrections that can be used. Gives the reason for each of the others."""
+    """Enter the corrections that can be used, and return the reason for each of the others."""
     try:
         scans.correct(texts)
     except QuizgenError as error:

@@ -24,7 +24,7 @@ _SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=[A-Z“\"(])")
 
 
 class Comment(Frozen):
-    """A student's comment holds it as one line."""
+    """A comment that markers reuse. It is one line of what a student is told."""
 
     id: Annotated[str, StringConstraints(min_length=1, max_length=60)]
     text: Annotated[str, StringConstraints(max_length=MAX_CHARACTERS)]  # "" once it is deleted

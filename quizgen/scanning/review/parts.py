@@ -117,16 +117,15 @@ def scanned_parts(scans: Scans, marks: ClassMarks) -> dict[str, ScannedPart]:
     mixed = scans.printed.run.mixed
     for marked in marks.papers:
         paper = pile.papers.get(marked.student.id)
-        if (
-            not (paper and paper.is_used)
-            or scans.printed.version(paper.layout).code != marked.version.code
-        ):
+        if not (paper and paper.is_used):
+            continue
+        if scans.printed.version(paper.layout).code != marked.version.code:
             continue
         entries, every = by_part(paper), list(parts_of_paper(marked.version))
         unsure = {p.number for p in every if any(map(is_doubtful, entries.get(p.name, ())))}
         for place in every:
             id = f"{place.problem.question} {place.repeat + 1}{place.part.label}"
-            label = f"({place.part.label})" * (len(place.problem.parts) > 1)
+            label = f"({place.part.label})" if len(place.problem.parts) > 1 else ""
             id, label = (id, label) if mixed else (place.name, f"{place.name}.")
             part = found.setdefault(id, ScannedPart(id, place, label))
             mark = marked.parts[place.name]
@@ -177,8 +176,8 @@ def enter_edits(scans: Scans, marking: MarkerEdits) -> tuple[bool, bool]:
 def enter_expression(scans: Scans, answer: ScannedAnswer, text: str) -> None:
     """Say what a student wrote, so that it is marked like a typed answer. "" takes that back."""
     texts = {each.id: text.strip() or None for each in answer.entries}
-    for why in correct_each(scans, texts).values():
-        raise QuizgenError(why)
+    if refused := correct_each(scans, texts):
+        raise QuizgenError(next(iter(refused.values())))
 
 
 def _alias(student: str, code: str, part: str) -> str:

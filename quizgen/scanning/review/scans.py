@@ -39,11 +39,10 @@ class Scans:
 
     def __init__(self, run: str | Path, marker: str = "") -> None:
         self.printed, self.marker = printed_in(run_folder(run)), marker
-        self._folder = self.printed.folder
 
     def pile(self) -> Pile:
         """Every page with its state, every student's paper, and the pages that are missing."""
-        with MarkBook.open(self._folder) as book:
+        with MarkBook.open(self.printed.folder) as book:
             return self._pile(book)
 
     def entries(self) -> list[PaperEntry]:
@@ -69,7 +68,7 @@ class Scans:
 
         `before` is the pile as it was, if pages may have come or moved since.
         """
-        with MarkBook.open(self._folder, "write", marker=self.marker) as book:
+        with MarkBook.open(self.printed.folder, "write", marker=self.marker) as book:
             add_pages(book, *pages)
             add_decisions(book, *decisions)
             pile = self._pile(book)
@@ -78,14 +77,14 @@ class Scans:
 
     def page(self, id: str) -> ScannedPage:
         """The latest reading of one page."""
-        with MarkBook.open(self._folder) as book:
+        with MarkBook.open(self.printed.folder) as book:
             if page := read_pages(book, id).get(id):
                 return page
         raise QuizgenError(f'No scanned page has the id "{id}".')
 
     def page_picture(self, page: str, width: int | None = None) -> bytes:
         """A JPEG. A paper's page is straightened, so the rects of layout.json fit it."""
-        return pictures.as_jpeg(pictures.load(self._folder, self.page(page)), width)
+        return pictures.as_jpeg(pictures.load(self.printed.folder, self.page(page)), width)
 
     def entry_picture(self, id: str) -> bytes:
         """A JPEG of an outlined box and a little around it, or of a choice with its options."""
@@ -95,7 +94,7 @@ class Scans:
         rect = left - across, top - down, right + across, bottom + down
         if entry.row is None or entry.doubt in ("beside", "hidden"):
             rect = self.printed.working(page.layout, page.page, entry.part)
-        picture = Image.fromarray(pictures.load(self._folder, page)).convert("RGB")
+        picture = Image.fromarray(pictures.load(self.printed.folder, page)).convert("RGB")
         if entry.row is not None:
             outline(picture, entry.rect, pictures.SCALE)
         return pictures.as_jpeg(pictures.cut(np.asarray(picture), rect))
