@@ -22,7 +22,7 @@ class Samples:
 
 
 class AnswerKind(ABC):
-    """A kind needs the first three methods. Without the rest, it takes no part in follow-through."""
+    """A kind needs the first three methods. Without the rest, it has no follow-through."""
 
     by_hand = False  # whether only a person can mark it
 

@@ -57,9 +57,9 @@ class TypedExpression(AnswerKind):
 
     def credit(self, reading: Reading, printed: str, part: Part) -> Earned:
         theirs = _expression_in(reading)
+        if _differs_at_first_point(theirs, printed, part.variables):
+            return Earned(0)
         try:
-            if _differs_at_first_point(theirs, printed, part.variables):
-                return Earned(0)
             key = _key_expression(printed, part.variables)
         except UnreadableError:  # a mistake's answer may be too large to work out
             return Earned(0)
@@ -122,8 +122,8 @@ def _tokens(
     return tuple(tokens_of(text, dict(names), limit))
 
 
-def _key_tokens(printed: str, variables: tuple[Variable, ...]) -> tuple[str, ...]:
-    return _tokens(printed, tuple((each.name, each.name) for each in variables), limit=None)
+def _key_tokens(printed: str, names: Iterable[str]) -> tuple[str, ...]:
+    return _tokens(printed, tuple((name, name) for name in names), limit=None)
 
 
 @lru_cache(maxsize=4096)
@@ -135,16 +135,20 @@ def _differs_at_first_point(
     theirs: Expression, printed: str, variables: tuple[Variable, ...]
 ) -> bool:
     """Whether one point shows that the two differ, which saves working out the others."""
-    point = {variable.name: fraction_of(variable.values[0]) for variable in variables}
-    tree = _tree(_key_tokens(printed, variables), tuple(point))
+    first, key = theirs.values[0], _key_at(printed, *((v.name, v.values[0]) for v in variables))
+    return first is not None and key is not None and not _agree([first], [key], RELATIVE_NOISE)
+
+
+@lru_cache(maxsize=16_384)
+def _key_at(printed: str, *point: tuple[str, str]) -> Fraction | None:
+    values = {name: fraction_of(value) for name, value in point}
     with suppress(UnreadableError):
-        if theirs.values[0] is not None:
-            return not _agree(theirs.values[:1], value_of(tree, point)[:1], RELATIVE_NOISE)
-    return False
+        return value_of(_tree(_key_tokens(printed, values), tuple(values)), values)[0]
+    return None
 
 
 def _key_expression(printed: str, variables: tuple[Variable, ...]) -> Expression:
-    return _worked_out(_key_tokens(printed, variables), variables)
+    return _worked_out(_key_tokens(printed, (each.name for each in variables)), variables)
 
 
 @lru_cache(maxsize=4096)
