@@ -13,12 +13,11 @@ from quizgen.grading.marks import fingerprint
 from quizgen.jobs.history import history
 from quizgen.jobs.mark import mark
 from quizgen.jobs.regrade import regrade
-from quizgen.markbook.book import MarkBook
+from quizgen.markbook.book import MarkBook, MarkChange
 from quizgen.markbook.files import BOOK
 from quizgen.sheet.store import write_run
 from tests.grading.classes import CODES, KEY, STUDENTS, small_run
 from tests.markbook.teacher import (
-    MarkChange,
     change_marks,
     current_marks,
     edit,

@@ -7,11 +7,11 @@ from quizgen.bank.source import Source
 from quizgen.errors import QuizgenError
 from quizgen.jobs.mark import mark
 from quizgen.jobs.regrade import regrade
+from quizgen.markbook.book import MarkChange
 from quizgen.problem.draw import DrawKey, draw
 from quizgen.sheet.store import write_run
 from tests.grading.classes import KEY, small_run
 from tests.markbook.teacher import (
-    MarkChange,
     change_marks,
     current_marks,
     read_book,

@@ -8,11 +8,11 @@ import pytest
 
 from quizgen import history, mark, scan
 from quizgen.errors import QuizgenError
-from quizgen.markbook.book import MarkBook
+from quizgen.markbook.book import MarkBook, MarkChange
 from quizgen.markbook.files import BOOK
 from quizgen.scanning.review.comments import read_comments
 from quizgen.scanning.review.scans import Scans
-from tests.markbook.teacher import MarkChange, change_marks, current_marks, scores, table
+from tests.markbook.teacher import change_marks, current_marks, scores, table
 
 STORED = Path(__file__).parents[1] / "fixtures" / "marked-2"
 

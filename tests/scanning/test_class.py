@@ -12,7 +12,7 @@ from quizgen import make, mark, remedial
 from quizgen.cli import main
 from quizgen.errors import QuizgenError
 from quizgen.jobs.scan import scan
-from quizgen.markbook.book import MarkBook
+from quizgen.markbook.book import MarkBook, MarkChange
 from quizgen.problem.model import cells
 from quizgen.scanning.files import pdf_page
 from quizgen.scanning.records import add_pages, read_pages
@@ -21,7 +21,7 @@ from quizgen.scanning.review.scans import Scans
 from quizgen.sheet.layout import code_rect
 from scripts.simulated_pen import Pen
 from scripts.simulated_scanner import DEVICES, as_pdf, scanned
-from tests.markbook.teacher import MarkChange, change_marks, current_marks, read_book
+from tests.markbook.teacher import change_marks, current_marks, read_book
 from tests.scanning.classroom import SCALE, Sitting, make_exam
 
 

@@ -14,10 +14,11 @@ from playwright.sync_api import expect
 
 from quizgen import make, mark
 from quizgen.jobs.scan import scan
+from quizgen.markbook.book import MarkChange
 from quizgen.markbook.files import BOOK
 from quizgen.scanning.review.placing import Placement
 from quizgen.scanning.review.scans import Scans
-from tests.markbook.teacher import MarkChange, change_marks, current_marks
+from tests.markbook.teacher import change_marks, current_marks
 from tests.scanning.classroom import QUESTIONS, Sitting
 from tests.web.controls import press
 from tests.web.teacher import Teacher, serving, until
