@@ -6,8 +6,8 @@ import { PICTURES } from "./pictures/table.js";
 import { lessonRecord } from "./progress.js";
 import { save } from "./storage.js";
 
-/** Bring to life the markup of idea.html, which is in `root`. */
-export function showIdea(root, lesson) {
+/** Bring to life the markup of idea.html, which is in `root`. `onward` has the buttons below it. */
+export function showIdea(root, lesson, onward) {
   const view = slotsOf(root);
   const picture = PICTURES[lesson.picture];
   const options = [...(view.options?.children ?? [])];
@@ -16,8 +16,11 @@ export function showIdea(root, lesson) {
   const show = () => {
     const isOpen = !view.guess || Boolean(guessed());
     const isTested = isOpen && (!view.guess || !picture || lessonRecord(lesson).tested === true);
+    const record = lessonRecord(lesson);
+    record.read ||= isTested;
     view.controls.hidden = !isOpen;
-    view.after.hidden = !isTested;
+    view.after.hidden = onward.next.hidden = !record.read;
+    onward.skip.hidden = record.read;
     root.dataset.stage = isTested ? "tested" : isOpen ? "guessed" : "new";
     if (!view.guess) return;
     view.guess.hidden = isOpen;
@@ -33,9 +36,14 @@ export function showIdea(root, lesson) {
   };
   const remember = (changes) => {
     Object.assign(lessonRecord(lesson), changes);
-    save();
     show();
+    save();
   };
+  onPress(onward.skip, () => {
+    absorbDoubleTap();
+    remember({ read: true });
+    view.after.focus({ preventScroll: true });
+  });
 
   if (picture) {
     const { say, state: goal } = picture.experiment;

@@ -43,6 +43,8 @@ export async function lessonView(id, step, ...rest) {
   view.body.append(body);
   showWords(view.words, [...lessons.values()].slice(0, lesson.number).reverse());
   if (step === "idea" || step === "end") view.typing.remove();
+  view.idea.href = address("lesson", id, "idea");
+  if (step === "idea" || step === "end" || record.read) view.unread.remove();
   record.step = step === "end" ? "solve" : step;
   record.opened = Date.now();
   save();
@@ -62,7 +64,7 @@ function showWords(list, from) {
 async function ideaStep(lesson) {
   const view = copy("lesson-idea");
   setMarkup(view.text, await unpack(lesson.text));
-  showIdea(view.text, lesson);
+  showIdea(view.text, lesson, view);
   view.next.href = address("lesson", lesson.id, "example");
   return view.root;
 }
@@ -160,7 +162,8 @@ async function solveStep(lesson, number, variant) {
 
 function endStep(lesson) {
   const next = [...lessons.values()][lesson.number];
-  const view = copy("lesson-end");
+  const titles = lesson.problems.map((id) => `“${questions.get(id).title}”`);
+  const view = copy("lesson-end", { solved: new Intl.ListFormat("en-GB").format(titles) });
   (isFinished(lesson) ? view.unfinished : view.finished).remove();
   view.back.href = address("lesson", lesson.id, "solve");
   showWords(view.words, [lesson]);

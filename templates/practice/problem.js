@@ -198,8 +198,7 @@ function showHelp(task) {
       task[name].append(text.content.cloneNode(true));
     }
   }
-  const last = isSolved(task) ? "Show the working" : "Show the solution";
-  task.help.textContent = hintIsNext(task) ? "Hint" : last;
+  task.help.textContent = hintIsNext(task) ? "Hint" : "Show the solution";
   task.help.hidden = task.work.solution;
   if (task.help.hidden && document.activeElement === task.help) task.check.focus();
 }

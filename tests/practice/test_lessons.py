@@ -69,6 +69,17 @@ def test_the_path_leads_through_every_lesson(student):
     assert "You have finished every lesson" in student.text()
 
 
+def test_skipping_the_guess_loses_none_of_the_text(student):
+    student.visit("lesson", "position", "example")
+    assert "which you have not read to its end" in student.text()
+    student.follow("the idea")
+    assert "See a worked example" not in student.text()
+    student.page.get_by_text("Skip this, and read the rest").press("Enter")
+    assert "This is called RoPE" in student.text()
+    go_on(student)
+    assert "not read to its end" not in student.text()
+
+
 def test_blanks_are_checked_and_outlive_a_reload(student):
     problem = draw_variants(SHIPPED.question("basics/dot-product"), "path", 4)[3]
     student.visit("lesson", "words-as-vectors", "blanks")
@@ -149,7 +160,7 @@ def test_the_calculator_keeps_results_to_use_again(student):
     student.visit("lesson", "softmax", "blanks")
     student.press("Calculator", 1)
     calculator = student.page.get_by_role("group", name="Calculator")
-    for name in ("e to the power", "−", "1", "Keep", "2", "×", "e^−1 0.3679"):
+    for name in ("e to the power", "−", "1", "=", "2", "×", "e^−1 0.3679"):
         calculator.get_by_role("button", name=name, exact=True).tap()
     assert calculator.locator("output").inner_text() == "= 0.7358"
     assert student.entries(1) == [""]

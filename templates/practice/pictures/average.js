@@ -23,11 +23,11 @@ export const average = {
   start: { word: PAW, weight: ROUNDED[PAW] },
   controls: [
     wordButtons("word", "Word", WORDS),
-    slider("weight", "Its weight (the others share the rest)", range(0, 1, 0.01)),
+    slider("weight", "Weight of that word", range(0, 1, 0.01)),
   ],
   further: "Try the other words. Can you get the output out of the shaded shape?",
   experiment: {
-    say: "Slide the weight of “paw” all the way to 1.",
+    say: "Slide the weight of “paw” all the way to 1. The other words share what is left.",
     state: { word: PAW, weight: 1 },
   },
   follow: ({ word }) => (word === undefined ? {} : { weight: ROUNDED[word] }),

@@ -36,7 +36,7 @@ export const scaling = {
 
   describe({ unscaled, scaled }, { entries }) {
     const [without, within] = [unscaled, scaled].map((xs) => format(xs[largestAt(xs)], 2));
-    return `For vectors of length ${entries}, the largest weight is ${without} without scaling, and ${within} with it.`;
+    return `With d_k = ${entries}, the largest weight is ${without} without scaling, and ${within} with it.`;
   },
 
   draw({ products, scores, unscaled, scaled }, { entries }) {

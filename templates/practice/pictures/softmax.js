@@ -10,7 +10,7 @@ export const softmaxBars = {
   start: { cat: 2, shift: 0 },
   controls: [
     slider("shift", "Add to every score", range(-3, 3, 0.5)),
-    slider("cat", "Change only the score of “cat”", range(-2, 4, 0.5)),
+    slider("cat", "Score of “cat”, before adding", range(-2, 4, 0.5)),
   ],
   further: "Now change only the score of “cat”. What happens to the other weights?",
   experiment: {
