@@ -106,4 +106,4 @@ def test_a_quiz_is_made_scanned_and_marked(browser, tmp_path):
         with page.expect_download() as waiting:
             page.locator("a[href$='/grades.csv']").click()
         grades = csv.DictReader(io.StringIO(waiting.value.path().read_text("utf-8-sig")))
-        assert {row["name"]: row["total"] for row in grades} == {"Zoë Łuk": "5", "Bob Ray": "4"}
+        assert {row["name"]: row["score"] for row in grades} == {"Zoë Łuk": "5", "Bob Ray": "4"}
