@@ -91,25 +91,26 @@ class Bank:
 
     def listings(self, topics: Iterable[str] = ()) -> list[Listing]:
         """The same in brief. It is quicker, since only a teacher's own files are checked."""
-        found = [
-            skim(id, _source(*self._files[id]).text)
-            if self._files[id][0] == QUESTION_BANK
-            else listing_of(self.question(id))
-            for id in self.ids(topics)
-        ]
-        return sorted(found, key=self._place)
+        return sorted((listing_of(self._skimmed(id)) for id in self.ids(topics)), key=self._place)
 
-    def with_mistake(self, mistake: str) -> Iterator[Question]:
+    def with_mistake(self, mistake: str) -> Iterator[Listing]:
         """Those that list it, in course order but with first steps last. Few others are parsed."""
-        for texts in self._texts_by_topic:
-            naming = (self.question(id) for id, text in texts.items() if mistake in text)
-            yield from sorted((q for q in naming if mistake in q.mistake_ids), key=self._place)
+        for files in self._bytes_by_topic:
+            naming = (self._skimmed(id) for id, data in files.items() if mistake.encode() in data)
+            found = (listing_of(q) for q in naming if mistake in q.mistake_ids)
+            yield from sorted(found, key=self._place)
+
+    def _skimmed(self, id: str) -> Question:
+        """Return a question that is fit only to be listed. A teacher's own file is checked."""
+        if self._files[id][0] != QUESTION_BANK:
+            return self.question(id)
+        return skim(id, _source(*self._files[id]).text)
 
     @cached_property
-    def _texts_by_topic(self) -> list[dict[str, str]]:
+    def _bytes_by_topic(self) -> list[dict[str, bytes]]:
         topics = sorted(self.topics, key=lambda name: self.topics[name].only_if_named)
         ids = (self.ids([topic]) for topic in topics)
-        return [{id: _source(*self._files[id]).text for id in some} for some in ids]
+        return [{id: self._files[id][1].read_bytes() for id in some} for some in ids]
 
     def _place(self, question: Question | Listing) -> tuple[int, int]:
         return list(self.topics).index(question.topic), LEVELS.index(question.level)

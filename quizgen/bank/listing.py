@@ -4,7 +4,7 @@ import tomllib
 from typing import NamedTuple
 
 from quizgen.bank.notes import Level
-from quizgen.bank.question import PartSpec, Question
+from quizgen.bank.question import OptionSpec, PartSpec, Question
 from quizgen.formula.syntax import parse
 
 
@@ -25,9 +25,11 @@ def listing_of(q: Question) -> Listing:
     )
 
 
-def skim(id: str, text: str) -> Listing:
-    """The listing of a file that is known to be sound, without the time it takes to check it."""
+def skim(id: str, text: str) -> Question:
+    """Read a file that is known to be sound, quickly, and just far enough to list it."""
     data = tomllib.loads(text)
     data["given"] = {name: parse(str(formula)) for name, formula in data.get("given", {}).items()}
+    for part in data["parts"]:
+        part["options"] = [OptionSpec.model_construct(**each) for each in part.get("options", ())]
     data["parts"] = [PartSpec.model_construct(**part) for part in data["parts"]]
-    return listing_of(Question.model_construct(id=id, file=id, text=text, **data))
+    return Question.model_construct(id=id, file=id, text=text, **data)

@@ -166,8 +166,8 @@ def _pdf(engine: PdfEngine, said: Feedback) -> tuple[bytes, list[str]]:
 def _practice(papers: Sequence[MarkedPaper]) -> PracticeQuestions:
     """The shipped questions with fresh numbers in which the class's mistakes would show."""
     made = {mark.mistake for paper in papers for mark in paper.parts.values() if mark.mistake}
-    with suppress(QuizgenError):  # marking needs no bank
+    with suppress(QuizgenError, OSError, ValueError, KeyError):  # marking needs no sound bank
         bank = Bank()
-        drawn = {id: ((q.id, q.title) for q in bank.with_mistake(id) if q.chances) for id in made}
-        return {id: list(islice(each, MOST_TO_PRACTISE)) for id, each in drawn.items()}
+        fresh = {id: (q for q in bank.with_mistake(id) if q.randomized) for id in made}
+        return {id: [(q.id, q.title) for q in islice(fresh[id], MOST_TO_PRACTISE)] for id in made}
     return {}
