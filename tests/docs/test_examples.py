@@ -5,6 +5,7 @@ import re
 import shlex
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pypdfium2
@@ -44,6 +45,13 @@ def follow(name, *, printing=None):
         assert main(command) == 0, command
 
 
+def files_in(name):
+    """The files that a page's tables of files list."""
+    tables = re.findall(r"(?m)^\| (?:in the run|file) \|.*\n.*\n((?:\|.*\n)+)", page(name))
+    assert tables
+    return re.findall(r"(?m)^\| `(.+?)`", "".join(tables))
+
+
 def hand_in(run, path, ids):
     """Students who answer every choice with A, and leave the rest blank."""
     stored = read_run(Path(run))
@@ -72,18 +80,7 @@ def midterm(folder):
 
 def test_the_first_steps_write_the_files_named(folder):
     follow("teaching.md", printing="midterm")
-    hand_in("midterm", "midterm/responses.csv", ["00417"])
-    assert main(["mark", "midterm", "midterm/responses.csv"]) == 0
-    tables = re.findall(
-        r"(?m)^\| in (?:the run|`(.+?)`) \|.*\n.*\n((?:\|.*\n)+)", page("teaching.md")
-    )
-    named = [
-        Path(inside or "midterm", name)
-        for inside, rows in tables
-        for name in re.findall(r"(?m)^\| `(.+?)`", rows)
-    ]
-    assert len(tables) == 3
-    assert [path for path in named if not path.exists()] == []
+    assert [name for name in files_in("teaching.md") if not Path("midterm", name).exists()] == []
 
 
 def test_a_term_can_be_run_as_written(midterm):
@@ -118,6 +115,8 @@ def test_the_commands_for_marking_run(folder, capsys):
     Path("from-sam.csv").write_text(blocks("marking.md", "csv")[0], "utf-8")
     follow("marking.md")
     assert "Sam: Gave 3.5 points" in capsys.readouterr().out
+    absent = [name for name in files_in("marking.md") if not Path("midterm/marks", name).exists()]
+    assert absent == ["grades-canvas.csv"]  # the roster is not from Canvas
     rulings = re.findall(r"`quizgen (regrade midterm .+?)`", page("marking.md"))
     assert [main(shlex.split(ruling)) for ruling in rulings] == [0] * 5
 
@@ -188,6 +187,41 @@ def test_links_lead_somewhere(path):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.+)", linked.read_text("utf-8"))
             assert anchor in {re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings}
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_the_source_paths_exist(path):
+    text = path.read_text("utf-8")
+    named = {
+        *re.findall(r"(?<![\w/.-])(?:quizgen|scripts|templates|tests)/[\w./-]*[\w/]", text),
+        *re.findall(r"`([\w-]+/[\w./-]+\.(?:py|js|sql))`", text),
+        *(f"scripts/{name}.py" for name in re.findall(r"\bscripts\.(\w+)", text)),
+    }
+    if path.name == "architecture.md":
+        named |= set(re.findall(r"`(\w+/\w+/)`", text))
+    if path.name == "maintaining.md":
+        named |= set(re.findall(r"`(fixtures/[\w/-]+|[\w/-]+\.(?:py|json))`", text))
+    homes = [ROOT / name for name in ("", "quizgen", "scripts", "tests")]
+    assert [name for name in named if not any((home / name).exists() for home in homes)] == []
+
+
+def test_the_architecture_lists_every_package_after_those_that_it_imports():
+    text = page("architecture.md")
+    listed = re.findall(r"`(\w+)`", " ".join(re.findall(r"(?m)^\| (.*?) \|", text)))
+    assert {path.parent.name for path in ROOT.glob("quizgen/*/__init__.py")} <= set(listed)
+    contracts = tomllib.loads(page("../pyproject.toml"))["tool"]["importlinter"]["contracts"]
+    (layers,) = (each["layers"] for each in contracts if each["type"] == "layers")
+    height = {name: -place for place, layer in enumerate(layers) for name in layer.split(" | ")}
+    assert listed == sorted(listed, key=height.get)
+
+
+@pytest.mark.parametrize("name", ["first-worksheet.md", "first-exam.md", "first-grades.md"])
+def test_the_first_pages_name_what_is_on_the_screen(name):
+    sources = [*ROOT.glob("templates/web/*"), *ROOT.glob("quizgen/web/*.py")]
+    screen = " ".join(path.read_text("utf-8") for path in sources)
+    bold = {" ".join(words.split()) for words in re.findall(r"(?s)\*\*(.+?)\*\*", page(name))}
+    composed = {"2 versions", "Make a quiz", "Make an exam"}  # by the page's script
+    assert [words for words in bold - composed if words not in screen] == []
 
 
 def test_the_readme_leads_to_every_page():
