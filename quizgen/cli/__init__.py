@@ -47,7 +47,10 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Exit status: 0 on success, 1 if `check` finds a fault, 2 for bad input, 130 if stopped."""
+    """Run a command, and return its exit status.
+
+    That is 0 on success, 1 for a fault found or a mail not sent, 2 for bad input, 130 if stopped.
+    """
     prepare_streams()
     # These matrices are tiny, and idle threads of the linear algebra library cost time to start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -71,7 +74,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: Sequence[str]) -> int:
-    """Only the chosen command is imported, which keeps the quick ones quick."""
+    """Import and run the chosen command alone, which keeps the quick ones quick."""
     if garbled := [word for word in arguments if re.search(r"[\ud800-\udfff]", word)]:
         raise QuizgenError(f"{garbled[0]!a} is not text. Set the terminal's encoding to UTF-8.")
     name = arguments[0] if arguments else "--help"

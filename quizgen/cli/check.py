@@ -54,8 +54,8 @@ def _print_same_answers(same: SameAnswers) -> None:
         say(f"  They are in {', '.join(same.parts)}.")
 
 
-def _show(audit: Audit, fault: Fault, banks: list[Path]) -> str:
-    """The command that repeats a fault."""
+def _show_command(audit: Audit, fault: Fault, banks: list[Path]) -> str:
+    """Return the command that repeats a fault."""
     form = ["--multiple-choice"] if fault.multiple_choice else []
     folders = [word for bank in banks for word in ("--bank", bank)]
     return command("show", audit.question, "--seed", fault.seed, *form, *folders)
@@ -63,7 +63,7 @@ def _show(audit: Audit, fault: Fault, banks: list[Path]) -> str:
 
 def _as_json(audit: Audit, banks: list[Path]) -> dict[str, object]:
     def entries(faults: list[Fault]) -> list[dict[str, object]]:
-        return [vars(fault) | {"command": _show(audit, fault, banks)} for fault in faults]
+        return [vars(fault) | {"command": _show_command(audit, fault, banks)} for fault in faults]
 
     return vars(audit) | {"faults": entries(audit.faults), "weak": entries(audit.weak)}
 
@@ -71,7 +71,7 @@ def _as_json(audit: Audit, banks: list[Path]) -> dict[str, object]:
 def _print_table(audits: Sequence[Audit]) -> None:
     rows = [("question", "draws", "variants", "tries (most)", "faults", "right letter")]
     for audit in audits:
-        own, made = _spread(audit.letters), _spread(audit.multiple_choice_letters)
+        own, made = _letter_shares(audit.letters), _letter_shares(audit.multiple_choice_letters)
         rows.append(
             (
                 audit.question,
@@ -88,7 +88,7 @@ def _print_table(audits: Sequence[Audit]) -> None:
         say("  ".join([name.ljust(widths[0]), *aligned, letters]).rstrip())
 
 
-def _spread(letters: Mapping[str, int]) -> str:
+def _letter_shares(letters: Mapping[str, int]) -> str:
     total = sum(letters.values())
     return " ".join(f"{letter} {n / total:.0%}" for letter, n in sorted(letters.items()))
 
@@ -99,7 +99,7 @@ def _print_faults(audits: Sequence[Audit], seeds: int, banks: list[Path]) -> Non
         for sort, found in (("weak draw", audit.weak), ("fault", audit.faults)):
             for fault in found:
                 say(f"\n{audit.question}: {fault.kind} {sort}, on {fault.count} of {tried}")
-                say(f"  {fault.message}\n  {_show(audit, fault, banks)}")
+                say(f"  {fault.message}\n  {_show_command(audit, fault, banks)}")
     if weak := sum(bool(audit.weak) for audit in audits):
         say(
             f"\nWeak draws in {counted(weak, 'question')}. The keys are right, but some points "

@@ -22,9 +22,10 @@ def run(args: Namespace) -> int:
     if args.json:
         print_json(graded.as_data())
     else:
-        open = sum(student.percent is None for student in graded.students)
-        rest = f"; {open} without a grade yet, and left out of any import file" if open else ""
-        say(f"Graded {counted(len(graded.students) - open, 'student')}{rest}.\n\nFor you alone:")
+        ungraded = sum(student.percent is None for student in graded.students)
+        rest = f"; {ungraded} without a grade yet, and left out of any import file"
+        count = counted(len(graded.students) - ungraded, "student")
+        say(f"Graded {count}{rest if ungraded else ''}.\n\nFor you alone:")
         say("\n".join(f"  {graded.folder / name}" for name in graded.files))
     warn(graded.warnings)
     return 0

@@ -9,7 +9,7 @@ from quizgen.cli.output import command, print_json, say
 from quizgen.cli.regrade import total
 from quizgen.grading.marks import Mark, called
 from quizgen.grading.parts import named_parts
-from quizgen.jobs.history import History, history, list_steps
+from quizgen.jobs.history import History, history, list_changes
 from quizgen.markbook.book import MarkBook
 
 
@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     if args.id is None:
-        return _list_changes(args)
+        return _print_changes(args)
     found = history(args.run, args.id, out=args.out)
     if args.json:
         print_json(found.as_data())
@@ -33,52 +33,52 @@ def run(args: Namespace) -> int:
     else:
         say(f"{called(found.student)} is missing or excused: no answers count for them.")
     for name in dict.fromkeys([*found.automatic, *(event.part for event in found.events)]):
-        _part(found, name)
+        _print_part(found, name)
     return 0
 
 
-def _list_changes(args: Namespace) -> int:
+def _print_changes(args: Namespace) -> int:
     with MarkBook.open(args.run, out=args.out) as book:
-        steps = list_steps(book)
+        changes = list_changes(book)
     if args.json:
-        print_json({"changes": [asdict(step) for step in steps]})
+        print_json({"changes": [asdict(change) for change in changes]})
         return 0
-    for step in steps:
-        what = ": ".join(filter(None, (step.author, step.what)))
-        when = step.time[:16].replace("T", " ")
-        say(f"{step.number:4}  {when}  {what}{' (undone)' if step.undone else ''}")
+    for change in changes:
+        what = ": ".join(filter(None, (change.author, change.what)))
+        when = change.time[:16].replace("T", " ")
+        say(f"{change.number:4}  {when}  {what}{' (undone)' if change.undone else ''}")
     undo = command("mark", args.run, "--undo", "NUMBER")
-    say(f"\nTo take one back:\n  {undo}" if steps else "Nothing has been entered yet.")
+    say(f"\nTo take one back:\n  {undo}" if changes else "Nothing has been entered yet.")
     return 0
 
 
-def _part(found: History, name: str) -> None:
+def _print_part(found: History, name: str) -> None:
     if found.paper and name in found.paper.parts:
         mark, part = found.paper.parts[name], named_parts(found.paper.version)[name]
-        say(f"\n{name}: {_now(mark)}")
-        _line("Answer", found.paper.typed.get(name) or "(none)")
+        say(f"\n{name}: {_current_mark(mark)}")
+        _print_line("Answer", found.paper.typed.get(name) or "(none)")
         if part.printed:
-            _line("Key", part.printed)
-        _line("Automatic mark", _automatic(found.automatic[name]))
+            _print_line("Key", part.printed)
+        _print_line("Automatic mark", _automatic_mark(found.automatic[name]))
     else:
         say(f"\n{name or 'Paper'}:")
     for event in (event for event in found.events if event.part == name):
         when = datetime.fromisoformat(event.time).strftime("%Y-%m-%d %H:%M")
-        _line(when, f"{event.author}: {event.what}" if event.author else event.what)
+        _print_line(when, f"{event.author}: {event.what}" if event.author else event.what)
 
 
-def _line(label: str, text: str) -> None:
+def _print_line(label: str, text: str) -> None:
     say(f"  {label:18}" + text.replace("\n", "\n" + " " * 20))
 
 
-def _now(mark: Mark) -> str:
+def _current_mark(mark: Mark) -> str:
     if mark.score is None:
         return "waits for points"
     dropped = " (dropped)" if mark.ruling == "drop" else ""
     return f"{mark.score:g} of {mark.out_of:g}{dropped}"
 
 
-def _automatic(mark: Mark) -> str:
+def _automatic_mark(mark: Mark) -> str:
     if mark.score is None:
         return f"none. {mark.reason}"
     mistake = f", mistake {mark.mistake}" if mark.mistake else ""

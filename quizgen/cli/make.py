@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
-from typing import get_args
 
 from quizgen.bank.notes import LEVELS
 from quizgen.cli import options
@@ -12,7 +11,6 @@ from quizgen.errors import counted
 from quizgen.jobs.make import Made, make
 from quizgen.printing.publish import RECIPE
 from quizgen.sheet.recipe import Recipe, read_recipe, shipped_recipes
-from quizgen.sheet.run import PdfEngine
 
 MAX_LISTED = 4  # files of one sort that are named one by one
 _TOPS = ("handouts", "solutions", "keys")
@@ -20,12 +18,8 @@ _TOPS = ("handouts", "solutions", "keys")
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add(
-        "recipe",
-        nargs="?",
-        metavar="RECIPE",
-        help=f"a TOML file, or {', '.join(shipped_recipes())}",
-    )
+    shipped = ", ".join(shipped_recipes())
+    add("recipe", nargs="?", metavar="RECIPE", help=f"a TOML file, or {shipped}")
     add("--kind", choices=["worksheet", "quiz", "exam"], type=str.lower)
     add("--title", metavar="T")
     add("--course", metavar="C")
@@ -46,7 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--exclude", action="append", metavar="RUN", help="keep an earlier run's questions out")
     add("--resit", metavar="RUN", help="a second sitting of this run")
     options.add_formats(parser)
-    add("--engine", choices=get_args(PdfEngine), type=str.lower, help="what makes the PDFs")
+    options.add_engine(parser, "what makes the PDFs")
     add("--language", metavar="L", help="of the fixed wording for students, such as de")
     add("--cover", action=BooleanOptionalAction, help="a cover page with a table of points")
     add("--compact", action="store_true", default=None, help="no room to work and no boxes")
@@ -61,26 +55,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     recipe = read_recipe(args.recipe) if args.recipe else Recipe()
-    settings = {name: value for name, value in vars(args).items() if name in Recipe.model_fields}
-    settings["bank"] = [*recipe.bank, *args.bank]
-    settings["exclude"] = [*recipe.exclude, *(args.exclude or ())]
+    bank, exclude = [*recipe.bank, *args.bank], [*recipe.exclude, *(args.exclude or ())]
     with progress_bar() as progress:
-        made = make(
-            args.recipe,
-            out=args.out,
-            force=args.force,
-            jobs=args.jobs,
-            progress=progress,
-            **settings,
-        )
+        made = make(**options.for_job(args, bank=bank, exclude=exclude), progress=progress)
     report(made)
-    say(
-        f"\nThe same sheet again (seed {made.run.seed}):\n  {command('make', made.folder / RECIPE)}"
-    )
+    again = command("make", made.folder / RECIPE)
+    say(f"\nThe same sheet again (seed {made.run.seed}):\n  {again}")
     return 0
 
 
 def report(made: Made) -> None:
+    """Print what `make`, `reprint` or `remedial` wrote."""
     for note in made.notes:
         say(note)
     run = made.run

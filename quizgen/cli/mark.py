@@ -20,13 +20,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("responses", nargs="*", type=Path, metavar="FILE", help="CSV, .xlsx, a folder or a zip")
     add("--add", action="store_true", help="these stand beside the earlier files, and correct none")
     add("--force", action="store_true", help="enter a file though almost nothing in it fits")
-    add("--remove", action="append", default=[], metavar="FILE", help="drop a file's answers")
+    add("--remove", action="append", metavar="FILE", help="drop a file's answers")
     add("--points", action="append", type=Path, metavar="FILE", help="a marker's points")
     add("--marker", metavar="NAME", help="who these are from (default: your login)")
-    add("--blank", action="append", default=[], metavar="ID", help="give a blank paper 0")
-    add("--excuse", action="append", default=[], metavar="ID", help="give a student no grade")
+    add("--blank", action="append", metavar="ID", help="give a blank paper 0")
+    add("--excuse", action="append", metavar="ID", help="give a student no grade")
     add("--paper", action="append", default=[], type=_pair, metavar="ID=V", help="which one counts")
-    add("--merge", action="append", default=[], metavar="BOOK", help="another book of this run")
+    add("--merge", action="append", metavar="BOOK", help="another book of this run")
     add(
         "--undo", nargs="?", const="last", type=_step, metavar="N", help="change N, or the last one"
     )
@@ -38,29 +38,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     with progress_bar() as progress:
-        marked = mark(
-            args.run,
-            args.responses,
-            add=args.add,
-            force=args.force,
-            remove=args.remove,
-            points=args.points,
-            marker=args.marker,
-            blank=args.blank,
-            excuse=args.excuse,
-            paper=dict(args.paper),
-            merge=args.merge,
-            undo=args.undo,
-            out=args.out,
-            pdf=args.pdf,
-            jobs=args.jobs,
-            progress=progress,
-        )
+        marked = mark(**options.for_job(args, paper=dict(args.paper)), progress=progress)
     if args.json:
         print_json(marked.marks.as_data())
     else:
         _report(marked)
-    warn([*_notices(marked), *marked.warnings])
+    warn([*_first_notices(marked), *marked.warnings])
     return 0
 
 
@@ -98,7 +81,7 @@ def _report(marked: Marked) -> None:
         )
 
 
-def _notices(marked: Marked) -> list[str]:
+def _first_notices(marked: Marked) -> list[str]:
     by_kind: dict[str, list[str]] = {}
     for notice in marked.marks.notices:
         by_kind.setdefault(notice.kind, []).append(notice.text)

@@ -1,7 +1,17 @@
 """Options that several commands share."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import Any
+
+
+def for_job(args: Namespace, **changes: Any) -> dict[str, Any]:
+    """Return the options as keyword arguments for the job, whose parameters they are named after.
+
+    One that was not given is left to the job's default, except that `jobs` then uses every core.
+    """
+    given = {name: value for name, value in vars(args).items() if name != "json"} | changes
+    return {name: value for name, value in given.items() if value is not None or name == "jobs"}
 
 
 def add_bank(parser: ArgumentParser) -> None:
@@ -30,6 +40,10 @@ def add_formats(parser: ArgumentParser) -> None:
         type=str.lower,
         help="may be repeated",
     )
+
+
+def add_engine(parser: ArgumentParser, help: str) -> None:
+    parser.add_argument("--engine", choices=["weasyprint", "typst"], type=str.lower, help=help)
 
 
 def add_jobs(parser: ArgumentParser) -> None:

@@ -25,21 +25,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    done = regrade(
-        args.run,
-        args.part,
-        drop=args.drop,
-        full=args.full,
-        accept=args.accept,
-        version=args.version,
-        undo=args.undo,
-        why=args.why,
-        dry_run=args.dry_run,
-        marker=args.marker,
-        out=args.out,
-    )
+    done = regrade(**options.for_job(args))
     say("\n".join(done.rulings))
-    _effects(done)
+    _report_effects(done)
     if args.dry_run:
         say("\nThis was a dry run, so nothing was changed.")
     elif done.written:
@@ -51,7 +39,7 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _effects(done: Regraded) -> None:
+def _report_effects(done: Regraded) -> None:
     if not done.effects:
         say("No student's total changes." if done.marks.papers else "Nobody has been marked yet.")
         return

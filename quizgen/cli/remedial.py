@@ -20,13 +20,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     with progress_bar() as progress:
-        made = remedial(
-            args.run,
-            minutes=args.minutes,
-            formats=args.formats or (),
-            out=args.out,
-            jobs=args.jobs,
-            progress=progress,
-        )
+        made = remedial(**options.for_job(args), progress=progress)
     report(made)
     return 0

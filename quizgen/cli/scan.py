@@ -36,7 +36,6 @@ def run(args: Namespace) -> int:
         print_json(scanned.as_data())
     else:
         say("\n".join(scanned.trial or _report(scanned, args.run)))
-    warn(f"{file} was not read. {why}" for file, why in scanned.refused.items())
     warn(scanned.warnings)
     return 0
 

@@ -1,7 +1,6 @@
 """quizgen send"""
 
 from argparse import ArgumentParser, Namespace
-from functools import partial
 from pathlib import Path
 from typing import get_args
 
@@ -12,8 +11,6 @@ from quizgen.errors import counted
 from quizgen.grading.marks import called
 from quizgen.jobs.send import Route, send
 from quizgen.sending.parcels import Contents
-
-_PASSED = ("what", "out", "sender", "smtp", "user", "participants", "roster", "again")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,8 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    job = partial(send, args.run, args.to, **{name: getattr(args, name) for name in _PASSED})
-    planned = job(dry_run=True)
+    planned = send(**options.for_job(args, dry_run=True))
     ready = [parcel for parcel in planned.parcels if parcel.status == "ready"]
     for parcel in ready:
         say(f"{called(parcel.student)} <{parcel.address}>: {', '.join(map(str, parcel.files))}")
@@ -42,7 +38,7 @@ def run(args: Namespace) -> int:
         warn(planned.warnings)
         return 0
     with progress_bar() as progress:
-        sent = job(progress=progress)
+        sent = send(**options.for_job(args), progress=progress)
     say(f"\n{sent.summary}.")
     if sent.out and ready:
         say(f"  {sent.out}")

@@ -43,7 +43,7 @@ class Maps:
 
 
 def run_model(sentence: str, model: str) -> Maps:
-    """`model` is a folder, or a name on the Hugging Face hub."""
+    """Return every head's map of a sentence. `model` is a folder, or a name on Hugging Face."""
     if len(sentence) > MAX_CHARACTERS:
         raise _too_long(f"{len(sentence):,} characters")
     config, tokenizer = load_tokenizer(model)
@@ -69,7 +69,7 @@ def run_model(sentence: str, model: str) -> Maps:
 
 
 def load_tokenizer(model: str) -> tuple[Config, "Tokenizer"]:
-    """The model's settings and its tokenizer, which are quick to download."""
+    """Return the model's settings and its tokenizer, which are quick to download."""
     try:
         import huggingface_hub  # noqa: F401
         import safetensors  # noqa: F401
@@ -90,7 +90,7 @@ def load_tokenizer(model: str) -> tuple[Config, "Tokenizer"]:
 
 @contextmanager
 def open_weights(model: str) -> Iterator[Parameters]:
-    """The model's parameters. If their shapes fail in the block, the file is called damaged."""
+    """Yield the model's parameters. If their shapes fail in the block, the file is damaged."""
     from safetensors import SafetensorError, safe_open
 
     path = _file(model, "model.safetensors")

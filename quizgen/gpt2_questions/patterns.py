@@ -37,14 +37,14 @@ def heads_in(weights: Array) -> list[Head]:
 
 
 def in_percent(weights: Array) -> Percent:
-    """Each row still adds up to 100: the largest remainders are rounded up."""
+    """Round weights to whole percent. The largest remainders go up, so each row adds up to 100."""
     low = np.floor(100 * weights)
     rank = np.argsort(np.argsort(low - 100 * weights, axis=-1, kind="stable"), axis=-1)
     return np.asarray(low + (rank < 100 - low.sum(-1, keepdims=True))).astype(int)
 
 
 def clearest(heads: Sequence[Head], ids: Sequence[int]) -> list[tuple[Pattern, Head]]:
-    """For each pattern, the two heads that show it best, among those that fit no other pattern."""
+    """Return each pattern's two best heads, among those that fit no other pattern."""
     clear: dict[Pattern, list[tuple[int, Head]]] = {}
     for head in heads:
         fits = {name: lead for name, lead in _leads(head.map, ids).items() if lead >= 0}
@@ -59,14 +59,14 @@ def clearest(heads: Sequence[Head], ids: Sequence[int]) -> list[tuple[Pattern, H
 
 
 def sinks(heads: Sequence[Head]) -> list[Head]:
-    """Heads in which the first token leads every row, and the others still get something."""
+    """Return heads in which the first token leads every row, and the others still get something."""
     rows = dict.fromkeys(range(1, len(heads[0].map)), 0)
     clear = [head for head in heads if _lead(head.map, rows) >= MARGIN]
     return sorted(clear, key=lambda head: head.map[1:, 0].mean())[:MOST_HEADS]
 
 
 def worth_reading(heads: Sequence[Head]) -> list[tuple[Head, list[int]]]:
-    """Heads whose queries favour many different keys, each with the rows that do so clearly."""
+    """Return heads whose queries favour many different keys, with the rows that clearly do."""
 
     def clear_rows(map: Percent) -> Iterator[int]:
         for query, key in enumerate(map.argmax(-1)):
@@ -82,7 +82,7 @@ def worth_reading(heads: Sequence[Head]) -> list[tuple[Head, list[int]]]:
 
 
 def worth_masking(heads: Sequence[Head]) -> list[Head]:
-    """Heads whose fifth query gives about half to token 1, and unequal shares to the rest."""
+    """Return heads whose fifth query gives about half to token 1, and unequal shares to others."""
 
     def suits(row: Percent) -> bool:
         return bool(35 <= row[0] <= 80 and row.min() >= 2 and len(set(row)) == ROW_LENGTH)
@@ -92,13 +92,13 @@ def worth_masking(heads: Sequence[Head]) -> list[Head]:
 
 
 def repeats(ids: Sequence[int]) -> dict[int, int]:
-    """The one earlier copy of each repeated token, where no simpler pattern would point near it."""
+    """Return the earlier copy of each repeated token, where no simpler pattern points near it."""
     copies = {query: [k for k in range(query) if ids[k] == ids[query]] for query in range(len(ids))}
     return {q: keys[0] for q, keys in copies.items() if len(keys) == 1 and 0 < keys[0] < q - 2}
 
 
 def _leads(map: Percent, ids: Sequence[int]) -> dict[Pattern, int]:
-    """By how much the map fits each pattern in its worst row. Below 0, it does not fit."""
+    """Return by how much the map fits each pattern in its worst row. Below 0, it does not fit."""
     queries = range(2, len(map))  # in the first two rows, the patterns cannot be told apart
     even = np.tri(len(map)) * 100 / np.arange(1, len(map) + 1)[:, None]
     leads: dict[Pattern, int] = {
@@ -114,5 +114,5 @@ def _leads(map: Percent, ids: Sequence[int]) -> dict[Pattern, int]:
 
 
 def _lead(map: Percent, keys: dict[int, int]) -> int:
-    """The least by which a query's weight on its key exceeds its other weights."""
+    """Return the least by which a query's weight on its key exceeds its other weights."""
     return int(min(map[q, key] - np.delete(map[q], key).max() for q, key in keys.items()))

@@ -64,12 +64,12 @@ def check(
     if not 1 <= seeds <= MAX_SEEDS:
         raise QuizgenError(f"The number of seeds must be from 1 to {MAX_SEEDS:,}, not {seeds}.")
     bank = Bank(banks)
-    if recipe := _recipe(bank, names):
+    if recipe := _named_recipe(bank, names):
         banks = [*recipe.bank, *banks]
         bank = Bank(banks)
         recipe = choose(recipe.changed(seed=recipe.seed or "1"), bank)
         names = [pick.id for pick in recipe.picks]
-    ids = _named(bank, names) if names else _own(bank) if banks else bank.ids()
+    ids = _named_ids(bank, names) if names else _own_ids(bank) if banks else bank.ids()
     _refuse_unreadable(bank, ids)
     task = partial(audit_question, tuple(banks), [str(n + 1) for n in range(seeds)])
     audits = tuple(run_all(task, ids, jobs=jobs, progress=progress))
@@ -78,7 +78,7 @@ def check(
     return Checked(audits, tuple(banks), find_same_answers(plan_of(recipe, bank)))
 
 
-def _recipe(bank: Bank, names: Sequence[str]) -> Recipe | None:
+def _named_recipe(bank: Bank, names: Sequence[str]) -> Recipe | None:
     """Return the recipe that is named, if any. A topic or a question of that name comes first."""
 
     def is_recipe(name: str) -> bool:
@@ -93,7 +93,7 @@ def _recipe(bank: Bank, names: Sequence[str]) -> Recipe | None:
     return read_recipe(recipes[0]) if recipes else None
 
 
-def _named(bank: Bank, names: Iterable[str]) -> list[str]:
+def _named_ids(bank: Bank, names: Iterable[str]) -> list[str]:
     ids = []
     for name in names:
         topic = name.strip().rstrip("/\\")
@@ -102,7 +102,7 @@ def _named(bank: Bank, names: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(ids))
 
 
-def _own(bank: Bank) -> list[str]:
+def _own_ids(bank: Bank) -> list[str]:
     if ids := [id for id in bank.ids() if id in bank.own_files]:
         return ids
     raise QuizgenError(

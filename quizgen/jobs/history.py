@@ -57,7 +57,7 @@ class History:
 
 
 @dataclass(frozen=True)
-class Step:
+class BookChange:
     """One change to a run's book."""
 
     number: int  # by which it is undone
@@ -69,7 +69,7 @@ class Step:
 
 
 def history(run: str | Path, id: str, *, out: str | Path | None = None) -> History:
-    """What the student with this id wrote, how it was marked, and who changed what and when.
+    """Return what a student wrote, how it was marked, and who changed what and when.
 
     For a read-only run, `out` is the folder that `mark` was given.
     """
@@ -82,14 +82,18 @@ def history(run: str | Path, id: str, *, out: str | Path | None = None) -> Histo
         paper = PaperMarker(stored, book.rulings).mark(sat, everyone.points.get(student.id, {}))
         automatic = PaperMarker(stored, ()).mark(replace(sat, points={}), {}).parts
     events = [
-        *_answers(book, student, sat),
-        *(_points(e, sat) for e in book.points if e.student == student.id and not e.source.is_undo),
+        *_answer_events(book, student, sat),
+        *(
+            _points_event(e, sat)
+            for e in book.points
+            if e.student == student.id and not e.source.is_undo
+        ),
         *(
             _event(e.source, "", "ruling", f"The paper {e.code} counts." if e.code else "Excused.")
             for e in book.sittings
             if e.student == student.id
         ),
-        *_rulings(stored, book, everyone, student),
+        *_ruling_events(stored, book, everyone, student),
     ]
     events.sort(key=lambda pair: pair[0])
     return History(
@@ -97,20 +101,20 @@ def history(run: str | Path, id: str, *, out: str | Path | None = None) -> Histo
     )
 
 
-def list_steps(book: MarkBook) -> list[Step]:
-    """Every change that can be undone, or has been, oldest first."""
+def list_changes(book: MarkBook) -> list[BookChange]:
+    """Return every change that can be undone, or has been, oldest first."""
     entries, changes = book.all_entries(), book.changes()
     about: dict[int, list[Any]] = {}
     for entry in list[BookEntry]([*entries.answers, *entries.points, *entries.rulings]):
         about.setdefault(entry.source.number, []).append(entry)
     names = {student.id: student.name for student in book.run.students}
-    steps: dict[int, Step] = {}
+    listed: dict[int, BookChange] = {}
     for number, source in changes.items():
         own = about.get(source.number, [])
         if source.kind == "ruling":
             what = " ".join(describe_ruling(book.run, ruling) for ruling in own)
         elif source.is_undo:
-            what = "".join(f"Undid: {steps[n].what}" for n in source.targets if n in steps)
+            what = "".join(f"Undid: {listed[n].what}" for n in source.targets if n in listed)
         else:
             id = own[0].student if own else source.name
             what = _CHANGES[source.kind].format(
@@ -120,11 +124,13 @@ def list_steps(book: MarkBook) -> list[Step]:
                 targets=some_of([s.name for s in entries.sources if s.number in source.targets]),
             )
         undone = source.state == "undone"
-        steps[source.number] = Step(number, source.time, source.author, source.kind, what, undone)
-    return list(steps.values())
+        listed[source.number] = BookChange(
+            number, source.time, source.author, source.kind, what, undone
+        )
+    return list(listed.values())
 
 
-Dated = tuple[int, Event]
+_NumberedEvent = tuple[int, Event]  # with the number of its source, by which events are sorted
 
 
 def _event(
@@ -133,17 +139,19 @@ def _event(
     kind: Literal["answer", "points", "ruling"],
     what: str,
     by: str = "",
-) -> Dated:
+) -> _NumberedEvent:
     what += " This was undone later." if source.state == "undone" else ""
     return source.number, Event(part, source.time, by or source.author, kind, what)
 
 
-def _answers(book: Entries, student: Student, sat: Submission | None) -> Iterator[Dated]:
-    """An event for each answer, but none where a file repeats the one that it replaced."""
+def _answer_events(
+    book: Entries, student: Student, sat: Submission | None
+) -> Iterator[_NumberedEvent]:
+    """Yield an event for each answer, but none where a file repeats the one that it replaced."""
     own = [answer for answer in book.answers if answer.student == student.id]
     kept = {(a.since or a.source.number, a.part) for a in own if a.source.state != "replaced"}
     for answer in (answer for answer in own if not answer.since):
-        what = _told(answer)
+        what = _describe_answer(answer)
         if sat and answer.code != sat.version.code:
             what += f" It is for the paper {answer.code}."
         if (answer.source.number, answer.part) not in kept:
@@ -151,7 +159,7 @@ def _answers(book: Entries, student: Student, sat: Submission | None) -> Iterato
         yield _event(answer.source, answer.part, "answer", what)
 
 
-def _told(answer: AnswerEntry) -> str:
+def _describe_answer(answer: AnswerEntry) -> str:
     source = answer.source
     if source.kind == "blank":
         return "Entered as a blank paper."
@@ -165,7 +173,7 @@ def _told(answer: AnswerEntry) -> str:
     return f"{name} has {' and '.join(said)}. {answer.doubt}".rstrip()
 
 
-def _points(entry: PointsEntry, sat: Submission | None) -> Dated:
+def _points_event(entry: PointsEntry, sat: Submission | None) -> _NumberedEvent:
     did = []
     if entry.points is not None:
         did.append(f"gave {counted(entry.points, 'point')}")
@@ -183,7 +191,9 @@ def _points(entry: PointsEntry, sat: Submission | None) -> Dated:
     return _event(entry.source, entry.part, "points", what[0].upper() + what[1:], entry.author)
 
 
-def _rulings(run: Run, book: Entries, everyone: Submissions, student: Student) -> Iterator[Dated]:
+def _ruling_events(
+    run: Run, book: Entries, everyone: Submissions, student: Student
+) -> Iterator[_NumberedEvent]:
     version = everyone.version_of(student)
     for ruling in book.rulings:
         for place in parts_of_paper(version) if version else ():

@@ -29,13 +29,12 @@ from quizgen.sheet.points import changed_points
 from quizgen.sheet.recipe import Recipe
 from quizgen.sheet.recipe_text import recipe_text
 from quizgen.sheet.remake import changes_from, continues, dealt_like, newcomers
-from quizgen.sheet.roster import Roster, read_roster
+from quizgen.sheet.roster import Roster, read_roster_file
 from quizgen.sheet.run import Run, Version
 from quizgen.sheet.store import run_folder
 from quizgen.sheet.versions import Plan, lettered_versions, own_version
 from quizgen.system.folders import OUTPUT, new_folder, reserved_folder
 from quizgen.system.pool import Progress, run_all, stretch, workers
-from quizgen.tables.table import read_bytes
 
 _DRAWING = 0.1  # about its share of the time, where students have their own numbers
 
@@ -89,7 +88,7 @@ def make(
     chosen, bank, source = prepared.recipe, prepared.bank, prepared.source
     plan, own_numbers = plan_of(chosen, bank), has_own_numbers(chosen)
     sheet = with_engine(sheet_of(chosen, plan, bank), own_numbers)
-    roster = _roster(chosen.roster)
+    roster = read_roster_file(chosen.roster) if chosen.roster else Roster((), (), "")
     students, spares = deal(chosen, roster.students)
 
     owners = [(s.id, "student") for s in students] + [(label, "unnamed") for label in spares]
@@ -103,7 +102,7 @@ def make(
         locked(folder),
         workers(jobs, executor, useful, partial(warm_up, sheet)) as pool,
     ):
-        earlier = _run_in(folder, force)
+        earlier = _earlier_run(folder, force)
         if own_numbers:
             tasks = [(plan.only_for(label), label, owner) for label, owner in owners]
             bar, progress = stretch(progress, 0, _DRAWING), stretch(progress, _DRAWING, 1)
@@ -139,18 +138,18 @@ def make(
     elif source != earlier:
         warnings += changes_from(source, run)
     if same:
-        notes += _what_stays(same, run, folder)
+        notes += _update_notes(same, run, folder)
     return Made(folder, run, tuple(notes), tuple(dict.fromkeys(warnings)))
 
 
-def _run_in(folder: Path, force: bool) -> Run | None:
+def _earlier_run(folder: Path, force: bool) -> Run | None:
     earlier = run_to_replace(folder, force)
     if earlier and (home := run_folder(folder)) != folder:
         raise QuizgenError(f"{folder} is a reprint of {home}. Make the run again there.")
     return earlier
 
 
-def _what_stays(first: Run, run: Run, folder: Path) -> Iterator[str]:
+def _update_notes(first: Run, run: Run, folder: Path) -> Iterator[str]:
     yield "Everyone keeps their version. Papers that are already printed scan into this run."
     if added := newcomers(first, run):
         yield f"New papers to print: {some_of([student.handouts[0] for student in added])}."
@@ -161,7 +160,3 @@ def _what_stays(first: Run, run: Run, folder: Path) -> Iterator[str]:
 
 def _own_version(task: tuple[Plan, str, str]) -> Version:
     return own_version(*task)
-
-
-def _roster(path: Path | None) -> Roster:
-    return read_roster(read_bytes(path), str(path)) if path else Roster((), (), "")

@@ -90,7 +90,7 @@ def makeup(
 
 
 def _new_version(run: Run, folder: Path, moved: set[str]) -> Version:
-    """It has the same points as the others, and avoids their numbers in any order."""
+    """Draw a version that has the others' points, and avoids their numbers in any order."""
     recipe = recipe_of(run, folder).model_copy(update={"exclude": (), "resit": None})
     taken = {name.upper() for name in (*(v.label for v in run.versions), *moved)}
     label = next(name for name in map(letter, count()) if name not in taken)
@@ -106,7 +106,7 @@ def _new_version(run: Run, folder: Path, moved: set[str]) -> Version:
 
 
 def _shared_answers(run: Run, makeup: Version) -> list[str]:
-    """The numbers of the questions in which it has answers of the class's papers.
+    """Return the numbers of the questions in which the make-up has the class's answers.
 
     A concept question, or a part that does not depend on the numbers, has only one answer.
     """

@@ -12,14 +12,14 @@ from typing import Any, Literal
 from quizgen.errors import Message, QuizgenError, counted
 from quizgen.grading.marks import ClassMarks
 from quizgen.grading.notices import Notice
-from quizgen.jobs.history import list_steps
+from quizgen.jobs.history import list_changes
 from quizgen.markbook.book import MarkBook, is_writable
 from quizgen.markbook.files import BY_HAND, RESPONSES, STAMP, File, by_hand_in
 from quizgen.online.hand_ins import add_hand_ins, hand_ins_in, split_off_rivals
 from quizgen.reports.grade_files import import_notes
 from quizgen.reports.marks_folder import write_marks
 from quizgen.scanning.review.comments import adopt_reused_comments
-from quizgen.sheet.store import run_folder
+from quizgen.sheet.store import is_for_students, run_folder
 from quizgen.system.garbage_collection import collecting_seldom
 from quizgen.system.pool import Progress, run_all
 
@@ -75,9 +75,8 @@ def mark(
     home, returned = run_folder(run), _files(points)
     given = [(each, hand_ins_in(each)) for each in _listed(responses)]
     answers = _files([each for each, hand_ins in given if hand_ins is None])
-    for public in ("handouts", "solutions") if out else ():
-        if Path(out or "").resolve().is_relative_to((home / public).resolve()):
-            raise QuizgenError(f"{out} is for students, and marks are private. Write elsewhere.")
+    if out and is_for_students(Path(out), home):
+        raise QuizgenError(f"{out} is for students, and marks are private. Write elsewhere.")
     if add and not given and not returned:
         raise QuizgenError("There is no file of responses to add.")
     open_book = partial(MarkBook.open, home, "write", marker=marker, out=out)
@@ -108,8 +107,8 @@ def mark(
             book.warnings.append(f"Your edits to comments changed {counted(count, 'answer')}.")
         if undoing is not None:
             book.undo(undoing)
-        notes = [] if undoing is None else [list_steps(book)[-1].what]
-        warnings = [*book.warnings, *_unread(book, answers, returned)]
+        notes = [] if undoing is None else [list_changes(book)[-1].what]
+        warnings = [*book.warnings, *_unread_warnings(book, answers, returned)]
         rescan = (merge or undo) and book.records("scan_pages") and is_writable(home)
     if rescan:  # the answers follow from the pages and decisions of both books
         from quizgen.scanning.review.scans import Scans
@@ -164,7 +163,7 @@ def _add_points(book: MarkBook, file: File) -> list[Notice]:
     return returned.notices
 
 
-def _unread(book: MarkBook, answers: list[File], points: list[File]) -> Iterator[str]:
+def _unread_warnings(book: MarkBook, answers: list[File], points: list[File]) -> Iterator[str]:
     """Warn of files in which the teacher may have entered something that the book lacks."""
     sheet, folder = book.home / RESPONSES, book.marks_folder
     with suppress(QuizgenError):  # it is not there, or is not filled in

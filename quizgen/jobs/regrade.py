@@ -66,10 +66,10 @@ def regrade(
             )
         before, held = book.marks(), standing_rulings(book.entries.rulings)
         if undo:
-            rulings, said = _undoing(stored, rulings, held, str(part))
+            rulings, said = _last_rulings_undone(stored, rulings, held, str(part))
         else:
             said = [describe_ruling(stored, ruling) for ruling in rulings]
-            rulings = [ruling for ruling in rulings if not _stands(ruling, held)]
+            rulings = [ruling for ruling in rulings if not _already_stands(ruling, held)]
         book.add(EntrySource("ruling", marker=book.marker), rulings)
         after = book.marks() if rulings else before
     effects = [
@@ -81,10 +81,10 @@ def regrade(
     return Regraded(tuple(said), tuple(effects), after, written, tuple(book.warnings))
 
 
-def _undoing(
+def _last_rulings_undone(
     run: Run, undos: list[Ruling], held: list[Ruling], part: str
 ) -> tuple[list[Ruling], list[str]]:
-    """Of a whole question's rulings, those that were made last are undone."""
+    """Return the `undos` that take back the latest ruling on `part`, and a sentence for each."""
     found = [ruling for ruling in held if any(same_part(ruling, undo) for undo in undos)]
     if not found:
         raise QuizgenError(f"There is no ruling on {part} to undo.")
@@ -93,8 +93,8 @@ def _undoing(
     return undos, [f"No longer so: {describe_ruling(run, ruling)}" for ruling in last]
 
 
-def _stands(ruling: Ruling, held: list[Ruling]) -> bool:
-    """So that a ruling given twice by accident needs one undo."""
+def _already_stands(ruling: Ruling, held: list[Ruling]) -> bool:
+    """Whether the same ruling is in force, so that one given twice by accident needs one undo."""
     accepting = ruling.action == "accept"
     same = [r for r in held if same_part(r, ruling) and (r.action == "accept") == accepting]
     said = [(r.action, r.answer, r.code) for r in (same if accepting else same[-1:])]

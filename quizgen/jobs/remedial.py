@@ -96,7 +96,7 @@ def remedial(
     ):
         bar = stretch(progress, 0, _DRAWING)
         drawn = list(run_all(_version, tasks, jobs=1, executor=pool, progress=bar))
-        versions = [_renamed(version, source.sheet) for version in drawn if version.problems]
+        versions = [_in_notation(version, source.sheet) for version in drawn if version.problems]
         if not versions:
             raise QuizgenError(" ".join([_NOBODY, *kept_out_notes(exams, secret, "answers")]))
         sheet = with_engine(_sheet(source.sheet, recipe, versions, bank), True)
@@ -131,7 +131,7 @@ def _version(task: _Task) -> Version:
     return remedial_version(*task)
 
 
-def _renamed(version: Version, source: Sheet) -> Version:
+def _in_notation(version: Version, source: Sheet) -> Version:
     problems = tuple(renamed(problem, source.symbols) for problem in version.problems)
     return version.model_copy(update={"problems": problems})
 
@@ -171,7 +171,7 @@ def _sheet(source: Sheet, recipe: Recipe, versions: list[Version], bank: Bank) -
 
 
 def _students(papers: Sequence[MarkedPaper], ids: set[str]) -> tuple[Student, ...]:
-    """The roster's columns are kept only if everyone has them, as they become one table."""
+    """Return the students with these ids. They keep the roster's columns only if all have them."""
     students = [paper.student for paper in papers if paper.student.id in ids]
     bare: dict[str, object] = {} if all(s.columns for s in students) else {"columns": {}}
     return tuple(s.model_copy(update={"version": s.id, "handouts": (), **bare}) for s in students)

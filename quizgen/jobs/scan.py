@@ -117,8 +117,9 @@ def scan(
             _read_pages(scans, before, batch.files, jobs, progress)
         finally:
             pile = scans.enter(before=before)
+    unread = (f"{file} was not read. {why}" for file, why in batch.refused.items())
     new = len(pile.pages.keys() - before.pages.keys())
-    return Scanned(scans.printed, pile, new, batch.refused, tuple(_warnings(pile)))
+    return Scanned(scans.printed, pile, new, batch.refused, (*unread, *_warnings(pile)))
 
 
 def require_scanning() -> None:
@@ -179,5 +180,4 @@ def _warnings(pile: Pile) -> Iterator[str]:
 
 def _is_done(page: ScannedPage | None, folder: Path) -> bool:
     """Whether a page needs no second try: it was recognised, and its picture is still there."""
-    is_known = page is not None and page.kind in ("paper", "blank")
-    return bool(page and is_known and (folder / page.picture).is_file())
+    return bool(page and page.kind in ("paper", "blank") and (folder / page.picture).is_file())

@@ -24,12 +24,11 @@ from quizgen.sending.parcels import (
     with_newer_addresses,
 )
 from quizgen.sending.record import SendingLog
-from quizgen.sheet.roster import read_roster
-from quizgen.sheet.store import run_folder
+from quizgen.sheet.roster import read_roster_file
+from quizgen.sheet.store import is_for_students, run_folder
 from quizgen.system.folders import staged, taking_turns
 from quizgen.system.pool import Progress
 from quizgen.system.safe_names import file_stem
-from quizgen.tables.table import read_bytes
 
 Route = Literal["drafts", "mail", "moodle"]
 OUTBOX = "outbox"  # in a run's folder
@@ -99,8 +98,7 @@ def send(
         if not parcels:
             raise QuizgenError("This run was made without a roster, so nobody has a paper.")
         if roster:
-            students = read_roster(read_bytes(Path(roster)), str(roster)).students
-            parcels = with_newer_addresses(parcels, students)
+            parcels = with_newer_addresses(parcels, read_roster_file(Path(roster)).students)
         if to == "moodle" and participants:
             parcels = moodle.by_participant(parcels, Path(participants))
         else:
@@ -128,7 +126,7 @@ def send(
 
 def _target(home: Path, to: Route, what: Contents, out: str | Path | None) -> Path:
     path = Path(out or home / OUTBOX / (f"{what}-moodle.zip" if to == "moodle" else what))
-    if any(path.resolve().is_relative_to((home / n).resolve()) for n in ("handouts", "solutions")):
+    if is_for_students(path, home):
         raise QuizgenError(
             f"{path} is for the whole class, and these are private. Write elsewhere."
         )
@@ -140,7 +138,7 @@ def _target(home: Path, to: Route, what: Contents, out: str | Path | None) -> Pa
 def _write_drafts(
     folder: Path, parcels: Sequence[Parcel], write: Callable[[Parcel], EmailMessage]
 ) -> None:
-    """An earlier draft for a student who is now left out is removed."""
+    """Write a mail for each ready parcel, and remove the drafts of students now left out."""
     names = {f"{file_stem(each.student.id)}.eml": each for each in parcels}
     with staged(folder, replacing=names) as scratch:
         for name, parcel in names.items():

@@ -22,13 +22,15 @@ FULL = 0.8  # questions that take this share of the time allowed are enough
 def choose(recipe: Recipe, bank: Bank) -> Recipe:
     """Return `recipe`, which has a seed, with each question named by id and in its final place."""
     recipe = with_other_concepts(with_lessons(recipe, bank), bank)
-    groups = _groups(recipe)
-    _check_count(
-        max(recipe.count or 0, sum(p.count for group in groups for p in group)), recipe, bank
-    )
-    taken = [_named(pick, recipe, bank) for group in groups for pick in group if pick.id]
+    if (count := max(recipe.count or 0, sum(pick.count for pick in recipe.picks))) > MAX_QUESTIONS:
+        raise QuizgenError(
+            f"{count:,} questions were asked for. A sheet holds at most {MAX_QUESTIONS}, and the "
+            f"bank has only {len(bank.ids(recipe.topics))} to choose from."
+        )
+    taken = [_named(pick, recipe, bank) for pick in recipe.picks if pick.id]
     chosen = [
-        [one for pick in group for one in _expand(pick, recipe, bank, taken)] for group in groups
+        [one for pick in group for one in _expand(pick, recipe, bank, taken)]
+        for group in recipe.groups
     ]
     added = _easy_first([Pick(id=question.id) for question in _fill(recipe, bank, taken)], bank)
     chosen[-1] += added
@@ -53,7 +55,7 @@ def fitted(recipe: Recipe, minutes: float, bank: Bank) -> Recipe:
     Questions go from the end of whichever section has kept most of its time. New ones come from
     the same topics.
     """
-    groups = [list(recipe.questions), *(list(section.questions) for section in recipe.sections)]
+    groups = [list(group) for group in recipe.groups]
 
     def time(picks: Iterable[Pick]) -> float:
         return sum(as_picked(pick, bank.question(pick.id)).minutes for pick in picks)
@@ -64,9 +66,10 @@ def fitted(recipe: Recipe, minutes: float, bank: Bank) -> Recipe:
     whole = [time(group) for group in groups]
     while time(chain(*groups)) > minutes:
         groups[max(range(len(groups)), key=share_kept)].pop()
-    for group, picks in zip(groups, _groups(recipe), strict=True):
+    for group, picks in zip(groups, recipe.groups, strict=True):
         for pick in picks[len(group) :]:  # a short one may fit after all
-            group += [pick] if time([*chain(*groups), pick]) <= minutes else []
+            if time([*chain(*groups), pick]) <= minutes:
+                group.append(pick)
     if not any(groups):
         raise QuizgenError(f"No question fits in {counted(minutes, 'minute')}. Allow more time.")
     kept = zip(recipe.sections, groups[1:], strict=True)
@@ -101,18 +104,6 @@ def with_repeats_replaced(recipe: Recipe, bank: Bank) -> Recipe:
     return recipe.with_picks(swapped)
 
 
-def _groups(recipe: Recipe) -> list[tuple[Pick, ...]]:
-    return [recipe.questions, *(section.questions for section in recipe.sections)]
-
-
-def _check_count(count: int, recipe: Recipe, bank: Bank) -> None:
-    if count > MAX_QUESTIONS:
-        raise QuizgenError(
-            f"{count:,} questions were asked for. A sheet holds at most {MAX_QUESTIONS}, and the "
-            f"bank has only {len(bank.ids(recipe.topics))} to choose from."
-        )
-
-
 def _named(pick: Pick, recipe: Recipe, bank: Bank) -> Question:
     question = as_picked(pick, bank.question(pick.id))
     if question.calculator and not recipe.calculator:
@@ -124,7 +115,7 @@ def _named(pick: Pick, recipe: Recipe, bank: Bank) -> Question:
 
 
 def _expand(pick: Pick, recipe: Recipe, bank: Bank, taken: list[Question]) -> list[Pick]:
-    """The questions that one entry of the recipe stands for. They are added to `taken`."""
+    """Return the questions that one entry of the recipe stands for, and add them to `taken`."""
     if pick.id:
         ids = [bank.find(pick.id)] * pick.count
     else:
@@ -140,7 +131,7 @@ def _expand(pick: Pick, recipe: Recipe, bank: Bank, taken: list[Question]) -> li
 
 
 def _fill(recipe: Recipe, bank: Bank, taken: list[Question]) -> list[Question]:
-    """More questions, from each topic in turn, up to the recipe's count or time."""
+    """Return more questions, from each topic in turn, up to the recipe's count or time."""
     if recipe.count is not None and recipe.count < len(taken):
         raise QuizgenError(
             f"The count of questions is {recipe.count}, but {len(taken)} are listed. "
@@ -207,14 +198,14 @@ def _best_first(
 
 
 def _basics_first(pool: list[Question], levels: Sequence[Level]) -> list[Question]:
-    """Levels that the teacher asks for are mixed. Otherwise the easy questions lead."""
+    """Return the pool with easy questions first, unless the teacher asked for `levels`."""
     return pool if levels else sorted(pool, key=lambda question: LEVELS.index(question.level))
 
 
 def _kept_apart(
     pool: Iterable[Question], taken: list[Question]
 ) -> tuple[list[Question], list[Question]]:
-    """Those that can share a sheet, and those to use last because they give another away."""
+    """Split the pool into questions that can share a sheet, and those that give another away."""
     clear: list[Question] = []
     telling: list[Question] = []
     for question in pool:
@@ -247,7 +238,7 @@ def _in_turn(recipe: Recipe, bank: Bank, taken: list[Question]) -> list[Question
 def _shuffled(
     topic: str, levels: Sequence[Level], recipe: Recipe, bank: Bank, taken: list[Question]
 ) -> list[Question]:
-    """A topic's questions that suit the recipe and are not yet on the sheet."""
+    """Return a topic's questions that suit the recipe and are not yet on the sheet."""
     used, asked = {question.id for question in taken}, times_asked(earlier_runs(recipe))
     suitable = [
         question

@@ -66,7 +66,7 @@ class Layouts(Frozen):
     blanks: dict[str, BlankPages] = {}  # noqa: RUF012
 
     def after(self, earlier: "Layouts") -> "Layouts":
-        """These and the earlier ones, so that a reprint never spoils papers already sat."""
+        """Return these with the earlier ones, so that a reprint spoils no paper already sat."""
         return Layouts(
             papers=tuple(dict.fromkeys([*self.papers, *earlier.papers])),
             layouts=earlier.layouts | self.layouts,
@@ -102,12 +102,12 @@ class PageCode(NamedTuple):
 
 
 def layout_name(blank: BlankPages, boxes: Sequence[Box]) -> str:
-    """A name that changes whenever a box moves."""
+    """Return a name for a layout, which changes whenever a box moves."""
     return "L" + _digits(14, blank.model_dump_json(), *(box.model_dump_json() for box in boxes))
 
 
 def blank_file(layout: str) -> str:
-    """Where, inside the run's folder, the layout's PDF is kept."""
+    """Return where, inside the run's folder, the layout's PDF is kept."""
     return f"layouts/{layout}.pdf"
 
 
@@ -117,13 +117,13 @@ def has_blank_for(folder: Path, code: PageCode) -> bool:
 
 
 def code_rect(width: float, height: float) -> Rect:
-    """The QR code is in the bottom right corner, clear of the text and far from a staple."""
+    """Return the QR code's place: bottom right, clear of the text and far from a staple."""
     right, bottom = width - _EDGE, height - _EDGE
     return right - _CODE_SIDE, bottom - _CODE_SIDE, right, bottom
 
 
 def corner_marks(width: float, height: float) -> list[Rect]:
-    """The black squares in the other three corners. Any one of them may be lost."""
+    """Return the black squares in the other three corners. Any one of them may be lost."""
     near = _EDGE + (_CODE_SIDE - _MARK_SIDE) / 2
     right, bottom = width - near - _MARK_SIDE, height - near - _MARK_SIDE
     corners = (near, near), (right, near), (near, bottom)
@@ -131,7 +131,7 @@ def corner_marks(width: float, height: float) -> list[Rect]:
 
 
 def black_rects(code: PageCode, width: float, height: float) -> list[Rect]:
-    """All that is stamped on a page. Fill them as one path, so that no seams show."""
+    """Return all that is stamped on a page. Fill them as one path, so that no seams show."""
     import segno
 
     symbol = segno.make_qr(code.text, version=1, error="Q", mask=code.page % 8)
@@ -145,7 +145,7 @@ def black_rects(code: PageCode, width: float, height: float) -> list[Rect]:
 
 
 def read_layouts(folder: Path) -> Layouts:
-    """The layouts of the run in `folder`: none, if it was printed without marks for scanning."""
+    """Return the layouts of the run in `folder`: none, if it was not printed for scanning."""
     path = folder / LAYOUT_FILE
     try:
         return Layouts.model_validate_json(path.read_bytes())

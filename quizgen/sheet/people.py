@@ -25,7 +25,7 @@ CHORE = re.compile(
 
 
 def full_name(first: str, last: str, whole: str) -> str:
-    """The name as it is printed, from its two halves or else from one cell such as "Lee, Ann"."""
+    """Return the name as printed, from its two halves or else from one cell such as "Lee, Ann"."""
     words = len(f"{first} {last}".split() or whole.replace(",", " ").split())
     if first or last:
         first, degrees = _without_degrees(first, words)
@@ -39,7 +39,7 @@ def full_name(first: str, last: str, whole: str) -> str:
 
 
 def _without_degrees(given: str, words: int) -> tuple[str, list[str]]:
-    """`words` is the length of the whole name."""
+    """Split given names from the degrees after them. `words` is the length of the whole name."""
     kept, degrees = [], []
     for piece in given.split(","):
         names, found = piece.split(), list[str]()
@@ -51,7 +51,7 @@ def _without_degrees(given: str, words: int) -> tuple[str, list[str]]:
 
 
 def _stands_out(names: list[str], given: str) -> bool:
-    """In "LEE, ANN MA", nothing shows that MA is a degree."""
+    """Whether the last of `names` is set apart. In "LEE, ANN MA", nothing shows MA as a degree."""
     return len(names) == 1 or not given.isupper()
 
 
@@ -70,7 +70,7 @@ def _joined(first: str, last: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """The same for "Ann Lee", "LEE, Ann" and "Ann Lee, PhD"."""
+    """Return a key that is the same for "Ann Lee", "LEE, Ann" and "Ann Lee, PhD"."""
     words = name[:200].replace(",", " ").split()
     short = len(words) > 2 and not name.isupper()
     return " ".join(sorted(filter(None, (fold(w) for w in words if not is_degree(w, short)))))

@@ -129,7 +129,7 @@ def _title(topics: dict[str, Topic], kind: str) -> str:
 
 
 def _formats(recipe: Recipe) -> tuple[Format, ...]:
-    """A class is printed for, and each HTML file would carry its own copy of the fonts."""
+    """Return the formats to write. A class gets no HTML unasked, as each file holds the fonts."""
     return tuple(dict.fromkeys(recipe.formats)) or (("pdf",) if recipe.roster else ("pdf", "html"))
 
 
@@ -190,7 +190,7 @@ def recipe_warnings(recipe: Recipe, plan: Plan) -> list[str]:
         said.append(
             f"The sheet allows {recipe.minutes:g} minutes; its questions take about {minutes:g}."
         )
-    said += _repeats(recipe, plan)
+    said += _repeat_warnings(recipe, plan)
     if recipe.scan and (why := _why_not_scanned(recipe)):
         said.append(f"These papers cannot be scanned: {why}.")
     if recipe.kind != "worksheet":
@@ -210,11 +210,13 @@ def recipe_warnings(recipe: Recipe, plan: Plan) -> list[str]:
             for _, question in plan.picks
             if not question.chances and any(part.answer for part in question.parts)
         ]
-    return [*said, *_asked_twice(plan)]
+    fixed = Counter(question.id for _, question in plan.picks if not question.chances)
+    said += [f"{id} is on the sheet {n} times, word for word." for id, n in fixed.items() if n > 1]
+    return said
 
 
-def _repeats(recipe: Recipe, plan: Plan) -> Iterator[str]:
-    """The questions that students have met before. A resit is meant to repeat its families."""
+def _repeat_warnings(recipe: Recipe, plan: Plan) -> Iterator[str]:
+    """Warn of questions that students have met before. A resit is meant to repeat its families."""
     asked = times_asked(earlier_runs(recipe))
     excluded = excluded_questions(recipe)
     again = {question.id: question for _, question in plan.picks if question.id in asked}
@@ -226,10 +228,3 @@ def _repeats(recipe: Recipe, plan: Plan) -> Iterator[str]:
                 f"These questions were in an earlier run, and come again {how}, because the "
                 f"recipe names them or too few others are left: {', '.join(ids)}."
             )
-
-
-def _asked_twice(plan: Plan) -> Iterator[str]:
-    fixed = Counter(question.id for _, question in plan.picks if not question.chances)
-    for id, count in fixed.items():
-        if count > 1:
-            yield f"{id} is on the sheet {count} times, word for word."

@@ -14,7 +14,7 @@ PartPoints = tuple[tuple[float, ...], ...]  # for each question, its parts' poin
 
 
 def points_of(picks: Sequence[tuple[Pick, Question]], total: float | None) -> PartPoints:
-    """The parts keep their proportions, and add up to `total` if there is one."""
+    """Return each part's points. They keep their proportions, and add up to any `total`."""
     own = [[part.points for part in as_picked(*each).parts] for each in picks]
     points = [
         weights if pick.points is None else shared(pick.points, weights)
@@ -27,7 +27,7 @@ def points_of(picks: Sequence[tuple[Pick, Question]], total: float | None) -> Pa
 
 
 def changed_points(picks: Sequence[tuple[Pick, Question]], points: PartPoints) -> Iterator[str]:
-    """A sentence for each question whose points are not its own."""
+    """Yield a sentence for each question whose points are not its own."""
     for number, (each, shares) in enumerate(zip(picks, points, strict=True), 1):
         if shares != tuple(part.points for part in as_picked(*each).parts):
             parts = " + ".join(
@@ -38,7 +38,7 @@ def changed_points(picks: Sequence[tuple[Pick, Question]], points: PartPoints) -
 
 
 def _of_a_sheet(total: float, weights: list[float]) -> list[float]:
-    """In whole points where that is fair, or else in halves. No part gets 0."""
+    """Share `total` in whole points where that is fair, or else in halves. No part gets 0."""
     if total % 0.5:
         raise QuizgenError(f"A sheet's points come in wholes and halves, so not {total:g}.")
     if total < len(weights) / 2:
@@ -52,7 +52,7 @@ def _of_a_sheet(total: float, weights: list[float]) -> list[float]:
 
 
 def _in_halves(due: list[float]) -> list[float]:
-    """Each share is a half at least. Spare halves go where most is still due."""
+    """Round shares to halves, each a half at least. Spare halves go where most is still due."""
     halves = [max(1, int(2 * share + 1e-9)) for share in due]
 
     def owed(index: int) -> float:

@@ -28,7 +28,7 @@ _LISTED = BeforeValidator(lambda x: [x] if isinstance(x, str | Path) else x)
 
 
 def _as_text(value: Any) -> Any:
-    """A seed of 7, or a matrix in plain TOML or from NumPy, needs no quotes."""
+    """Return a number or a matrix as text, so that a seed of 7 needs no quotes."""
     if hasattr(value, "tolist"):
         value = value.tolist()
     return repr(value) if isinstance(value, int | float | list) else value
@@ -41,7 +41,7 @@ def _nameable(path: Path) -> Path:
 
 
 def _as_date(value: Any) -> Any:
-    """TOML reads 2027-01-15 without quotes as a date."""
+    """Return a date as text. TOML reads 2027-01-15 without quotes as a date."""
     if isinstance(value, dt.datetime):
         return f"{value:%Y-%m-%d %H:%M}"
     return value.isoformat() if isinstance(value, dt.date) else value
@@ -144,7 +144,7 @@ class Recipe(Frozen):
     large_print_for: Annotated[tuple[Text, ...], _LISTED] = ()  # students' ids
 
     def changed(self, **changes: Any) -> "Recipe":
-        """This recipe with other values for some fields. A change to None is no change.
+        """Return this recipe with other values for some fields. A change to None is no change.
 
         Naming `questions` or `topics` sets aside the recipe's own choice of questions. Other
         `topics` alone keep its length.
@@ -168,11 +168,16 @@ class Recipe(Frozen):
             raise QuizgenError(complaint(Recipe, error, at)) from None
 
     @property
+    def groups(self) -> list[tuple[Pick, ...]]:
+        """The picks that stand before any section, and then those of each section."""
+        return [self.questions, *(section.questions for section in self.sections)]
+
+    @property
     def picks(self) -> list[Pick]:
-        return [*self.questions, *(pick for section in self.sections for pick in section.questions)]
+        return [pick for group in self.groups for pick in group]
 
     def with_picks(self, changed: Callable[[Pick], Pick]) -> "Recipe":
-        """This recipe with each of its `picks`, in order, passed through `changed`."""
+        """Return this recipe with each of its `picks`, in order, passed through `changed`."""
         questions = tuple(map(changed, self.questions))
         sections = tuple(
             section.model_copy(update={"questions": tuple(map(changed, section.questions))})
@@ -181,7 +186,7 @@ class Recipe(Frozen):
         return self.model_copy(update={"questions": questions, "sections": sections})
 
     def with_paths(self, moved: Callable[[Path], Path]) -> "Recipe":
-        """This recipe with each file and folder that it names passed through `moved`."""
+        """Return this recipe with each file and folder that it names passed through `moved`."""
         return self.changed(
             bank=[*map(moved, self.bank)],
             exclude=[*map(moved, self.exclude)],
@@ -194,7 +199,7 @@ def shipped_recipes() -> list[str]:
 
 
 def read_recipe(name: str | Path) -> Recipe:
-    """A recipe from its file, from a run's folder, or by the name of a shipped one."""
+    """Read a recipe from its file, from a run's folder, or by the name of a shipped one."""
     path = Path(name)
     if str(name) in shipped_recipes() and not path.is_file():
         path = SHIPPED / f"{name}.toml"
@@ -209,7 +214,7 @@ def read_recipe(name: str | Path) -> Recipe:
 
 
 def parse_recipe(source: Source, folder: Path) -> Recipe:
-    """Paths in a recipe start from the `folder` that it is in."""
+    """Return the recipe in `source`. Its paths start from the `folder` that it is in."""
     data = source.data()
     if isinstance(data.get("format"), int) and data["format"] > 1:
         raise source.error(("format",), "this recipe is from a newer quizgen. Upgrade to open it.")
@@ -222,8 +227,12 @@ def parse_recipe(source: Source, folder: Path) -> Recipe:
 
 
 def with_formula_file(recipe: Recipe, folder: Path) -> Recipe:
-    """If `formula_sheet` names a Markdown file in `folder`, the file's text takes its place."""
-    name = recipe.formula_sheet
-    if isinstance(name, str) and "\n" not in name and name.lower().endswith(".md"):
-        return recipe.changed(formula_sheet=read_text(folder / name).strip())
+    """Return the recipe with the text of any Markdown file that its `formula_sheet` names."""
+    if names_a_file(recipe.formula_sheet):
+        return recipe.changed(formula_sheet=read_text(folder / str(recipe.formula_sheet)).strip())
     return recipe
+
+
+def names_a_file(formula_sheet: object) -> bool:
+    text = formula_sheet if isinstance(formula_sheet, str) else ""
+    return "\n" not in text and text.lower().endswith(".md")

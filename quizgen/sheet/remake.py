@@ -52,7 +52,7 @@ def newcomers(first: Run, again: Run) -> list[Student]:
 
 
 def changes_from(first: Run, again: Run) -> Iterator[str]:
-    """Yield warnings, since papers that were sat cannot be marked against a run that differs."""
+    """Warn of each way in which papers sat for `first` cannot be marked against `again`."""
     sat = {student.id: student.version for student in first.students}
     moved = [s.id for s in again.students if sat.get(s.id, s.version) != s.version]
     if moved:
@@ -73,7 +73,7 @@ def changes_from(first: Run, again: Run) -> Iterator[str]:
 
 
 def _versions_held(first: Run, again: Run) -> dict[str, str]:
-    """The version that each student of both runs had in the first, by id.
+    """Return the version that each student of both runs had in the first, by id.
 
     Another class may use the same ids, so the two names must have a word in common.
     """
@@ -87,7 +87,7 @@ def _versions_held(first: Run, again: Run) -> dict[str, str]:
 
 
 def _as_sat(version: Version) -> list[object]:
-    """What a version asks and how it is marked. Its code stands for its numbers and answers."""
+    """Return what a version asks and how it is marked. Its code stands for its numbers."""
     asked = [
         (problem.prompt, part.ask, [o.text for o in part.options], part.points, part.tolerance)
         for problem in version.problems

@@ -18,7 +18,7 @@ _NOT_INHERITED = ("seed", "distinct_versions", "roster", "exclude", "date", "due
 
 
 def resit_recipe(folder: Path) -> Recipe:
-    """The recipe of the run in `folder`, as the start of its resit."""
+    """Return the recipe of the run in `folder`, as the start of its resit."""
     run = earlier_run(folder)
     if run.mixed:
         raise QuizgenError(
@@ -34,7 +34,7 @@ def resit_recipe(folder: Path) -> Recipe:
 
 
 def with_other_concepts(recipe: Recipe, bank: Bank) -> Recipe:
-    """Each question of the first sitting that has no numbers to change gives way to its like."""
+    """Return a resit's recipe with a similar question for each that has no numbers to change."""
     if recipe.resit is None:
         return recipe
     first, asked = earlier_run(recipe.resit).questions, times_asked(earlier_runs(recipe))

@@ -3,17 +3,10 @@
 import re
 import unicodedata
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from quizgen.errors import QuizgenError, some_of
-from quizgen.sheet.not_students import (
-    LIST_MARK,
-    NAME_AND_ADDRESS,
-    Details,
-    refuse_other_lists,
-    why_gone,
-    why_not_a_student,
-)
-from quizgen.sheet.people import SUFFIX, full_name, is_degree
+from quizgen.sheet.people import SUFFIX, full_name, is_degree, reads_as_a_phrase
 from quizgen.sheet.run import Student
 from quizgen.tables.autocorrect import is_error, is_rounded
 from quizgen.tables.headers import (
@@ -22,14 +15,30 @@ from quizgen.tables.headers import (
     Field,
     field_of,
     find_columns,
+    fold,
     is_header,
     titles,
 )
-from quizgen.tables.table import Row, Table, read_table
+from quizgen.tables.table import Row, Table, read_bytes, read_table
 
 MAX_LENGTH = 200  # of a name, id or address
 
 ADD_HEADER = 'Put a header row above the students, such as "id,name" or "id,first name,last name".'
+STAFF = re.compile(
+    r"instructor|teach|assistant|\bta\b|reader|grader|tutor|staff|observer|designer|manager"
+    r"|profess?or|lecturer|trainer|dozent|enseignant",
+    re.IGNORECASE,
+)
+LABEL = re.compile(r"points|pointspossible|date|(class)?average|(grand)?totals?|sum|count|muted")
+LEFT = re.compile(
+    r"(drop|withdr[ae]w|inactiv|suspend|delet|cancel|remov|unenrol|deregist|not ?(enrol|regist)"
+    r"|abgemeld|exmatrik|inaktiv|désinscri|retirad|baja|ritirat).*|.*\b(dropped|withdrawn)|wd?",
+    re.IGNORECASE,
+)
+TASKS = {"task", "tasks", "taskname", "todo", "todolist", "due", "duedate", "deadline", "priority"}
+NAME_AND_ADDRESS = re.compile(r"(.+) <(\S+@\S+)>[,;]?")
+LIST_MARK = re.compile(r"^(\d{1,4}[.)]|[-*•]) ")
+Details = dict[Field, str]
 
 
 @dataclass(frozen=True)
@@ -40,7 +49,7 @@ class Roster:
 
 
 def read_roster(data: bytes, name: str) -> Roster:
-    """The students in a file, in its order. `name` is what messages call the file."""
+    """Return the students in a file, in its order. `name` is what messages call the file."""
     table = read_table(data, name, is_header)
     header = table.header(is_header)
     table = _rejoin_names(table, header, spaced=b", " in data.replace(b"\x00", b""))
@@ -49,7 +58,7 @@ def read_roster(data: bytes, name: str) -> Roster:
         columns = find_columns(headers, f"{table.name}, row {header.number}")
     else:
         columns = _columns_by_content(table)
-    refuse_other_lists(table, header, columns)
+    _refuse_other_lists(table, header, columns)
 
     students: dict[int, Student] = {}
     skipped = []
@@ -60,10 +69,10 @@ def read_roster(data: bytes, name: str) -> Roster:
         if list(details) == ["name"]:
             details["name"] = LIST_MARK.sub("", details["name"])
         above = header is not None and row.number < header.number
-        if left := "" if above else why_gone(row, headers):
+        if left := "" if above else _why_gone(row, headers):
             student = _student(details, {})
             skipped.append(f'Row {row.number} ("{student.name[:40]}") was skipped: {left}.')
-        elif reason := "it is above the header" if above else why_not_a_student(row, details):
+        elif reason := "it is above the header" if above else _why_not_a_student(row, details):
             shown = _clean(next(filter(None, row.cells)))[:40]
             skipped.append(f'Row {row.number} ("{shown}") was skipped: {reason}.')
         else:
@@ -81,14 +90,18 @@ def read_roster(data: bytes, name: str) -> Roster:
     return Roster(tuple(students.values()), tuple(skipped), summary)
 
 
+def read_roster_file(path: Path) -> Roster:
+    return read_roster(read_bytes(path), str(path))
+
+
 def section_of(student: Student) -> str:
-    """The student's section or group, as the roster gave it; or ""."""
+    """Return the student's section or group, as the roster gave it; or ""."""
     cells = (text for header, text in student.columns.items() if field_of(header) == "section")
     return next(filter(None, cells), "")
 
 
 def _clean(text: str) -> str:
-    """One line, without invisible characters other than the joiners that some scripts need."""
+    """Return one line, without invisible characters but the joiners that some scripts need."""
     kept = (
         c
         for c in text
@@ -98,14 +111,14 @@ def _clean(text: str) -> str:
 
 
 def _rejoin_names(table: Table, header: Row | None, spaced: bool) -> Table:
-    """A list of lines such as `Lee, Ann` has one column, though it looks like two."""
+    """Return the table with lines such as `Lee, Ann` as one column, though they look like two."""
     if header:
         is_list = len(header.cells) == 1 and field_of(header.cells[0]) == "name"
     else:
         cells = [cell for row in table.rows for cell in row.cells]
         is_list = (
             spaced
-            and not any(_content(cell) in ID_FIELDS for cell in cells)
+            and not any(_field_by_content(cell) in ID_FIELDS for cell in cells)
             and all(map(_is_one_name, table.rows))
         )
     if table.separator != "," or not is_list:
@@ -118,18 +131,18 @@ def _is_one_name(row: Row) -> bool:
     return sum(not (SUFFIX.fullmatch(cell) or is_degree(cell)) for cell in row.cells if cell) <= 2
 
 
-def _content(cell: str) -> Field:
+def _field_by_content(cell: str) -> Field:
     if " " in cell:
         return "name"
     return "email" if "@" in cell else "id" if re.search(r"\d", cell) else "name"
 
 
 def _columns_by_content(table: Table) -> dict[Field, int]:
-    """Without a header, there can be one column each of ids, names and addresses."""
+    """Find the columns of a table with no header: at most one each of ids, names and addresses."""
     rows = [row for row in table.rows if sum(map(bool, row.cells)) > 1] or list(table.rows)
     columns: dict[Field, int] = {}
     for index in range(max(len(row.cells) for row in rows)):
-        fields = {_content(row.cell(index)) for row in rows if row.cell(index)}
+        fields = {_field_by_content(row.cell(index)) for row in rows if row.cell(index)}
         if len(fields) > 1 or fields & columns.keys():
             raise QuizgenError(
                 f"{table.name}, row {rows[0].number}: there is no known header, and it is not "
@@ -199,7 +212,7 @@ def _summary(count: int, header: Row | None, columns: dict[Field, int], table: T
     ids = ", or else ".join(titles(ID_FIELDS)[:2]) or "the names"
     names = " and ".join(titles(NAME_FIELDS)[:2]) or "the ids"
     summary = (
-        f"Read {count:,} student{'s' * (count != 1)} from {table.name}: "
+        f"Read {count:,} student{'' if count == 1 else 's'} from {table.name}: "
         f"names from {names}; ids from {ids}."
     )
     accented = [cell for row in table.rows for cell in row.cells if not cell.isascii()]
@@ -209,3 +222,51 @@ def _summary(count: int, header: Row | None, columns: dict[Field, int], table: T
             'If they are wrong, save it as "CSV UTF-8".'
         )
     return summary
+
+
+def _refuse_other_lists(table: Table, header: Row | None, columns: dict[Field, int]) -> None:
+    if columns.keys() & {"number", "email", "username", "first", "last"}:
+        return
+    top = header or table.rows[0]
+    odd = [cell for cell in top.cells if fold(cell) in TASKS]
+    if header and any(fold(cell).startswith("student") for cell in header.cells):
+        return
+    if not (odd or header) and "name" in columns:
+        names = [LIST_MARK.sub("", row.cell(columns["name"])) for row in table.rows]
+        phrases = [name for name in names if reads_as_a_phrase(NAME_AND_ADDRESS.sub(r"\1", name))]
+        odd = phrases if 2 * len(phrases) > len(names) else []
+    if odd:
+        raise QuizgenError(
+            f'{table.name} does not look like a class list: it has "{odd[0][:40]}". Check that it '
+            'is the right file. If it is, put the header "student" above the names.'
+        )
+
+
+def _why_gone(row: Row, headers: tuple[str, ...]) -> str:
+    cells = (row.cell(i) for i, title in enumerate(headers) if field_of(title) == "status")
+    return next((f"the status is {cell[:40]}" for cell in cells if LEFT.fullmatch(cell)), "")
+
+
+def _why_not_a_student(row: Row, details: Details) -> str:
+    ids = [details[field] for field in ID_FIELDS if details.get(field)]
+    names = [details[field] for field in NAME_FIELDS if details.get(field)]
+    role = details.get("role", "")
+    if STAFF.search(role) and "student" not in role.lower():
+        return f"the role is {role}"
+    if not any(map(fold, ids + names)):
+        return "it has no name or id"
+    # Canvas's stand-in has no student number, and its login is a hash.
+    if names in (["Student, Test"], ["Test", "Student"]) and not details.get("number"):
+        login = details.get("username", "")
+        if "id" in details and "section" in details and re.fullmatch(r"[0-9a-f]{8,}|", login):
+            return "it is Canvas's test student"
+    words = [text for text in ids + names if any(map(str.isalpha, text))]
+    if len(words) == 1 and len(details) > 1 and LABEL.fullmatch(fold(words[0])):
+        counted = all(text.isdigit() for text in names)
+        if not ids or (counted and ids[0] == words[0]):
+            return "it holds points, dates or totals"
+    filled = [LIST_MARK.sub("", cell) for cell in row.cells if cell]
+    lone_phrase = len(filled) == 1 and " " in filled[0] and "@" not in filled[0]
+    if lone_phrase and ((ids and len(details) > 1) or re.search(r"\d\d|:|^#", filled[0])):
+        return "it looks like a title or a note"
+    return ""

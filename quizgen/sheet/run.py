@@ -129,7 +129,7 @@ class Run(Frozen):
     versions: tuple[Version, ...]
 
     def version_with(self, code: str) -> Version:
-        """The version whose papers carry `code`, in any case and with or without its dash."""
+        """Return the version whose papers carry `code`, in any case, with or without its dash."""
         known = {plain_code(version.code): version for version in self.versions}
         if plain_code(code) not in known:
             near = did_you_mean(code, (version.code for version in self.versions))

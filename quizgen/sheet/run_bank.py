@@ -43,5 +43,5 @@ class RunBank(Bank):
 
 
 def recipe_of(run: Run, folder: Path) -> Recipe:
-    """The recipe as it was when the run in `folder` was made, whatever sheet.toml says now."""
+    """Return the recipe from which the run in `folder` was made, whatever sheet.toml says now."""
     return parse_recipe(Source(f"the recipe in {folder / 'run.json'}", run.recipe), folder)

@@ -47,7 +47,7 @@ class SeenProblems:
         return variant_of(problem.given) in self.variants or self.has_answers_of(problem)
 
     def has_numbers_of(self, problem: Problem) -> bool:
-        """In any order."""
+        """Whether it has the numbers of one of these problems, in any order."""
         return bool(problem.given) and _in_any_order(problem) in self.traits
 
 
@@ -67,7 +67,7 @@ def seen_in(
 
 
 def together(*several: SeenByQuestion) -> SeenByQuestion:
-    """A new whole, which can grow without changing its sources."""
+    """Merge several records into a new one, which can grow without changing them."""
     whole: SeenByQuestion = {}
     for seen in several:
         for id, one in seen.items():
@@ -80,7 +80,7 @@ def together(*several: SeenByQuestion) -> SeenByQuestion:
 def seen_by_class(
     runs: Iterable[Run], ids: Collection[str], *, own_numbers: bool
 ) -> tuple[SeenByQuestion, dict[str, SeenByQuestion]]:
-    """What every new paper avoids, and what each student's own paper avoids besides."""
+    """Return what every new paper avoids, and what each student's own paper avoids besides."""
     shared: list[Version] = []
     own: dict[str, list[Version]] = {}
     for run in runs:
@@ -94,7 +94,7 @@ def seen_by_class(
 
 
 def earlier_runs(recipe: Recipe) -> list[Run]:
-    """Those that the recipe excludes, and the one of which it is a resit."""
+    """Return the runs that the recipe excludes, and the one of which it is a resit."""
     return [earlier_run(folder) for folder in filter(None, (*recipe.exclude, recipe.resit))]
 
 
@@ -105,8 +105,13 @@ def earlier_run(folder: Path) -> Run:
 
 
 def times_asked(runs: Iterable[Run]) -> Counter[str]:
-    """In how many of the runs each question stands."""
+    """Count the runs in which each question stands."""
     return Counter(id for run in runs for id in run.questions)
+
+
+def excluded_questions(recipe: Recipe) -> set[str]:
+    """Return the ids in the runs that the recipe excludes. The run that it resits is not one."""
+    return {id for folder in recipe.exclude for id in earlier_run(folder).questions}
 
 
 @lru_cache(maxsize=16)
@@ -119,7 +124,7 @@ def _answers(problem: Problem) -> tuple[str, ...]:
 
 
 def _part_answers(problem: Problem) -> set[Hashable]:
-    """Each part's answer, in a form that no shuffling of options or lettering of parts changes."""
+    """Return each part's answer, in a form that no shuffling or lettering changes."""
     found: set[Hashable] = set()
     for part in problem.parts:
         texts = {option.letter: option.text for option in part.options}
@@ -138,8 +143,3 @@ def _in_any_order(problem: Problem) -> str:
         return str(round(value, 8) + 0.0 if isinstance(value, int | float) else value)
 
     return unordered([*problem.given.values()])
-
-
-def excluded_questions(recipe: Recipe) -> set[str]:
-    """The ids in the runs that it excludes. The run that it resits is not one of those."""
-    return set(times_asked(earlier_runs(recipe.model_copy(update={"resit": None}))))

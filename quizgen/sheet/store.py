@@ -26,7 +26,7 @@ class _VersionCode(BaseModel, defer_build=True):
     code: str
 
 
-class _Deal(BaseModel, defer_build=True):
+class _DealtVersions(BaseModel, defer_build=True):
     students: list[Student] = []
     versions: list[_VersionCode]
 
@@ -45,6 +45,12 @@ def run_folder(run: Path | str) -> Path:
                 if read_run(found).versions[0].code == code:
                     return found
     return folder
+
+
+def is_for_students(path: Path, home: Path) -> bool:
+    """Whether `path` is in a folder of the run in `home` that the whole class may be given."""
+    public = ((home / name).resolve() for name in ("handouts", "solutions"))
+    return any(map(path.resolve().is_relative_to, public))
 
 
 def link_reprint(folder: Path, home: Path, run: Run) -> None:
@@ -82,8 +88,8 @@ def read_run(run: Path | str) -> Run:
             raise QuizgenError(f"{path} is from a newer quizgen. Upgrade to open it.") from None
         where = ".".join(map(str, errors[0]["loc"]))
         raise _damaged(path, f"{where}: {errors[0]['msg']}".lstrip(": ")) from None
-    if loose := _loose_end(stored):
-        raise _damaged(path, loose)
+    if missing := _what_is_missing(stored):
+        raise _damaged(path, missing)
     return stored
 
 
@@ -98,7 +104,7 @@ def read_seed_and_kind(folder: Path) -> tuple[str, str]:
 def read_dealt_codes(folder: Path) -> set[str]:
     """Return the codes of the versions that students hold, without building any problem."""
     try:
-        deal = _Deal.model_validate_json((folder / RUN_FILE).read_bytes())
+        deal = _DealtVersions.model_validate_json((folder / RUN_FILE).read_bytes())
     except (OSError, ValidationError) as error:
         raise _damaged(folder / RUN_FILE, type(error).__name__) from None
     held = {student.version for student in deal.students}
@@ -106,7 +112,7 @@ def read_dealt_codes(folder: Path) -> set[str]:
 
 
 def write_run(run: Run, folder: Path) -> None:
-    """One line for each version, so that a class of thousands is never in memory twice."""
+    """Write run.json a version at a time, so that a class of thousands is never in memory twice."""
     head = json.dumps(
         run.model_dump(mode="json", exclude={"versions"}), ensure_ascii=False, indent=1
     )
@@ -117,7 +123,7 @@ def write_run(run: Run, folder: Path) -> None:
         file.write("\n ]\n}\n")
 
 
-def _loose_end(run: Run) -> str:
+def _what_is_missing(run: Run) -> str:
     labels = {version.label for version in run.versions}
     if not labels or not labels.issuperset([*run.spares, *(s.version for s in run.students)]):
         return "a version is missing"

@@ -22,7 +22,7 @@ _INDEX = re.compile(r"[ijt\d,+-]+")
 
 
 def renamed(value: Value, symbols: Mapping[str, str]) -> Value:
-    """A problem, topic, mistake or sheet with the new symbols in its maths. Apply it once."""
+    """Return a problem, topic, mistake or sheet with new symbols in its maths. Apply it once."""
     if not symbols:
         return value
     result: Value = _within(value, "", _renamer(tuple(symbols.items())))
@@ -30,14 +30,14 @@ def renamed(value: Value, symbols: Mapping[str, str]) -> Value:
 
 
 def as_tex(symbol: str) -> str:
-    r"""d_head as it is meant, d_{\text{head}}. Anything else is TeX already."""
+    r"""Return TeX for a symbol: d_head becomes d_{\text{head}}. Anything else is TeX already."""
     symbol = symbol.strip().strip("$")
     typed = _TYPED.fullmatch(symbol)
     return rf"{typed[1]}_{{\text{{{typed[2]}}}}}" if typed else symbol
 
 
 def name_of(symbol: str) -> tuple[str, str]:
-    """Its letter and its subscript, however the subscript is spelled."""
+    """Return a symbol's letter and its subscript, however the subscript is spelled."""
     found = _SYMBOL.fullmatch(as_tex(symbol))
     if not found or not found[1]:
         raise QuizgenError(

@@ -39,29 +39,29 @@ class Plan:
     seen_by: dict[str, SeenByQuestion] = field(default_factory=dict)  # and by each student
 
     def only_for(self, student: str) -> "Plan":
-        """Without what the rest of the class has seen, so that it is cheap to send."""
+        """Return the plan without what other students have seen, so that it is cheap to send."""
         return replace(self, seen_by={student: self.seen_by.get(student, {})})
 
 
 def letter(index: int) -> str:
-    """A, B, …, Z, AA, AB, …"""
+    """Return a version's label: A, B, …, Z, AA, AB, …"""
     rounds, last = divmod(index, 26)
     return (letter(rounds - 1) if rounds else "") + ascii_uppercase[last]
 
 
 def lettered_versions(plan: Plan, count: int) -> list[Version]:
-    """Each avoids the problems of those before it, and so does not depend on those after it."""
+    """Draw versions A, B and so on. Each avoids those before it, and depends on none after it."""
     seen = together(plan.seen)
     return [_version(plan, letter(index), letter(index), seen) for index in range(count)]
 
 
 def added_version(plan: Plan, label: str) -> Version:
-    """One more lettered version, after those that the plan has `seen`."""
+    """Draw one more lettered version, after those that the plan has `seen`."""
     return _version(plan, label, label, together(plan.seen))
 
 
 def own_version(plan: Plan, label: str, owner: str) -> Version:
-    """Numbers that depend on no other paper. `owner` tells a student from a spare of that name."""
+    """Draw a version that depends on no other paper. `owner` tells a student from a spare."""
     seen = together(plan.seen, plan.seen_by.get(label, {}))
     return _version(plan, label, f"{owner} {label}", seen)
 
@@ -74,7 +74,7 @@ def _version(plan: Plan, label: str, keyed: str, seen: SeenByQuestion) -> Versio
         key = DrawKey(plan.seed, keyed, repeats[question.id], pick.reroll)
         repeats[question.id] += 1
         earlier = seen.setdefault(question.id, SeenProblems())
-        problem = _unlike(earlier, question, key, pick, plan.distinct, question.id in known)
+        problem = _draw_unlike(earlier, question, key, pick, plan.distinct, question.id in known)
         earlier.add(problem)
         if plan.multiple_choice:
             from quizgen.problem.multiple_choice import as_multiple_choice  # it imports SymPy
@@ -82,14 +82,16 @@ def _version(plan: Plan, label: str, keyed: str, seen: SeenByQuestion) -> Versio
             problem = as_multiple_choice(question, problem, key, plan.mistakes)
         problem = renamed(without_parts(problem, pick.leave_out), plan.symbols)
         problem = problem.model_copy(update={"minutes": as_picked(pick, question).minutes})
-        problems.append(_adjusted(problem, points, plan.room if pick.room is None else pick.room))
+        problems.append(
+            _with_points_and_room(problem, points, plan.room if pick.room is None else pick.room)
+        )
     return Version(label=label, code=code_of(plan.seed, keyed, problems), problems=tuple(problems))
 
 
-def _unlike(
+def _draw_unlike(
     earlier: SeenProblems, question: Question, key: DrawKey, pick: Pick, distinct: bool, known: bool
 ) -> Problem:
-    """A problem with other givens and, if a few more draws find one, with other answers too.
+    """Draw a problem with other givens and, if a few more draws find one, other answers too.
 
     With `distinct`, or if the question is `known` from another run, its numbers are not earlier
     ones in another order either.
@@ -115,8 +117,8 @@ def _unlike(
     return kept
 
 
-def _adjusted(problem: Problem, points: tuple[float, ...], room: float) -> Problem:
-    """`problem` with the recipe's points and room to work."""
+def _with_points_and_room(problem: Problem, points: tuple[float, ...], room: float) -> Problem:
+    """Return `problem` with the recipe's points and room to work."""
     parts = tuple(
         with_points(part, share).model_copy(update={"room": part.room * room})
         for part, share in zip(problem.parts, points, strict=True)
@@ -125,7 +127,7 @@ def _adjusted(problem: Problem, points: tuple[float, ...], room: float) -> Probl
 
 
 def code_of(seed: str, keyed: str, problems: list[Problem]) -> str:
-    """It changes whenever the answers can, so that a key never passes for another paper's."""
+    """Return a paper's code. It changes whenever the answers can, so a key fits one paper only."""
     asked = [
         f"{problem.question} {variant_of(problem.given)} {[part.printed for part in problem.parts]}"
         for problem in problems

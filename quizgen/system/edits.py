@@ -21,7 +21,7 @@ def as_record(files: Mapping[str, bytes]) -> bytes:
 
 
 def edited_files(folder: Path, old: Collection[Path], new: Path) -> Iterator[Path]:
-    """Those of the files `old` in `folder` that are neither as written, nor as in `new`."""
+    """Yield those of the files `old` in `folder` that are neither as written, nor as in `new`."""
     written = _read_digests(folder)
     for name in sorted(old):
         recorded = written.get(name.as_posix())
@@ -32,7 +32,7 @@ def edited_files(folder: Path, old: Collection[Path], new: Path) -> Iterator[Pat
 
 
 def name_for_edited(folder: Path, name: Path) -> Path:
-    """A free name beside the file: handout-A.edited.tex, then handout-A.edited-2.tex."""
+    """Return a free name beside the file: handout-A.edited.tex, then handout-A.edited-2.tex."""
     names = (name.with_stem(f"{name.stem}.edited{f'-{n}' if n > 1 else ''}") for n in count(1))
     return next(free for free in names if not (folder / free).exists())
 

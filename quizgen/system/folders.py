@@ -29,24 +29,24 @@ _IN_USE = (32, 33)  # Windows' errors for a file that another program has open
 
 
 def new_folder(name: str, parent: Path = OUTPUT) -> Path:
-    """A path such as output/2026-09-14-midterm that nothing has yet."""
+    """Return a path such as output/2026-09-14-midterm that nothing has yet."""
     return unused(_dated(name, parent))
 
 
 def unused(path: Path) -> Path:
-    """`path`, or else the first of path-2, path-3, … that does not exist."""
+    """Return `path`, or else the first of path-2, path-3, … that does not exist."""
     return next(candidate for candidate in _numbered(path) if not candidate.exists())
 
 
 def relative_path(path: Path, folder: Path) -> Path:
-    """`path` as seen from `folder`, so that it holds when the two are moved together."""
+    """Return `path` as seen from `folder`, so that it holds when the two are moved together."""
     path, folder = path.resolve(), folder.resolve()
     return Path(os.path.relpath(path, folder)) if path.drive == folder.drive else path
 
 
 @contextmanager
 def reserved_folder(name: str, parent: Path = OUTPUT) -> Iterator[Path]:
-    """A `new_folder` that no other process is given while the block lasts."""
+    """Yield a `new_folder` that no other process is given while the block lasts."""
     with _writing(parent), _made(parent):
         for candidate in _numbered(_dated(name, parent)):
             with _lock(parent / f"{_SCRATCH}{candidate.name}", wait=False) as ours:
@@ -118,7 +118,7 @@ def duplicate(source: Path, destination: Path) -> None:
 
 
 def files_inside(folder: Path, names: Collection[str]) -> set[Path]:
-    """Those of `names` that are files in `folder`. They come from files that anyone may edit."""
+    """Return those of `names` that are files inside `folder`. The names are not trusted."""
     found = {
         name
         for name in map(Path, names)
@@ -179,7 +179,7 @@ def _merge(scratch: Path, target: Path, replacing: Collection[str]) -> None:
 
 
 def _abandoned(home: Path) -> Iterator[Path]:
-    """The scratch folders of jobs that were killed."""
+    """Yield the scratch folders of jobs that were killed."""
     for lock in home.glob(f"{_SCRATCH}*.lock"):
         with _lock(lock.with_suffix(""), wait=False, keep=True) as free:
             if free:
@@ -187,7 +187,7 @@ def _abandoned(home: Path) -> Iterator[Path]:
 
 
 def _half_written(target: Path) -> Iterator[str]:
-    """The files that killed jobs had moved into `target`, which no record may list yet."""
+    """Yield the files that killed jobs had moved into `target`, which no record may list yet."""
     for scratch in _abandoned(target):
         with suppress(OSError, ValueError):
             names = json.loads((scratch / _JOURNAL).read_bytes())
@@ -236,7 +236,7 @@ def _lock(guarded: Path, *, wait: bool = True, keep: bool = False) -> Iterator[b
 
 @contextmanager
 def _made(folder: Path) -> Iterator[None]:
-    """The folder exists in the block. If it was made for that and stays empty, it goes again."""
+    """Make a folder for the block, and remove it again if it is new and stays empty."""
     made = [path for path in (folder, *folder.parents) if not path.exists()]
     try:
         folder.mkdir(parents=True, exist_ok=True)

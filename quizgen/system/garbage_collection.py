@@ -13,14 +13,14 @@ SELDOM = 2_000_000  # new objects between searches
 
 
 def collect_seldom() -> None:
-    """For a process that is quizgen's alone."""
+    """Collect seldom from now on, in a process that is quizgen's alone."""
     gc.set_threshold(SELDOM)
     atexit.register(gc.freeze)  # nor is there any point in a search on the way out
 
 
 @contextmanager
 def collecting_seldom() -> Iterator[None]:
-    """For one job in someone else's process."""
+    """Collect seldom during one job, in someone else's process."""
     usual = gc.get_threshold()
     gc.set_threshold(SELDOM)
     try:

@@ -13,7 +13,7 @@ _SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 @contextmanager
 def uninterrupted() -> Iterator[None]:
-    """A signal that arrives during the block is acted on after it."""
+    """Hold back a signal that arrives during the block, and act on it afterwards."""
     heard: list[int] = []
     handlers = {number: signal.getsignal(number) for number in _SIGNALS if _is_ours(number)}
     try:
@@ -29,7 +29,7 @@ def uninterrupted() -> Iterator[None]:
 
 @contextmanager
 def stoppable() -> Iterator[None]:
-    """For a process that is quizgen's alone: either signal ends the block in `KeyboardInterrupt`.
+    """Make either signal end the block in `KeyboardInterrupt`, in a process of quizgen's own.
 
     Left to itself, Python drops one that is raised in a finalizer or a callback, and some imports
     turn one into another error. Once the block is over there is nothing to stop, so from then on

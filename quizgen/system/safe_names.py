@@ -8,7 +8,7 @@ _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)", re.IGNORECASE)  # on Wi
 
 
 def file_stem(text: str) -> str:
-    """A name that is safe on any system, and differs for texts that differ in more than case."""
+    """Return a name that is safe on any system. Texts that differ in more than case get two."""
     safe = re.sub(r"[^A-Za-z0-9]+", "-", text).strip("-")[:40]
     if text and safe == text and not _RESERVED.fullmatch(safe):
         return safe

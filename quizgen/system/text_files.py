@@ -8,7 +8,7 @@ WORLDWIDE = (*WESTERN, "mac_roman", "cp1251", "cp932", "gb18030")
 
 
 def decode(data: bytes, encodings: Sequence[str] = WORLDWIDE) -> tuple[str, str]:
-    """The text and its encoding. Both are empty if none of the `encodings` fits."""
+    """Return the text and its encoding. Both are empty if none of the `encodings` fits."""
     from charset_normalizer import from_bytes
 
     # The library's own choice takes a file full of −∞ and √ for noise, so we rank what fits.

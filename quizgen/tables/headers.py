@@ -66,7 +66,7 @@ HEADERS: dict[Field, str] = {
 
 
 def fold(text: str) -> str:
-    """Text reduced to its letters and digits, for comparing."""
+    """Return text reduced to its letters and digits, for comparing."""
     return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if c.isalnum())
 
 
@@ -74,7 +74,7 @@ FIELDS = {fold(header): field for field, known in HEADERS.items() for header in 
 
 
 def field_of(header: str) -> Field | None:
-    """What a column holds, if its header is a known one."""
+    """Return what a column holds, if its header is a known one."""
     return FIELDS.get(fold(header[:100].replace(" #", " number")))
 
 
@@ -87,7 +87,7 @@ def is_header(cells: Sequence[str]) -> bool:
 
 
 def titles(table: Table, header: Row) -> tuple[str, ...]:
-    """The header's cells; from Microsoft Forms, without those that do not tell who answered."""
+    """Return the header's cells. Those of Microsoft Forms that name no student are emptied."""
     below = [row for row in table.rows if row.number > header.number]
     first = next(iter(below), header)
     timed = all(n in first.dates or re.search(r"\d:\d\d", first.cell(n)) for n in (1, 2))
@@ -110,7 +110,7 @@ def titles(table: Table, header: Row) -> tuple[str, ...]:
 
 
 def find_columns(header: Sequence[str], where: str) -> dict[Field, int]:
-    """The index of each known column. `where` starts the message if two have one meaning."""
+    """Return the index of each known column. `where` starts the error if two have one meaning."""
     # Beside the institution's id, Canvas's class roster calls its own number "Student ID".
     has_sis_id = "studentsisid" in map(fold, header)
     columns: dict[Field, int] = {}

@@ -55,13 +55,13 @@ class Table:
     is_unicode: bool = True  # if not, its accents may have been misread
 
     def header(self, is_header: HeaderTest) -> Row | None:
-        """The fullest of the first rows that pass the test; those above it are titles."""
+        """Return the fullest of the first rows that pass the test; those above it are titles."""
         found = [row for row in self.rows[:HEADER_WITHIN] if is_header(row.cells)]
         return max(found, key=lambda row: sum(map(bool, row.cells)), default=None)
 
 
 def read_bytes(path: Path) -> bytes:
-    """A user's file, up to just past the size that `read_table` takes."""
+    """Read a user's file, up to just past the size that `read_table` takes."""
     try:
         with path.open("rb") as file:
             return file.read(MAX_BYTES + 1)
@@ -85,7 +85,7 @@ def read_table(data: bytes, name: str, is_header: HeaderTest = lambda cells: Fal
 
 
 def write_csv(rows: Iterable[Iterable[str | int | float]]) -> bytes:
-    """CSV that Excel opens as UTF-8. Text that looks like a formula gets an apostrophe."""
+    """Return CSV that Excel opens as UTF-8. Text that looks like a formula gets an apostrophe."""
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerows([_guarded(c) if isinstance(c, str) else c for c in row] for row in rows)
@@ -148,7 +148,7 @@ def _read_text(data: bytes, name: str, is_header: HeaderTest) -> Table:
 
 
 def _fit(text: str, separator: str, is_header: HeaderTest) -> tuple[bool, int, bool]:
-    """Whether this separator gives a header, how many rows it cuts, and the default if none."""
+    """Score a separator: whether it gives a header, the rows that it cuts, and the default."""
     rows: list[list[str]] = []
     with suppress(csv.Error):
         reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)

@@ -1,17 +1,19 @@
 """The cells of an .xlsx, .xls or .ods file. Errors and percentages come as the text they show."""
 
 import io
+import posixpath
+import re
 import struct
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
+from dataclasses import dataclass
 from itertools import product
 from typing import Any
 from xml.parsers import expat
 
 from quizgen.errors import QuizgenError
-from quizgen.tables.cell_formats import PERCENT, Shown, is_percent, survey
 
 MAX_ROWS = 50_000
 MAX_COLUMNS = 2_000
@@ -21,6 +23,19 @@ ZIP = b"PK\x03\x04"
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 Values = list[list[Any]]
+MAX_UNPACKED = 100_000_000
+PERCENT = "%"
+NO_VALUE = "#FORMULA!"  # stands for a formula that was saved without its result
+BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"}
+
+
+@dataclass
+class _SpecialCells:
+    """Cells that show something other than their value. Rows and columns count from 0."""
+
+    rows: range
+    columns: range
+    text: str  # PERCENT, or an error such as "#NAME?"
 
 
 def check_size(rows: int, columns: int, name: str) -> None:
@@ -33,14 +48,16 @@ def check_size(rows: int, columns: int, name: str) -> None:
 
 
 def read_sheets(data: bytes, name: str) -> dict[str, Values]:
-    """The values of each visible sheet from cell A1 on, by the sheet's name."""
+    """Return the values of each visible sheet from cell A1 on, by the sheet's name."""
     import python_calamine as calamine
     import xlrd
 
     sheets: dict[str, Values] = {}
     cells = 0
     try:
-        for title, values in (_zipped if data.startswith(ZIP) else _old_excel)(data, name):
+        for title, values in (_read_zipped if data.startswith(ZIP) else _read_old_excel)(
+            data, name
+        ):
             cells += sum(map(len, values))
             if cells > MAX_CELLS:
                 raise QuizgenError(
@@ -70,10 +87,10 @@ def read_sheets(data: bytes, name: str) -> dict[str, Values]:
     return sheets
 
 
-def _zipped(data: bytes, name: str) -> Iterator[tuple[str, Values]]:
+def _read_zipped(data: bytes, name: str) -> Iterator[tuple[str, Values]]:
     import python_calamine as calamine
 
-    shown = survey(data, name, partial(check_size, name=name))
+    shown = _survey(data, name)
     book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
     for about in book.sheets_metadata:
         visible = about.visible == calamine.SheetVisibleEnum.Visible
@@ -87,7 +104,7 @@ def _zipped(data: bytes, name: str) -> Iterator[tuple[str, Values]]:
             yield about.name, values
 
 
-def _show(values: Values, cells: Shown) -> None:
+def _show(values: Values, cells: _SpecialCells) -> None:
     for row, column in product(cells.rows, cells.columns):
         values += [[] for _ in range(row + 1 - len(values))]
         line = values[row]
@@ -99,15 +116,15 @@ def _percentage(value: object) -> object:
     return f"{value * 100:.15g}%" if isinstance(value, int | float) else value
 
 
-def _old_excel(data: bytes, name: str) -> Iterator[tuple[str, Values]]:
-    """Calamine reads .xls too, but leaves out its errors and formats."""
+def _read_old_excel(data: bytes, name: str) -> Iterator[tuple[str, Values]]:
+    """Yield the sheets of an .xls file. Calamine would leave out their errors and formats."""
     import xlrd
 
     book = xlrd.open_workbook(
         file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
     )
     percent = [
-        is_percent(book.format_map[style.format_key].format_str or "") for style in book.xf_list
+        _is_percent(book.format_map[style.format_key].format_str or "") for style in book.xf_list
     ]
 
     def value(cell: Any) -> object:
@@ -127,3 +144,129 @@ def _old_excel(data: bytes, name: str) -> Iterator[tuple[str, Values]]:
             while values and all(each == "" for each in values[-1]):  # formatted, but empty
                 values.pop()
             yield sheet.name, values
+
+
+def _is_percent(number_format: str) -> bool:
+    """Whether a number format shows percent. A quoted or escaped sign is only a label."""
+    return "%" in re.sub(r'"[^"]*"|[\\_*].', "", number_format)
+
+
+def _survey(data: bytes, name: str) -> dict[str, list[_SpecialCells]]:
+    """Return each sheet's errors and percentages, which calamine does not tell.
+
+    This also checks the size, before calamine sets memory aside for every cell up to the last.
+    """
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
+            raise QuizgenError(
+                f"{name} unpacks to over {MAX_UNPACKED // 10**6} MB. Save the sheet as CSV."
+            )
+        if not {"xl/workbook.xml", "content.xml"} & set(archive.namelist()):
+            raise ValueError("neither .xlsx nor .ods")
+        walk, titles = _SheetWalker(name, _percent_styles(archive)), _sheet_titles(archive)
+        for member in archive.infolist():
+            if member.filename.lower().endswith(".xml"):
+                walk.begin(titles.get(member.filename, ""))
+                parser = expat.ParserCreate()
+                parser.StartElementHandler, parser.CharacterDataHandler = walk.visit, walk.read
+                parser.Parse(archive.read(member), True)
+        return walk.shown
+
+
+def _elements(archive: zipfile.ZipFile, member: str, *tags: str) -> list[dict[str, str]]:
+    """Return the attributes of each element with one of the tags, and its tag under "<"."""
+    found = []
+
+    def visit(tag: str, attributes: dict[str, str]) -> None:
+        if (tag := tag.rpartition(":")[2]) in tags:
+            found.append({key.rpartition(":")[2]: v for key, v in attributes.items()} | {"<": tag})
+
+    if member in archive.namelist():
+        parser = expat.ParserCreate()
+        parser.StartElementHandler = visit
+        parser.Parse(archive.read(member), True)
+    return found
+
+
+def _sheet_titles(archive: zipfile.ZipFile) -> dict[str, str]:
+    """Return the titles of an .xlsx file's sheets, by the name of each sheet's file."""
+    links = _elements(archive, "xl/_rels/workbook.xml.rels", "Relationship")
+    files = {link.get("Id"): posixpath.join("/xl", link.get("Target", ""))[1:] for link in links}
+    sheets = _elements(archive, "xl/workbook.xml", "sheet")
+    return {files.get(sheet.get("id"), ""): sheet.get("name", "") for sheet in sheets}
+
+
+def _percent_styles(archive: zipfile.ZipFile) -> set[str]:
+    formats = dict(BUILT_IN_FORMATS)
+    styles: list[str] = []
+    for element in _elements(archive, "xl/styles.xml", "numFmt", "cellXfs", "xf", "dxfs"):
+        match element["<"]:
+            case "numFmt":
+                formats[element.get("numFmtId", "")] = element.get("formatCode", "")
+            case "cellXfs":  # the styles before it are not those of cells
+                styles = []
+            case "xf":
+                styles.append(element.get("numFmtId", ""))
+            case _:
+                break
+    percent = {id for id, code in formats.items() if _is_percent(code)}
+    return {str(index) for index, id in enumerate(styles) if id in percent}
+
+
+class _SheetWalker:
+    """Follows the XML of sheets cell by cell, and refuses a value that lies past the limits."""
+
+    def __init__(self, name: str, percent_styles: set[str]) -> None:
+        self.name, self.percent_styles = name, percent_styles
+        self.shown: dict[str, list[_SpecialCells]] = defaultdict(list)
+        self.begin("")
+
+    def begin(self, title: str) -> None:
+        self.title, self.tag, self.widest = title, "", 0
+        self.rows = self.columns = range(0)
+        self.cell: dict[str, str] = {}
+        self.noted: _SpecialCells | None = None  # of this cell
+
+    def visit(self, tag: str, attributes: dict[str, str]) -> None:
+        before, tag = self.tag, tag.rpartition(":")[2]
+        self.tag = tag
+        if tag == "table":
+            self.begin(attributes.get("table:name", ""))
+        elif tag in ("row", "table-row"):
+            first = int(attributes.get("r", self.rows.stop + 1)) - 1
+            self.rows = range(first, first + int(attributes.get("table:number-rows-repeated", 1)))
+            self.columns = range(0)
+        elif tag in ("c", "table-cell", "covered-table-cell"):
+            self._enter(attributes)
+        elif tag == "f" and before == "c" and self.cell.get("t") != "str":
+            self._note(NO_VALUE)
+        if tag in ("v", "is", "f") or "office:value-type" in attributes:
+            self.widest = max(self.widest, self.columns.stop)
+            check_size(self.rows.stop, self.widest, self.name)
+
+    def _enter(self, cell: dict[str, str]) -> None:
+        self.cell, self.noted, first = cell, None, self.columns.stop
+        if place := re.fullmatch(r"([A-Z]{1,9})(\d+)", cell.get("r", "").upper()):
+            self.rows = range(int(place[2]) - 1, int(place[2]))
+            letters = enumerate(reversed(place[1]))
+            first = sum((ord(letter) - ord("@")) * 26**i for i, letter in letters) - 1
+        self.columns = range(first, first + int(cell.get("table:number-columns-repeated", 1)))
+        if cell.get("office:value-type") == "percentage":
+            self._note(PERCENT)
+
+    def read(self, text: str) -> None:
+        if self.tag not in ("v", "p") or text.isspace():
+            return
+        if self.cell.get("t") == "e" or self.cell.get("calcext:value-type") == "error":
+            self._note(text)
+        elif self.tag == "v" and self.cell.get("s", "0") in self.percent_styles:
+            self._note(PERCENT)
+        elif self.tag == "v" and self.noted:  # the formula has its result
+            self.shown[self.title].pop()
+            self.noted = None
+
+    def _note(self, text: str) -> None:
+        if self.noted is None:
+            self.noted = _SpecialCells(self.rows, self.columns, text)
+            self.shown[self.title].append(self.noted)
+        self.noted.text = text

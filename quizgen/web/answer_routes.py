@@ -21,7 +21,7 @@ routes = Blueprint("answers", __name__, url_prefix="/runs/<name>")
 PAGE_LENGTH = 100  # answers
 
 
-class Edited(Frozen):
+class AnswerForm(Frozen):
     """The boxes that were changed on one answer's line. The others are None."""
 
     id: str
@@ -35,7 +35,7 @@ class Edited(Frozen):
 
 @routes.get("/part")
 def part(name: str) -> str:
-    """It starts at a student and not at a count, as the list of those who wait keeps shrinking."""
+    """Show the class's answers to one part. A page starts at a student, as the list shrinks."""
     run, marking = state().runs.read(name), marking_of(name)
     shown = part_in(run, request.args.get("part", ""))
     lines = [
@@ -91,14 +91,14 @@ def student(name: str) -> str:
 
 @routes.post("/answer")
 def change(name: str) -> Json:
-    """Gives the student's whole paper, since a retyped answer can change the marks that follow."""
-    edited, home = posted(Edited), marking_of(name).home()
+    """Save one line, and return the whole paper: a retyped answer can change later marks."""
+    form, home = posted(AnswerForm), marking_of(name).home()
     with SOLVING:
         with MarkBook.open(home, "write", marker=marker()) as book:
-            warnings = book.change([MarkChange(**dict(edited))])
-        paper = history(home, edited.id).paper
-    parts = {part: answer_view(paper, part) for part in (paper.parts if paper else [edited.part])}
-    if edited.check and edited.answer is None and not _is_for(edited.check, parts.get(edited.part)):
+            warnings = book.change([MarkChange(**dict(form))])
+        paper = history(home, form.id).paper
+    parts = {part: answer_view(paper, part) for part in (paper.parts if paper else [form.part])}
+    if form.check and form.answer is None and not _is_for(form.check, parts.get(form.part)):
         warnings.append("The answer has changed since this page was loaded. Mark it again.")
     return {"parts": parts, "total": total_of(paper), "warnings": list(map(on_page, warnings))}
 
@@ -110,7 +110,7 @@ def _is_for(check: str, view: Json | None) -> bool:
 
 @routes.get("/question")
 def question(name: str) -> Response:
-    """One part of one paper under the start of its question, as on the key."""
+    """Show one part of one paper under the start of its question, as on the key."""
     run = state().runs.read(name)
     version = run.version_with(request.args.get("code", ""))
     found = [place for place in parts_of_paper(version) if place.name == request.args.get("part")]

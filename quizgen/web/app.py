@@ -66,7 +66,7 @@ def create_app(state: State, guard: Guard) -> Flask:
 
 
 def _static(name: str) -> Response:
-    """These hold nothing private, so they alone may be cached."""
+    """Send a script, a style or a font. These hold nothing private, so they alone may be cached."""
     path = _STATIC.get(name) or abort(404)
     return send_file(path, _TYPES[path.suffix], max_age=3600 if path.suffix == ".woff2" else None)
 

@@ -37,11 +37,14 @@ class Jobs:
     def busy(self) -> bool:
         return bool(self.status["state"] == "running")
 
+    def require_idle(self) -> None:
+        if self.busy:
+            raise QuizgenError("Another job is under way. Try again when it has finished.")
+
     def start(self, title: str, work: Work, *, if_stopped: str = "") -> dict[str, Any]:
-        """`if_stopped` says what is kept after Stop, unless that is nothing."""
+        """Start `work`, and return its status. `if_stopped` says what is kept after Stop."""
         with self._starting:
-            if self.busy:
-                raise QuizgenError("Another job is under way. Try again when it has finished.")
+            self.require_idle()
             self._idle.wait()
             self._idle.clear()
             self._stopping.clear()
@@ -50,7 +53,7 @@ class Jobs:
             return self.status
 
     def stop(self) -> None:
-        """The job ends at its next step."""
+        """Ask the job to end at its next step."""
         self._stopping.set()
 
     def close(self) -> None:
@@ -64,8 +67,7 @@ class Jobs:
             with SOLVING:
                 outcome = work(self._progress)
             self._keep(outcome)
-            page = {"page": outcome.page} if outcome.page else {}
-            self.status = {"state": "done", "run": outcome.run, "place": outcome.place} | page
+            self.status = outcome.status()
         except _Stopped:
             self.status = {"state": "stopped"} | ({"note": if_stopped} if if_stopped else {})
         except (QuizgenError, OSError) as error:

@@ -26,12 +26,12 @@ from quizgen.web import guard
 from quizgen.web.marking import POINTS
 from quizgen.web.messages import on_page
 from quizgen.web.outcomes import NO_RUN, Outcome
-from quizgen.web.state import Json, page, posted, state
+from quizgen.web.state import Json, page, posted, posted_object, state
 
 routes = Blueprint("course", __name__, url_prefix="/course")
 
 
-class CourseText(Frozen):
+class CourseForm(Frozen):
     text: str = ""
 
 
@@ -47,8 +47,8 @@ def course_panel() -> Markup:
         fault = on_page(error)
     runs = runs_in(file.parent)
     sources = [file, *(run / name for run in runs for name in (RUN_FILE, BOOK, POINTS))]
-    written = {name: _changed(file.parent / GRADES / name) for name in TERM_FILES}
-    is_current = written[TERM_PAGE] > max(map(_changed, sources))
+    written = {name: _modified_at(file.parent / GRADES / name) for name in TERM_FILES}
+    is_current = written[TERM_PAGE] > max(map(_modified_at, sources))
     return page(
         "course",
         text=text,
@@ -62,15 +62,13 @@ def course_panel() -> Markup:
 
 @routes.post("/text")
 def save_text() -> Json:
-    return _save(posted(CourseText).text)
+    return _save(posted(CourseForm).text)
 
 
 @routes.post("/assessments")
 def save_assessments() -> Json:
-    """The form's fields are numbered, as in "weight-0". The file's defaults stay as they are."""
-    form, file = request.get_json(silent=True), _file()
-    if not isinstance(form, dict):
-        abort(400, "That is not a filled-in form.")
+    """Save a form with numbered fields, as in "weight-0". The file's defaults stay as they are."""
+    form, file = posted_object(), _file()
     try:
         document = tomlkit.parse(read_text(file) if file.is_file() else "")
     except TOMLKitError:
@@ -90,7 +88,7 @@ def save_assessments() -> Json:
 
 
 @routes.post("/grades")
-def work_out() -> Json:
+def add_up_grades() -> Json:
     folder, jobs = _file().parent, state().processes
 
     def work(progress: Progress) -> Outcome:
@@ -112,14 +110,14 @@ def file(name: str) -> Response:
 
 
 def _save(text: str) -> Json:
-    """A fault changes nothing."""
+    """Check and write course.toml, and add up the grades. A fault changes nothing."""
     file = _file()
     course = parse_course(Source(COURSE_FILE, text), file.parent)
     course.run_folders()
     write_file(file, text.encode())
     if course.plan.assessments:
-        return work_out()
-    return {"state": "done", "run": NO_RUN, "place": "course", "page": "runs"}
+        return add_up_grades()
+    return Outcome(NO_RUN, "course", page="runs").status()
 
 
 def _assessment(form: Mapping[str, Any], row: str) -> dict[str, Any]:
@@ -144,7 +142,7 @@ def _file() -> Path:
     return course_file(state().runs.folder)
 
 
-def _changed(path: Path) -> int:
+def _modified_at(path: Path) -> int:
     with suppress(OSError):
         return path.stat().st_mtime_ns
     return 0

@@ -44,7 +44,7 @@ class Download:
 
 
 def papers_in(run: Run, files: Iterable[str]) -> list[Download]:
-    """`files` under the titles that a teacher knows them by, the most useful first."""
+    """Return `files` under the titles that a teacher knows them by, the most useful first."""
     left = dict.fromkeys(files)
     papers = []
     for paper in _known(run):
@@ -114,7 +114,7 @@ class _Pipe(io.RawIOBase):
 
 
 def zipped(files: dict[str, Path]) -> Iterator[bytes]:
-    """A zip of `files`, by their names in it. It is never whole in memory or on disk."""
+    """Yield a zip of `files` in pieces, so that it is never whole in memory or on disk."""
     pipe = _Pipe()
     with ZipFile(pipe, "w") as archive:
         for name, path in files.items():

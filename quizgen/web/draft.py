@@ -20,13 +20,14 @@ from quizgen.printing.prepare import settle
 from quizgen.printing.publish import RECIPE
 from quizgen.printing.unsat import keeping_out, unsat_exams
 from quizgen.problem.draw import new_seed
-from quizgen.sheet.recipe import Recipe, read_recipe
+from quizgen.sheet.recipe import Recipe, names_a_file, read_recipe
 from quizgen.sheet.recipe_text import recipe_text
 from quizgen.sheet.roster import Roster, read_roster
 from quizgen.sheet.run import Student
 from quizgen.sheet.store import RUN_FILE
 from quizgen.system.folders import unused, write_file
 from quizgen.tables.table import read_bytes
+from quizgen.web.messages import on_page
 from quizgen.web.uploads import Upload, safe_name
 
 UNDO_STEPS = 50
@@ -43,6 +44,10 @@ class ClassList:
     def read(cls, file: Upload) -> "ClassList":
         return cls(file, read_roster(file.data, file.name))
 
+    @classmethod
+    def at(cls, path: Path) -> "ClassList":
+        return cls.read(Upload(safe_name(path.name), read_bytes(path)))
+
 
 @dataclass(frozen=True)
 class Draft:
@@ -56,17 +61,17 @@ class Draft:
 
     @cached_property
     def revision(self) -> str:
-        """It changes whenever the papers can."""
+        """A digest that changes whenever the papers can."""
         return key_of(self.recipe.model_dump_json(), *(f"{s.id} {s.name}" for s in self.students))
 
     def require_questions(self) -> None:
-        """To `make`, a recipe without questions means the balanced default."""
+        """Refuse an empty sheet, which `make` would fill with its balanced default."""
         if not self.recipe.picks:
             raise QuizgenError("The sheet is empty. Add a question from the bank.")
 
 
 def revised(recipe: Recipe, **changes: Any) -> Recipe:
-    """`recipe` with these fields changed and no others. None gives a field its default."""
+    """Return `recipe` with these fields changed and no others. None gives a field its default."""
     fields = dict(recipe) | changes
     for name in ("title", "course", "allowed", "date", "due"):
         if isinstance(fields[name], str) and not fields[name].strip():
@@ -74,11 +79,6 @@ def revised(recipe: Recipe, **changes: Any) -> Recipe:
     if names_a_file(fields["formula_sheet"]):
         fields["formula_sheet"] += "\n"  # so that `make` prints it, and opens nothing
     return Recipe().changed(**fields | {"seed": fields["seed"] or new_seed()})
-
-
-def names_a_file(formula_sheet: object) -> bool:
-    text = formula_sheet if isinstance(formula_sheet, str) else ""
-    return "\n" not in text and text.lower().endswith(".md")
 
 
 class Drafts:
@@ -98,7 +98,7 @@ class Drafts:
         return bool(self._earlier)
 
     def change(self, edit: Callable[[Draft], Draft]) -> Draft:
-        """If `edit` fails, the draft stays as it was."""
+        """Apply `edit` to the draft, and save it. If `edit` fails, the draft stays as it was."""
         with self._lock:
             before = self.current
             after = edit(Draft(_without_lost_runs(before.recipe), before.class_list))
@@ -120,7 +120,7 @@ class Drafts:
             return self.current
 
     def settled(self, recipe: Recipe) -> Recipe:
-        """Any recipe as a draft's. Its questions come from the server's banks, and not its own."""
+        """Return any recipe as a draft's, with questions from the server's banks alone."""
         chosen, _ = settle(revised(recipe, bank=self._banks()))
         return revised(chosen, bank=None, roster=None)
 
@@ -146,21 +146,19 @@ class Drafts:
             path if path and path.resolve().is_relative_to(course.folder.resolve()) else None
             for path in (whole.roster, whole.logo)
         )
-        class_list = draft.class_list
-        if roster:
-            class_list = ClassList.read(Upload(safe_name(roster.name), read_bytes(roster)))
+        class_list = ClassList.at(roster) if roster else draft.class_list
         kept = revised(draft.recipe, **dict.fromkeys(course.defaults))
         logo = logo and self.keep_logo(read_picture(logo))
         whole = revised(whole, roster=None, logo=logo, bank=None, exclude=None)
         return Draft(kept, class_list), whole
 
     def whole(self, draft: Draft) -> Recipe:
-        """The recipe for `quizgen make`, which looks for the roster beside it."""
+        """Return the recipe for `quizgen make`, which looks for the roster beside it."""
         roster = draft.class_list.file.name if draft.class_list else None
         return revised(_without_lost_runs(draft.recipe), bank=self._banks(), roster=roster)
 
     def keep_logo(self, picture: Picture) -> Path:
-        """It is named for its content, so that Undo finds an earlier one."""
+        """Save a logo under a name made from its content, so that Undo finds an earlier one."""
         path = self.folder / "logos" / f"{key_of(picture.data)[:16]}{picture.suffix}"
         write_file(path, picture.content)
         return path
@@ -175,15 +173,15 @@ class Drafts:
         try:
             recipe, class_list = read_recipe(self.folder / RECIPE), None
             if recipe.roster:
-                name = safe_name(recipe.roster.name)
-                class_list = ClassList.read(Upload(name, read_bytes(self.folder / "roster" / name)))
+                class_list = ClassList.at(self.folder / "roster" / safe_name(recipe.roster.name))
             return Draft(revised(recipe, bank=None, roster=None), class_list)
         except QuizgenError as error:
             kept = (self.folder / RECIPE).rename(unused(self.folder / "unreadable"))
-            return self._fresh(f"{error} So this is a new draft, and the old one is in {kept}.")
+            note = f"{on_page(error)} So this is a new draft, and the old one is in {kept}."
+            return self._fresh(note)
 
     def _save_steps(self) -> None:
-        """Without their rosters: one that was removed must leave no names on disk."""
+        """Save the drafts for Undo, without rosters: a removed one must leave no names on disk."""
         steps = [(draft.recipe, _fingerprint(draft.class_list)) for draft in self._earlier]
         with suppress(QuizgenError):  # the change itself is saved
             write_file(self.folder / STEPS, _STEPS.dump_json(steps, exclude_defaults=True))
@@ -199,7 +197,7 @@ class Drafts:
                     yield Draft(recipe, note=note)
 
     def _save(self, draft: Draft, saved: ClassList | None) -> None:
-        """`saved` is the roster that is on disk already."""
+        """Write a draft. `saved` is the roster that is on disk already."""
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
@@ -213,7 +211,7 @@ class Drafts:
 
 
 def _without_lost_runs(recipe: Recipe) -> Recipe:
-    """A run that has been deleted can no longer be unticked, so it goes by itself."""
+    """Return the recipe without runs that were deleted, which can no longer be unticked."""
     exclude = tuple(folder for folder in recipe.exclude if (folder / RUN_FILE).is_file())
     resit = recipe.resit if recipe.resit and (recipe.resit / RUN_FILE).is_file() else None
     return recipe.model_copy(update={"exclude": exclude, "resit": resit})

@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 from io import BytesIO
 
-from flask import Blueprint, Response, abort, request, send_file
+from flask import Blueprint, Response, abort, send_file
 
 from quizgen.bank.notes import LEVELS, Frozen
 from quizgen.bank.pictures import parse_picture
@@ -27,8 +27,7 @@ from quizgen.web.draft_view import check_prose, draft_view
 from quizgen.web.guard import PREVIEW, under
 from quizgen.web.messages import by_title, naming_questions, on_page
 from quizgen.web.outcomes import Outcome
-from quizgen.web.settings import with_roster, with_settings
-from quizgen.web.state import Json, page, posted, state
+from quizgen.web.state import Json, page, posted, posted_object, state
 from quizgen.web.uploads import uploaded
 
 routes = Blueprint("draft", __name__)
@@ -86,7 +85,7 @@ def show() -> Json:
 
 @routes.get("/draft/numbers/<int:number>")
 def numbers(number: int) -> Json:
-    """The givens of a question on the first paper, as they would be typed. It counts from 1."""
+    """Return the givens of question `number`, from 1, on the first paper, as they are typed."""
     draft, bank = state().drafts.current, state().catalogue.bank
     if not 1 <= number <= len(draft.recipe.picks):
         abort(404)
@@ -97,20 +96,20 @@ def numbers(number: int) -> Json:
 
 @routes.post("/draft/settings")
 def set_settings() -> Json:
-    changes = _body()
-    return _change(lambda draft: with_settings(draft, changes))
+    changes = posted_object()
+    return _change(lambda draft: edits.with_settings(draft, changes))
 
 
 @routes.post("/draft/add")
 def add() -> Json:
     bank = state().catalogue.bank
-    id = bank.question(str(_body().get("id"))).id
+    id = bank.question(str(posted_object().get("id"))).id
     return _change(lambda draft: edits.added(draft, id, bank))
 
 
 @routes.post("/draft/edit")
 def edit() -> Json:
-    change = posted(edits.Edit)
+    change = posted(edits.RowForm)
 
     def checked(draft: Draft) -> Draft:
         after = edits.edited(draft, change)
@@ -130,7 +129,7 @@ def undo() -> Json:
 @routes.post("/draft/roster")
 def set_roster() -> Json:
     class_list = ClassList.read(uploaded())
-    return _change(lambda draft: with_roster(draft, class_list))
+    return _change(lambda draft: edits.with_roster(draft, class_list))
 
 
 @routes.post("/draft/roster/remove")
@@ -176,7 +175,9 @@ def start_balanced() -> Json:
 
 @routes.post("/draft/start/picked")
 def start_picked() -> Json:
-    asked = Recipe().changed(**{name: value for name, value in _body().items() if name in PICKING})
+    asked = Recipe().changed(
+        **{name: value for name, value in posted_object().items() if name in PICKING}
+    )
     return _change(lambda draft: new_draft.from_recipe(draft, asked))
 
 
@@ -204,7 +205,7 @@ def start_resit(name: str) -> Json:
 @routes.post("/draft/make")
 def make_run() -> Json:
     here, draft = state(), state().drafts.current
-    if _body().get("revision") != draft.revision:
+    if posted_object().get("revision") != draft.revision:
         raise QuizgenError("The sheet was changed in another tab. Look it over, then try again.")
     draft.require_questions()
     recipe, bank = here.drafts.whole(draft), here.catalogue.bank
@@ -230,11 +231,6 @@ def make_trial() -> Json:
         return Outcome(make(_shipped(TRIAL), out=out, progress=progress).folder.name, "papers")
 
     return state().jobs.start("Making the trial sheet", work)
-
-
-def _body() -> Json:
-    body = request.get_json(silent=True)
-    return body if isinstance(body, dict) else abort(400, "The request must be a JSON object.")
 
 
 def _view(draft: Draft) -> Json:

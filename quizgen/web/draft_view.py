@@ -15,16 +15,15 @@ from quizgen.sheet.recipe import Pick, Recipe
 from quizgen.sheet.roster import Roster
 from quizgen.sheet.seen import excluded_questions
 from quizgen.web.draft import Draft, Drafts
-from quizgen.web.edits import Row, copies_of, rows_of
+from quizgen.web.edits import SETTINGS, SheetRow, copies_of, rows_of
 from quizgen.web.messages import by_title, on_page
-from quizgen.web.settings import SETTINGS
 
 Used = Mapping[str, Sequence[str]]  # by question, the titles of the runs that have it
 
 
 def draft_view(draft: Draft, drafts: Drafts, bank: Bank, used: Used) -> dict[str, Any]:
     recipe, rows = drafts.whole(draft), rows_of(draft.recipe)
-    shown = [_row(index, rows, bank, used) for index in range(len(rows))]
+    shown = [_row_view(index, rows, bank, used) for index in range(len(rows))]
     view = {
         "revision": draft.revision,
         "note": draft.note,
@@ -38,14 +37,14 @@ def draft_view(draft: Draft, drafts: Drafts, bank: Bank, used: Used) -> dict[str
         "rows": shown,
         "minutes": round(sum(row.get("minutes", 0) for row in shown)),
         "points": recipe.points or round(sum(row.get("points", 0) for row in shown), 2),
-        "roster": _roster(draft.class_list.roster) if draft.class_list else None,
+        "roster": _roster_view(draft.class_list.roster) if draft.class_list else None,
         "papers": papers(recipe, draft.students),
         "title": "",
         "fault": "",
         "warnings": [],
     }
     try:
-        return view | _as_make_sees_it(recipe, draft, bank, shown) if recipe.picks else view
+        return view | _planned_view(recipe, draft, bank, shown) if recipe.picks else view
     except QuizgenError as error:
         return view | {"fault": by_title(on_page(error), bank)}
 
@@ -61,10 +60,10 @@ def check_prose(recipe: Recipe) -> None:
             raise QuizgenError(f"In {place}: {error.what}") from None
 
 
-def _as_make_sees_it(
+def _planned_view(
     recipe: Recipe, draft: Draft, bank: Bank, rows: list[dict[str, Any]]
 ) -> dict[str, Any]:
-    """Each of `rows` is also told its parts' points."""
+    """Return what is known once the sheet is planned, and add their parts' points to `rows`."""
     plan = plan_of(choose(recipe, bank), bank)
     deal(recipe, draft.students)
     check_prose(recipe)
@@ -85,7 +84,7 @@ def _as_make_sees_it(
     }
 
 
-def _row(index: int, rows: list[Row], bank: Bank, used: Used) -> dict[str, Any]:
+def _row_view(index: int, rows: list[SheetRow], bank: Bank, used: Used) -> dict[str, Any]:
     pick = rows[index]
     if not isinstance(pick, Pick):
         title = pick.title or "A section without a title"
@@ -117,7 +116,7 @@ def _row(index: int, rows: list[Row], bank: Bank, used: Used) -> dict[str, Any]:
     }
 
 
-def _roster(roster: Roster) -> dict[str, Any]:
+def _roster_view(roster: Roster) -> dict[str, Any]:
     return {
         "summary": roster.summary,
         "skipped": roster.skipped,

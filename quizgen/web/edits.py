@@ -1,4 +1,4 @@
-"""Adding, moving and changing the questions of a draft."""
+"""Changing a draft: its questions, its settings and its class."""
 
 from dataclasses import replace
 from typing import Any, Literal
@@ -6,20 +6,30 @@ from typing import Any, Literal
 from quizgen.bank.folders import Bank
 from quizgen.bank.notes import Frozen
 from quizgen.bank.question import Room
-from quizgen.errors import QuizgenError, counted
+from quizgen.errors import QuizgenError, counted, some_of
+from quizgen.language import words
+from quizgen.printing.proofread import check_symbols
 from quizgen.sheet.choose import fitted, with_repeats_replaced
 from quizgen.sheet.parts import as_picked
 from quizgen.sheet.recipe import MAX_QUESTIONS, Paragraphs, Pick, Recipe, RecipeSection, Title
 from quizgen.sheet.resit import with_other_concepts
 from quizgen.sheet.seen import excluded_questions
-from quizgen.web.draft import Draft, revised
+from quizgen.web.draft import ClassList, Draft, revised
 
-Row = Pick | RecipeSection  # a section stands for its heading
+SheetRow = Pick | RecipeSection  # a section stands for its heading
 
 ROLLS = 200  # as many as a recipe allows
+# The fields of a recipe that the page may set. None of them is a path.
+SETTINGS = {
+    *("title", "course", "instructions", "kind", "notes", "minutes", "calculator", "seed"),
+    *("multiple_choice", "versions", "spares", "formats", "paper", "engine"),
+    *("large_print", "large_print_for", "cover", "allowed", "date", "due", "show_level"),
+    *("formula_sheet", "symbols", "language", "compact", "room", "points", "solutions", "scan"),
+    "online",
+}
 
 
-class Edit(Frozen):
+class RowForm(Frozen):
     """One change to one row."""
 
     action: Literal["move", "remove", "reroll", "points", "options"]
@@ -35,16 +45,16 @@ class Edit(Frozen):
     instructions: Paragraphs = ""
 
 
-def rows_of(recipe: Recipe) -> list[Row]:
-    """The sheet from top to bottom."""
-    rows: list[Row] = [*recipe.questions]
+def rows_of(recipe: Recipe) -> list[SheetRow]:
+    """Return the sheet's headings and questions from top to bottom."""
+    rows: list[SheetRow] = [*recipe.questions]
     for section in recipe.sections:
         rows += [section, *section.questions]
     return rows
 
 
-def copies_of(id: str, rows: list[Row]) -> dict[int, Pick]:
-    """The rows that ask one question, by their index."""
+def copies_of(id: str, rows: list[SheetRow]) -> dict[int, Pick]:
+    """Return the rows that ask one question, by their index."""
     return {n: row for n, row in enumerate(rows) if isinstance(row, Pick) and row.id == id}
 
 
@@ -88,7 +98,7 @@ def _sizes(before: Recipe, after: Recipe, bank: Bank) -> str:
     return f"The sheet still has {now}." if was == now else f"The sheet had {was}, and has {now}."
 
 
-def edited(draft: Draft, edit: Edit) -> Draft:
+def edited(draft: Draft, edit: RowForm) -> Draft:
     rows = rows_of(draft.recipe)
     if edit.seen != [row.id if isinstance(row, Pick) else "" for row in rows]:
         raise QuizgenError("The sheet had changed meanwhile, so nothing was done. Try again.")
@@ -111,7 +121,7 @@ def edited(draft: Draft, edit: Edit) -> Draft:
     return _with_rows(draft, rows, note)
 
 
-def _set_options(rows: list[Row], pick: Pick, edit: Edit) -> None:
+def _set_options(rows: list[SheetRow], pick: Pick, edit: RowForm) -> None:
     own = {name: text.strip() for name, text in edit.set.items() if text.strip()}
     pick = pick.model_copy(update={"room": edit.room, "set": own, "leave_out": edit.leave_out})
     title, instructions = edit.heading.strip(), edit.instructions.strip()
@@ -124,7 +134,7 @@ def _set_options(rows: list[Row], pick: Pick, edit: Edit) -> None:
 # cannot carry them to another place. These two keep the paper as steady as that allows, and say so.
 
 
-def _move(rows: list[Row], id: str, start: int, end: int) -> str:
+def _move(rows: list[SheetRow], id: str, start: int, end: int) -> str:
     before = copies_of(id, rows)
     rows.insert(end, rows.pop(start))
     after = copies_of(id, rows)
@@ -135,8 +145,8 @@ def _move(rows: list[Row], id: str, start: int, end: int) -> str:
     return "Copies of one question are drawn in order, so their numbers stay in the same order."
 
 
-def _remove(rows: list[Row], id: str, row: int) -> str:
-    """The numbers that the teacher threw out must not come back on a later copy."""
+def _remove(rows: list[SheetRow], id: str, row: int) -> str:
+    """Remove a row, and redraw later copies so that its numbers do not return. Return a note."""
     copies = copies_of(id, rows)
     later = {index: copy for index, copy in copies.items() if index > row}
     unseen = (max(copy.reroll for copy in copies.values()) + 1) % ROLLS
@@ -148,7 +158,7 @@ def _remove(rows: list[Row], id: str, row: int) -> str:
     return "Copies of one question are drawn in order, so each later copy has been drawn afresh."
 
 
-def _with_rows(draft: Draft, rows: list[Row], note: str = "") -> Draft:
+def _with_rows(draft: Draft, rows: list[SheetRow], note: str = "") -> Draft:
     first: list[Pick] = []
     sections: list[dict[str, Any]] = []
     for row in rows:
@@ -162,3 +172,42 @@ def _with_rows(draft: Draft, rows: list[Row], note: str = "") -> Draft:
     kept = [section for section in sections if section["questions"]]
     recipe = revised(draft.recipe, questions=first, sections=kept)
     return replace(draft, recipe=recipe, note=note.strip())
+
+
+def with_settings(draft: Draft, changes: dict[str, Any]) -> Draft:
+    if unknown := sorted(changes.keys() - SETTINGS):
+        raise QuizgenError(f'The page cannot set "{unknown[0][:40]}".')
+    if isinstance(changes.get("symbols"), str):
+        changes = changes | {"symbols": _symbols(changes["symbols"])}
+    recipe = revised(draft.recipe, **changes)
+    if changes.keys() & {"symbols", "language"}:
+        check_symbols(recipe.symbols)
+        words(recipe.language)
+    return replace(draft, recipe=recipe)
+
+
+def with_roster(draft: Draft, class_list: ClassList) -> Draft:
+    """Return the draft for this class. Large print stays only where both id and name match."""
+    if draft.class_list is None:  # the ids came with a recipe, and wait for this roster
+        return replace(draft, class_list=class_list)
+    before = {student.id.casefold(): student.name for student in draft.students}
+    now = {student.id.casefold(): student.name for student in class_list.roster.students}
+    kept, lost = [], []
+    for id in draft.recipe.large_print_for:
+        name = before.get(id.casefold())
+        if id.casefold() in now and name in (None, now[id.casefold()]):
+            kept.append(id)
+        else:
+            lost.append(name or id)
+    note = f"Large print was ticked for {some_of(lost)}, who this roster lacks." if lost else ""
+    return Draft(revised(draft.recipe, large_print_for=kept), class_list, note)
+
+
+def _symbols(text: str) -> dict[str, str]:
+    symbols = {}
+    for line in filter(str.strip, text.splitlines()):
+        old, _, new = map(str.strip, line.partition("="))
+        if not (old and new):
+            raise QuizgenError(f'"{line[:60]}" renames nothing. Write a line such as d_k = d_head.')
+        symbols[old] = new
+    return symbols

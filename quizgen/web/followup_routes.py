@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Annotated
 
-from flask import Blueprint, abort, request
+from flask import Blueprint, abort
 from pydantic import BeforeValidator
 
 from quizgen.bank.notes import Frozen
@@ -20,14 +20,13 @@ from quizgen.sheet.run import Format, PaperSize, PdfEngine
 from quizgen.system.folders import unused
 from quizgen.system.pool import Progress
 from quizgen.web.downloads import PRACTICE
-from quizgen.web.messages import on_page
 from quizgen.web.outcomes import Outcome
 from quizgen.web.state import Json, posted, state
 from quizgen.web.steps import marking_of
 
-routes = Blueprint("later", __name__, url_prefix="/runs/<name>")
+routes = Blueprint("followup", __name__, url_prefix="/runs/<name>")
 
-_TYPED = BeforeValidator(lambda x: x.replace(",", ".") if isinstance(x, str) else x)
+_DECIMAL_COMMA = BeforeValidator(lambda x: x.replace(",", ".") if isinstance(x, str) else x)
 
 
 class PracticeForm(Frozen):
@@ -41,7 +40,7 @@ class MakeupForm(Frozen):
 
 
 class RemedialForm(Frozen):
-    minutes: Annotated[float, _TYPED] = MINUTES
+    minutes: Annotated[float, _DECIMAL_COMMA] = MINUTES
     format: Format = "pdf"
 
 
@@ -56,8 +55,7 @@ class ReprintForm(Frozen):
 def make_practice(name: str) -> Json:
     here, form = state(), posted(PracticeForm)
     folder, out = here.runs.place(name), here.runs.place(name, PRACTICE)
-    everything = form.everything or "everything" in request.args
-    topics = [] if everything else list(here.runs.read(name).sheet.topics)
+    topics = [] if form.everything else list(here.runs.read(name).sheet.topics)
 
     def work(progress: Progress) -> Outcome:
         made = practice(
@@ -84,8 +82,7 @@ def make_export(name: str, system: str) -> Json:
 
     def work(progress: Progress) -> Outcome:
         made = export_run(folder, system, out=out, progress=progress)
-        notes = [writer.HOW_TO_IMPORT, *map(on_page, made.warnings)]
-        return Outcome(name, system, notes, made.losses)
+        return Outcome(name, system, [writer.HOW_TO_IMPORT, *made.warnings], made.losses)
 
     return state().jobs.start(f"Exporting for {system.title()}", work)
 
@@ -93,14 +90,14 @@ def make_export(name: str, system: str) -> Json:
 @routes.post("/makeup")
 def make_makeup(name: str) -> Json:
     job = partial(makeup, state().runs.place(name), posted(MakeupForm).ids)
-    return _printing("Making the make-up paper", job)
+    return _start_printing("Making the make-up paper", job)
 
 
 @routes.post("/remedial")
 def make_remedial(name: str) -> Json:
     form = posted(RemedialForm)
     job = partial(remedial, marking_of(name).home(), minutes=form.minutes, formats=[form.format])
-    return _printing("Making the remedial sheets", job)
+    return _start_printing("Making the remedial sheets", job)
 
 
 @routes.post("/reprint")
@@ -122,7 +119,7 @@ def make_reprint(name: str) -> Json:
     return here.jobs.start("Printing again", work)
 
 
-def _printing(title: str, job: Callable[..., Made]) -> Json:
+def _start_printing(title: str, job: Callable[..., Made]) -> Json:
     processes = state().processes
 
     def work(progress: Progress) -> Outcome:

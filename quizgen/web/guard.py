@@ -49,7 +49,7 @@ class Guard:
         self.url = f"http://{LOOPBACK}:{port}/?token={self._token}"
 
     def check(self) -> AnyResponse | None:
-        """Run before every request. None lets it through."""
+        """Refuse a request from anyone but the teacher's browser. None lets it through."""
         host = request.headers.get("Host", "")
         if host not in self._hosts:
             abort(403, f"This page answers only at {LOOPBACK}.")
@@ -78,7 +78,7 @@ class Guard:
 
 
 def under(policy: str, body: str | Response) -> Response:
-    """`body`, with another content security policy than the page's."""
+    """Return `body` with another content security policy than the page's."""
     response = make_response(body)
     response.headers["Content-Security-Policy"] = policy
     return response
@@ -93,7 +93,7 @@ def add_headers(response: Response) -> Response:
 
 
 def _from_elsewhere() -> bool:
-    """Another port of this computer is "same-site", and is refused too."""
+    """Whether another site sent the request. Another port of this computer counts as one."""
     return request.headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin")
 
 

@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from flask import Blueprint, request
 
 from quizgen.bank.notes import Frozen
-from quizgen.errors import QuizgenError, as_message
+from quizgen.errors import QuizgenError
 from quizgen.grading.rulings import whole_question
 from quizgen.jobs.regrade import regrade
 from quizgen.markbook.book import MarkBook
@@ -18,7 +18,7 @@ from quizgen.render.html.target import HtmlTarget
 from quizgen.system.pool import Progress
 from quizgen.web.background import SOLVING
 from quizgen.web.marks_view import part_in, total_of
-from quizgen.web.messages import on_page
+from quizgen.web.messages import by_file_name, on_page
 from quizgen.web.outcomes import Outcome
 from quizgen.web.state import Json, marker, posted, state
 from quizgen.web.steps import marking_of, run_page
@@ -27,22 +27,22 @@ from quizgen.web.uploads import uploaded
 routes = Blueprint("marks", __name__, url_prefix="/runs/<name>")
 
 
-class Named(Frozen):
+class StudentForm(Frozen):
     name: str  # a student's id
     part: str = ""
     version: str = ""
 
 
-class Numbered(Frozen):
+class NumberForm(Frozen):
     number: int  # of a file's source, or of a change
 
 
-class Again(Frozen):
+class MarkAgainForm(Frozen):
     place: Literal["marking", "grading"] = "marking"
     pdf: bool = False
 
 
-class Regrading(Frozen):
+class RegradeForm(Frozen):
     part: str
     action: Literal["drop", "full", "answer", "mistake", "undo"] | None = None
     answer: str = ""
@@ -52,7 +52,7 @@ class Regrading(Frozen):
     why: str = ""
 
     def arguments(self) -> dict[str, Any]:
-        """For `regrade`."""
+        """Return the keyword arguments for `regrade`."""
         part, action = self.part, self.action
         if action in ("answer", "mistake"):
             if not getattr(self, action).strip():
@@ -67,22 +67,22 @@ class Regrading(Frozen):
 
 
 @routes.get("/standing")
-def standing(name: str) -> Json:
-    """So that a page can tell that it is out of date."""
+def marks_stamp(name: str) -> Json:
+    """Return the stamp of the marks, by which a page can tell that it is out of date."""
     marking = marking_of(name)
     return {"stamp": marking.stamp, "behind": marking.is_behind}
 
 
 @routes.post("/mark")
 def mark_again(name: str) -> Json:
-    form = posted(Again)
+    form = posted(MarkAgainForm)
     jobs = state().processes
     return _marking_job(name, form.place, "Bringing the grades up to date", pdf=form.pdf, jobs=jobs)
 
 
 @routes.post("/responses")
 def mark_responses(name: str) -> Json:
-    """With `add` the file joins the others, and then `replaces` may give the number of one."""
+    """Mark an upload. With `add` it joins the other files, and `replaces` may number one."""
     file, replaces = uploaded(), request.args.getlist("replaces", type=int)
     add = request.args.get("add", "false").lower() not in ("false", "0", "no")
     responses = File(file.name, file.data)
@@ -99,22 +99,22 @@ def mark_responses(name: str) -> Json:
 
 @routes.post("/responses/remove")
 def remove_responses(name: str) -> Json:
-    return _marking_job(name, "responses", "Marking again", remove=[posted(Numbered).number])
+    return _marking_job(name, "responses", "Marking again", remove=[posted(NumberForm).number])
 
 
 @routes.post("/blank")
 def blank_paper(name: str) -> Json:
-    return _marking_job(name, "missing", "Marking again", blank=[posted(Named).name])
+    return _marking_job(name, "missing", "Marking again", blank=[posted(StudentForm).name])
 
 
 @routes.post("/excuse")
 def excuse(name: str) -> Json:
-    return _marking_job(name, "missing", "Marking again", excuse=[posted(Named).name])
+    return _marking_job(name, "missing", "Marking again", excuse=[posted(StudentForm).name])
 
 
 @routes.post("/paper")
 def choose_paper(name: str) -> Json:
-    form, marking, by = posted(Named), marking_of(name), marker()
+    form, marking, by = posted(StudentForm), marking_of(name), marker()
 
     def work(progress: Progress) -> Outcome:
         outcome = marking.mark("total", progress, paper={form.name: form.version}, marker=by)
@@ -125,12 +125,12 @@ def choose_paper(name: str) -> Json:
 
 @routes.post("/undo")
 def undo(name: str) -> Json:
-    return _marking_job(name, "marking", "Undoing", undo=posted(Numbered).number)
+    return _marking_job(name, "marking", "Undoing", undo=posted(NumberForm).number)
 
 
 @routes.post("/agree")
 def agree(name: str) -> Json:
-    form = posted(Named)
+    form = posted(StudentForm)
     with MarkBook.open(marking_of(name).home(), "write", marker=marker()) as book:
         book.agree(form.name, form.part)
     return _marking_job(name, "marking", "Marking again")
@@ -143,11 +143,7 @@ def merge(name: str) -> Json:
     def work(progress: Progress) -> Outcome:
         with file.on_disk() as path:
             outcome = marking.mark("marking", progress, merge=[path], marker=by)
-        warnings = [as_message(each) for each in outcome.warnings]
-        short = [
-            each.reworded(lambda text: text.replace(str(path), file.name)) for each in warnings
-        ]
-        return replace(outcome, warnings=short)
+        return replace(outcome, warnings=[by_file_name(each, path) for each in outcome.warnings])
 
     return _start("Merging", work)
 
@@ -160,9 +156,9 @@ def mark_with_file(name: str) -> Json:
 
 @routes.get("/regrade")
 def show_regrade(name: str) -> str:
-    """The form and, once it names an action, who would gain. Nothing is written."""
-    fields = {key: text for key, text in request.args.items() if key in Regrading.model_fields}
-    form = posted(Regrading, fields)
+    """Show the form and, once it names an action, who would gain. Nothing is written."""
+    fields = {key: text for key, text in request.args.items() if key in RegradeForm.model_fields}
+    form = posted(RegradeForm, fields)
     part, trial, fault = part_in(state().runs.read(name), form.part), None, ""
     if form.action:
         try:
@@ -176,7 +172,7 @@ def show_regrade(name: str) -> str:
 
 @routes.post("/regrade")
 def apply_regrade(name: str) -> Json:
-    marking, arguments, by = marking_of(name), posted(Regrading).arguments(), marker()
+    marking, arguments, by = marking_of(name), posted(RegradeForm).arguments(), marker()
 
     def work(progress: Progress) -> Outcome:
         if regrade(marking.home(), marker=by, **arguments).marks.papers:

@@ -11,7 +11,7 @@ from werkzeug.exceptions import NotFound
 from quizgen.errors import QuizgenError
 from quizgen.grading.entries import Entries
 from quizgen.grading.marks import ClassMarks
-from quizgen.jobs.history import Step, list_steps
+from quizgen.jobs.history import BookChange, list_changes
 from quizgen.jobs.mark import mark
 from quizgen.markbook.book import MarkBook
 from quizgen.markbook.files import BOOK, BY_HAND, MANIFEST, MARKS, MARKS_JSON
@@ -19,7 +19,7 @@ from quizgen.reports.marks_folder import read_manifest
 from quizgen.sheet.store import RUN_FILE
 from quizgen.system.pool import Progress
 from quizgen.web.background import SOLVING
-from quizgen.web.messages import on_page
+from quizgen.web.messages import naming_files, on_page
 from quizgen.web.outcomes import Outcome
 from quizgen.web.runs import Runs
 
@@ -33,13 +33,13 @@ class Marking:
     name: str
 
     def home(self) -> Path:
-        """The run's folder, once it is sure that marking would follow no link."""
+        """Return the run's folder, once it is sure that marking would follow no link."""
         self._path(POINTS)
         return self._path(BOOK).parent
 
     @property
     def has_book(self) -> bool:
-        return bool(self._changed(BOOK))
+        return bool(self._modified_at(BOOK))
 
     @cached_property
     def fault(self) -> str:
@@ -57,22 +57,22 @@ class Marking:
         return Entries()
 
     @cached_property
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[BookChange]:
         with suppress(QuizgenError), MarkBook.open(self.home()) as book:
-            return list_steps(book)
+            return list_changes(book)
         return []
 
     @property
     def stamp(self) -> str:
         """A text that changes with anything that the run's page shows of the marks."""
-        return "-".join(map(str, (*map(self._changed, _SOURCES), self._marked)))
+        return "-".join(map(str, (*map(self._modified_at, _SOURCES), self._marked_at)))
 
     @cached_property
     def is_behind(self) -> bool:
         """Whether the files in marks/ lack something that has been entered."""
-        if max(self._changed(BOOK), self._changed(POINTS)) <= self._marked or self.fault:
+        if max(self._modified_at(BOOK), self._modified_at(POINTS)) <= self._marked_at or self.fault:
             return False
-        return bool(self._marked or self.book.answers or self.book.points or self.book.sittings)
+        return bool(self._marked_at or self.book.answers or self.book.points or self.book.sittings)
 
     @cached_property
     def record(self) -> dict[str, Any] | None:
@@ -86,26 +86,23 @@ class Marking:
         return None
 
     def current(self) -> ClassMarks:
-        """The marks as they stand. Not for use inside a job."""
-        return _current(self.home(), tuple(map(self._changed, _SOURCES)))
+        """Return the marks as they stand. A job must not call this, as it takes SOLVING."""
+        return _current(self.home(), tuple(map(self._modified_at, _SOURCES)))
 
     def mark(self, place: str, progress: Progress, **options: Any) -> Outcome:
         """Mark with the `options` of `quizgen.mark`, and show the warnings at `place`."""
-        by_hand = self._path(POINTS)
-        try:
+        with naming_files(self._path(POINTS)):
             marked = mark(self.home(), progress=progress, **options)
-        except QuizgenError as error:
-            raise error.reworded(lambda text: text.replace(str(by_hand), BY_HAND)) from None
         return Outcome(self.name, place, warnings=marked.warnings)
 
     @property
-    def _marked(self) -> int:
+    def _marked_at(self) -> int:
         with suppress(QuizgenError, OSError):
             return (self._path(MARKS) / MANIFEST).stat().st_mtime_ns
-        return self._changed(f"{MARKS}/{MARKS_JSON}")
+        return self._modified_at(f"{MARKS}/{MARKS_JSON}")
 
-    def _changed(self, inside: str) -> int:
-        """When a file was last written, or 0 if it is not there."""
+    def _modified_at(self, inside: str) -> int:
+        """Return when a file was last written, or 0 if it is not there."""
         with suppress(NotFound, OSError):
             return self.runs.file(self.name, inside).stat().st_mtime_ns
         return 0
@@ -121,6 +118,6 @@ class Marking:
 
 
 @lru_cache(maxsize=1)
-def _current(home: Path, _changed: tuple[int, ...]) -> ClassMarks:
+def _current(home: Path, _modified_at: tuple[int, ...]) -> ClassMarks:
     with SOLVING, MarkBook.open(home) as book:
         return book.marks()

@@ -46,12 +46,12 @@ class RunPart:
 
 
 def name_in_run(run: Run, place: PartOfPaper) -> str:
-    """Remedial sheets hold different questions, so there a part goes by its question."""
+    """Return a part's name across papers. On remedial sheets, it goes by its question."""
     return f"{place.problem.question}:{place.part.label}" if run.mixed else place.name
 
 
 def parts_of(run: Run, marking: Marking | None = None) -> dict[str, RunPart]:
-    """With the scores that `marking` last found."""
+    """Return the run's parts by name, with the scores that `marking` last found."""
     parts: dict[str, RunPart] = {}
     on_paper: dict[tuple[str, str], RunPart] = {}
     for version in run.versions:
@@ -80,17 +80,16 @@ def part_in(run: Run, name: str) -> RunPart:
 
 
 def rulings_of(run: Run, rulings: tuple[Ruling, ...]) -> Iterator[dict[str, Any]]:
-    """Those that stand. Only the last on each part can be undone."""
+    """Yield the rulings that stand. Only the last on each part can be undone."""
     held = [(part_called(run, ruling), ruling) for ruling in standing_rulings(rulings)]
     last = dict(held)
     for part, ruling in held:
-        yield {"part": part, "text": describe_ruling(run, ruling), "ruling": ruling} | {
-            "is_last": last[part] is ruling
-        }
+        text, is_last = describe_ruling(run, ruling), last[part] is ruling
+        yield {"part": part, "text": text, "ruling": ruling, "is_last": is_last}
 
 
 def answer_view(paper: MarkedPaper | None, name: str) -> dict[str, Any]:
-    """What the line for one answer shows. It is sent again after each change."""
+    """Return what the line for one answer shows. It is sent again after each change."""
     mark = paper.parts[name] if paper else None
     cells = (mark.given if mark and mark.given else MarkerInput()).cells()
     typed = paper.typed.get(name, "") if paper else ""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from quizgen.bank.folders import Bank
 from quizgen.errors import Message, QuizgenError, as_message
@@ -19,13 +20,13 @@ HINTS = {
 
 
 def on_page(said: Exception | str) -> str:
-    """The cause of an error or a warning, with this page's hint in place of the terminal's."""
+    """Return an error or a warning with this page's hint in place of the terminal's."""
     message = as_message(said)
     return Message(message.what, where=message.where, hint=HINTS.get(message.code, ""))
 
 
 def by_title(text: str, bank: Bank) -> str:
-    """A question is called what its row on the page calls it."""
+    """Return the text with each question's id replaced by its title, as its row shows it."""
 
     def called(found: re.Match[str]) -> str:
         with suppress(QuizgenError):
@@ -38,8 +39,28 @@ def by_title(text: str, bank: Bank) -> str:
 
 @contextmanager
 def naming_questions(bank: Bank) -> Iterator[None]:
-    """Errors inside call questions `by_title`."""
+    """Reword the errors of the block `by_title`."""
     try:
         yield
     except QuizgenError as error:
         raise error.reworded(lambda text: by_title(text, bank)) from None
+
+
+def by_file_name(said: Exception | str, *paths: Path) -> Message:
+    """Return an error or a warning that calls each of `paths` by its name alone."""
+
+    def shortened(text: str) -> str:
+        for path in paths:
+            text = text.replace(str(path), path.name)
+        return text
+
+    return as_message(said).reworded(shortened)
+
+
+@contextmanager
+def naming_files(*paths: Path) -> Iterator[None]:
+    """Reword the errors of the block `by_file_name`."""
+    try:
+        yield
+    except QuizgenError as error:
+        raise QuizgenError(by_file_name(error, *paths)) from None

@@ -11,11 +11,10 @@ from quizgen.errors import QuizgenError, some_of
 from quizgen.printing.preview import drawn
 from quizgen.printing.publish import RECIPE, ROSTER
 from quizgen.sheet.plan import find_students, plan_of, sheet_of
-from quizgen.sheet.recipe import Recipe, parse_recipe
+from quizgen.sheet.recipe import Recipe, names_a_file, parse_recipe
 from quizgen.sheet.resit import resit_recipe
-from quizgen.tables.table import read_bytes
 from quizgen.web.background import SOLVING
-from quizgen.web.draft import ClassList, Draft, names_a_file, revised
+from quizgen.web.draft import ClassList, Draft, revised
 from quizgen.web.draft_view import check_prose
 from quizgen.web.messages import by_title, naming_questions
 from quizgen.web.state import state
@@ -38,7 +37,7 @@ class _UploadedSource(Source):
 def from_recipe(draft: Draft, recipe: Recipe, *, empty: bool = False) -> Draft:
     """Return a draft of a shipped recipe or the page's form. The course's settings stay."""
     draft, recipe = state().drafts.with_course_defaults(draft, recipe)
-    drafts, before = state().drafts, revised(recipe, **_set_in(draft.recipe, COURSE_KEYS))
+    drafts, before = state().drafts, revised(recipe, **_non_defaults(draft.recipe, COURSE_KEYS))
     recipe = drafts.keeping_exams_out(before)
     names = [folder.name for folder in recipe.exclude if folder not in before.exclude]
     why = "In the course" if course_file(state().runs.folder).is_file() else "Not marked yet"
@@ -58,7 +57,7 @@ def from_upload(draft: Draft, file: Upload) -> Draft:
         notes.append(f"This recipe is for {recipe.roster.name}. Upload that as the roster.")
     else:
         unsaid = [name for name in CLASS_KEYS if name not in source.data()]
-        recipe = recipe.changed(**_set_in(draft.recipe, unsaid))
+        recipe = recipe.changed(**_non_defaults(draft.recipe, unsaid))
     logo = _known_logo(recipe) or draft.recipe.logo if recipe.logo else None
     if recipe.logo and not logo:
         notes.append(f"Upload {recipe.logo.name} as the logo, under Heading and cover.")
@@ -76,9 +75,7 @@ def from_run(name: str) -> Draft:
     if runs.read(name).mixed:
         raise QuizgenError("Remedial sheets come from students' marks, so they cannot be edited.")
     recipe = parse_recipe(_UploadedSource(RECIPE, read_text(runs.file(name, RECIPE))), Path())
-    class_list = None
-    if recipe.roster:
-        class_list = ClassList.read(Upload(ROSTER, read_bytes(runs.file(name, ROSTER))))
+    class_list = ClassList.at(runs.file(name, ROSTER)) if recipe.roster else None
     notes = [f"This is the recipe of {name}, with the same numbers. Undo brings your draft back."]
     return Draft(_adopted(recipe, _logo_of(name), notes), class_list, " ".join(notes))
 
@@ -89,7 +86,7 @@ def for_resit(name: str) -> Draft:
     return Draft(recipe, note=" ".join(notes))
 
 
-def _set_in(recipe: Recipe, names: Sequence[str]) -> dict[str, object]:
+def _non_defaults(recipe: Recipe, names: Sequence[str]) -> dict[str, object]:
     plain = Recipe()
     return {
         name: value for name, value in recipe if name in names and value != getattr(plain, name)
@@ -97,7 +94,7 @@ def _set_in(recipe: Recipe, names: Sequence[str]) -> dict[str, object]:
 
 
 def _known_logo(recipe: Recipe) -> Path | None:
-    """The logo of an earlier draft or of a run, if the recipe came from one of those."""
+    """Return the logo of an earlier draft or of a run, if the recipe came from one of those."""
     here = state()
     for path in here.drafts.folder.glob("logos/*"):
         if recipe.logo and path.name == recipe.logo.name:

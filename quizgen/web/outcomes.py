@@ -26,6 +26,11 @@ class Outcome:
     warnings: Sequence[str] = ()
     page: str = ""  # the route below the run's, if that element is not on the run's own page
 
+    def status(self) -> dict[str, str]:
+        """Return the status of the finished job, which tells the page's script where to go."""
+        page = {"page": self.page} if self.page else {}
+        return {"state": "done", "run": self.run, "place": self.place} | page
+
 
 _SAVED = TypeAdapter(dict[str, Outcome])
 
@@ -36,20 +41,21 @@ class Outcomes:
         self._lock = threading.Lock()
 
     def of(self, run: str) -> dict[str, Outcome]:
-        """By place."""
+        """Return a run's outcomes, by place."""
         try:
             return _SAVED.validate_json(self._file(run).read_bytes())
         except (OSError, ValueError, NotFound):
             return {}
 
     def keep(self, outcome: Outcome) -> None:
-        """The job is done, so a failure to save its notes is no failure of the job."""
+        """Save an outcome in the page's words. If that fails, the job has still succeeded."""
         with self._lock, suppress(QuizgenError, NotFound):
-            worded = replace(outcome, warnings=[on_page(each) for each in outcome.warnings])
+            notes, warnings = [*map(on_page, outcome.notes)], [*map(on_page, outcome.warnings)]
+            worded = replace(outcome, notes=notes, warnings=warnings)
             kept = self.of(outcome.run) | {outcome.place: worded}
             write_file(self._file(outcome.run), _SAVED.dump_json(kept))
 
     def _file(self, run: str) -> Path:
-        """Another run that is later made in the same folder has another code."""
+        """Return the file of a run's outcomes. A later run in the same folder gets another."""
         code = "" if run == NO_RUN else self._runs.summary(run).code
         return self._folder / f"{key_of(run, code)[:24]}.json"

@@ -29,32 +29,31 @@ from quizgen.scanning.review.parts import (
 from quizgen.web import guard
 from quizgen.web.scan_routes import is_scannable, jpeg, scans_of
 from quizgen.web.state import Json, posted, state
-from quizgen.web.steps import marking_of, panel, run_page
+from quizgen.web.steps import marking_of, run_page
 
 routes = Blueprint("review", __name__, url_prefix="/runs/<name>/review")
 
 CHANGED = "An answer was changed elsewhere, so what you gave it was not saved. Reload this page."
-SKIMMED = 300  # boxes on one page
+BOXES_PER_PAGE = 300
 # A key may hold the figures and pictures of its question.
 _WITH_KEYS = guard.PAGE.replace("style-src", "style-src 'unsafe-inline'")
 _WITH_KEYS = _WITH_KEYS.replace("img-src", "img-src data:")
 
 
-class Corrections(Frozen):
+class CorrectionsForm(Frozen):
     texts: dict[str, str | None]
 
 
-class Skimming(Frozen):
+class ReadingsQuery(Frozen):
     show: Selection = "all"
     page: int = 1
 
 
-class Expression(Frozen):
+class ExpressionForm(Frozen):
     alias: str
     text: str
 
 
-@panel("review")
 def review_panel(name: str) -> Markup | str:
     if not is_scannable(name) or state().jobs.busy:
         return ""
@@ -74,16 +73,16 @@ def boxes(name: str) -> str:
 
 @routes.post("/boxes")
 def correct(name: str) -> Json:
-    return {"refused": correct_each(scans_of(name), posted(Corrections).texts)}
+    return {"refused": correct_each(scans_of(name), posted(CorrectionsForm).texts)}
 
 
 @routes.get("/readings")
 def readings(name: str) -> str:
-    asked = posted(Skimming, request.args.to_dict())
+    asked = posted(ReadingsQuery, request.args.to_dict())
     every = settled_boxes(scans_of(name), asked.show)
-    pages = max(1, -(-len(every) // SKIMMED))
+    pages = max(1, -(-len(every) // BOXES_PER_PAGE))
     at = min(max(asked.page, 1), pages)
-    shown = every[(at - 1) * SKIMMED : at * SKIMMED]
+    shown = every[(at - 1) * BOXES_PER_PAGE : at * BOXES_PER_PAGE]
     groups = [(text, list(group)) for (_, text), group in groupby(shown, reading_of)]
     return run_page("review-readings", name, show=asked.show, groups=groups, at=at, pages=pages)
 
@@ -96,7 +95,7 @@ def box_picture(name: str, id: str) -> Response:
 @routes.get("/part")
 def part(name: str) -> Response:
     parts = _parts(name)
-    shown = _asked(parts)
+    shown = _requested_part(parts)
 
     def source(page: str, strip: str) -> str:
         return url_for("review.picture", name=name, page=page, part=strip or None)
@@ -110,10 +109,10 @@ def part(name: str) -> Response:
 @routes.post("/part")
 def save(name: str) -> Json:
     """Save a marker's changes. If their page is out of date, the answer brings the `news`."""
-    scans, said = scans_of(name), posted(MarkerEdits)
-    is_whole, is_behind = enter_edits(scans, said)
+    scans, form = scans_of(name), posted(MarkerEdits)
+    is_whole, is_behind = enter_edits(scans, form)
     answer: Json = {} if is_whole else {"warning": CHANGED}
-    if (is_behind or said.refresh) and (part := _parts(name).get(request.args.get("part", ""))):
+    if (is_behind or form.refresh) and (part := _parts(name).get(request.args.get("part", ""))):
         comments = [comment.model_dump() for comment in comments_for(scans, part)]
         answer["news"] = {"comments": comments, "answers": [a.as_data() for a in part.answers]}
     return answer
@@ -122,10 +121,10 @@ def save(name: str) -> Json:
 @routes.post("/expression")
 def expression(name: str) -> Json:
     """Store what a student wrote, and return the answer as it now stands."""
-    said = posted(Expression)
-    answers = {answer.alias: answer for answer in _asked(_parts(name)).answers}
-    enter_expression(scans_of(name), answers.get(said.alias) or abort(400, CHANGED), said.text)
-    return next(a for a in _asked(_parts(name)).answers if a.alias == said.alias).as_data()
+    form = posted(ExpressionForm)
+    answers = {answer.alias: answer for answer in _requested_part(_parts(name)).answers}
+    enter_expression(scans_of(name), answers.get(form.alias) or abort(400, CHANGED), form.text)
+    return next(a for a in _requested_part(_parts(name)).answers if a.alias == form.alias).as_data()
 
 
 @routes.get("/page/<page>.jpg")
@@ -135,7 +134,7 @@ def picture(name: str, page: str) -> Response:
 
 @routes.get("/assistant")
 def for_assistant(name: str) -> Response:
-    called, page = assistant_file(scans_of(name), _asked(_parts(name)))
+    called, page = assistant_file(scans_of(name), _requested_part(_parts(name)))
     file = send_file(BytesIO(page.encode()), as_attachment=True, download_name=called)
     return guard.under(guard.RUN_FILE, file)
 
@@ -144,7 +143,7 @@ def _parts(name: str) -> dict[str, ScannedPart]:
     return scanned_parts(scans_of(name), marking_of(name).current())
 
 
-def _asked(parts: dict[str, ScannedPart]) -> ScannedPart:
+def _requested_part(parts: dict[str, ScannedPart]) -> ScannedPart:
     if (id := request.args.get("part", "")) not in parts:
         raise QuizgenError("No scanned answer to this part is open or has lost points.")
     return parts[id]

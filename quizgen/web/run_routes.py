@@ -19,6 +19,8 @@ from quizgen.web.course_routes import course_panel
 from quizgen.web.downloads import PRACTICE, ZIPS, papers_in, reprinted_papers, zipped
 from quizgen.web.marks_view import parts_of, rulings_of
 from quizgen.web.outcomes import Outcome
+from quizgen.web.review_routes import review_panel
+from quizgen.web.scan_routes import scan_panel
 from quizgen.web.state import Json, page, state
 from quizgen.web.steps import STEPS, TAKEN, marking_of, run_page, run_status
 
@@ -44,6 +46,7 @@ def show(name: str) -> str:
         papers=lambda folder: papers_in(run, [f for f in files if f.startswith(f"{folder}/")]),
         reprinted=reprinted_papers(run, files),
         systems=SYSTEMS,
+        panels={"scan": scan_panel(name), "review": review_panel(name)},
         marking=marking,
         parts=parts_of(run, marking).values(),
         rulings=list(rulings_of(run, marking.book.rulings)),
@@ -61,7 +64,7 @@ def key_by_code(name: str) -> Response:
 
 @routes.get("/runs/<name>/files/<path:inside>")
 def file(name: str, inside: str) -> Response:
-    """Only HTML is shown in the browser, and then in a sandbox."""
+    """Send a run's file. Only HTML is shown in the browser, and then in a sandbox."""
     path = state().runs.file(name, inside)
     _note_taken(name, inside)
     if path.suffix == ".html" and "view" in request.args:
@@ -104,13 +107,13 @@ def stop() -> Json:
 
 
 def _note_taken(name: str, inside: str) -> None:
-    """Once the handouts have been fetched, the run is past printing."""
+    """Record that handouts were downloaded, so that the run is past printing."""
     if inside.partition("/")[0] == "handouts" and "view" not in request.args:
         state().outcomes.keep(Outcome(name, TAKEN))
 
 
 def _in_ascii(name: str) -> str:
-    """A safe name for a zip, in which "übung" becomes "ubung"."""
+    """Return a safe name for a zip, in which "übung" becomes "ubung"."""
     return file_stem(normalize("NFKD", name).encode("ascii", "ignore").decode())
 
 

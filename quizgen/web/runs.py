@@ -29,13 +29,13 @@ class RunSummary:
 
 
 class Runs:
-    """Nothing hidden and no link is ever followed, so nothing outside the folder is reached."""
+    """The output folder. Nothing hidden and no link is followed, so nothing outside is reached."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder  # resolved
 
     def place(self, name: str, inside: str = "") -> Path:
-        """A run's folder, or a path in it that need not exist yet."""
+        """Return a run's folder, or a path in it that need not exist yet."""
         parts = [name, *inside.split("/")] if inside else [name]
         path = self.folder.joinpath(*parts)
         with suppress(OSError, RuntimeError, ValueError, QuizgenError):
@@ -54,7 +54,7 @@ class Runs:
         raise NotFound
 
     def files(self, name: str, inside: str = "") -> list[str]:
-        """All in a run, or in one of its folders, by their paths in the run."""
+        """Return the files in a run, or in one of its folders, by their paths in the run."""
         home = self.place(name)
         found = _walk(self.place(name, inside))
         return sorted(path.relative_to(home).as_posix() for path in found)
@@ -75,7 +75,7 @@ class Runs:
         return sorted(summaries, key=lambda summary: summary.made, reverse=True)
 
     def where_used(self) -> dict[str, list[str]]:
-        """For each question, the runs that have it, newest first."""
+        """Return, for each question, the runs that have it, newest first."""
         runs, used = self.newest_first(), defaultdict(list)
         titles = Counter(run.title for run in runs)
         for run in runs:

@@ -20,10 +20,10 @@ from quizgen.scanning.review.scans import Scans
 from quizgen.sheet.layout import LAYOUT_FILE
 from quizgen.system.pool import Progress
 from quizgen.web.background import SOLVING
-from quizgen.web.messages import on_page
+from quizgen.web.messages import by_file_name, naming_files, on_page
 from quizgen.web.outcomes import Outcome
 from quizgen.web.state import Json, marker, posted, state
-from quizgen.web.steps import marking_of, panel, run_page
+from quizgen.web.steps import marking_of, run_page
 from quizgen.web.uploads import safe_name
 
 routes = Blueprint("scans", __name__, url_prefix="/runs/<name>/scans")
@@ -31,7 +31,7 @@ routes = Blueprint("scans", __name__, url_prefix="/runs/<name>/scans")
 UNPLACED = "unknown", "unnamed", "foreign", "damaged"
 
 
-class Placing(Frozen):
+class PlacementForm(Frozen):
     action: Literal["place", "extra", "ignore", "undo", "spare"]
     page: str = ""  # its id; to ignore, any number of ids with spaces between
     student: str = ""
@@ -51,8 +51,7 @@ def is_scannable(name: str) -> bool:
     return (state().runs.place(name) / LAYOUT_FILE).is_file()
 
 
-@panel("scan")
-def upload_panel(name: str) -> Markup | str:
+def scan_panel(name: str) -> Markup | str:
     if not is_scannable(name):
         return ""
     try:
@@ -73,8 +72,7 @@ def begin_batch(name: str) -> Json:
     """Begin an upload. Files come in pieces, so they need little memory and can be stopped."""
     require_scanning()
     scans_of(name)
-    if state().jobs.busy:
-        raise QuizgenError("Another job is under way. Try again when it has finished.")
+    state().jobs.require_idle()
     shutil.rmtree(_incoming(), ignore_errors=True)
     batch = secrets.randbits(48)
     (_incoming() / str(batch)).mkdir(parents=True)
@@ -107,20 +105,13 @@ def read_batch(name: str, batch: int) -> Json:
     folder, home, processes = _batch(batch), scans_of(name).printed.folder, state().processes
     files = sorted(folder.glob("*/*"), key=lambda path: int(path.parent.name))
 
-    def plainly(text: str) -> str:
-        for path in files:
-            text = text.replace(str(path), path.name)
-        return text
-
     def work(progress: Progress) -> Outcome:
         try:
-            scanned = scan(home, files, jobs=processes, progress=progress)
-        except QuizgenError as error:
-            raise error.reworded(plainly) from None
+            with naming_files(*files):
+                scanned = scan(home, files, jobs=processes, progress=progress)
         finally:
             shutil.rmtree(folder, ignore_errors=True)
-        warnings = [plainly(f"{file} was not read. {why}") for file, why in scanned.refused.items()]
-        warnings += map(on_page, scanned.warnings)
+        warnings = [by_file_name(warning, *files) for warning in scanned.warnings]
         note = f"The last upload added {counted(scanned.new, 'page')}."
         return Outcome(name, "scans", scanned.trial or [note], warnings)
 
@@ -141,21 +132,21 @@ def pages(name: str) -> str:
 @routes.post("/place")
 def place(name: str) -> Json:
     """Change where a page belongs, or return a question to `ask` the teacher first."""
-    said = posted(Placing)
-    placement = Placement(scans_of(name), confirmed=said.confirmed)
+    form = posted(PlacementForm)
+    placement = Placement(scans_of(name), confirmed=form.confirmed)
     try:
-        match said.action:
+        match form.action:
             case "place":
                 with SOLVING:
-                    placement.place(said.page, said.student, said.number)
+                    placement.place(form.page, form.student, form.number)
             case "extra":
-                placement.attach(said.page, said.student, said.part)
+                placement.attach(form.page, form.student, form.part)
             case "ignore":
-                placement.ignore(*said.page.split())
+                placement.ignore(*form.page.split())
             case "undo":
-                placement.undo(said.page)
+                placement.undo(form.page)
             case "spare":
-                placement.give(said.spare or said.printed_for, said.student or None)
+                placement.give(form.spare or form.printed_for, form.student or None)
     except UnconfirmedError as question:
         return {"ask": str(question)}
     return {}
@@ -186,7 +177,7 @@ def _page(template: str, name: str, **more: str) -> str:
 
 
 def _listing(pile: Pile) -> Json:
-    """The pile as the pages list it. A spare paper is one thing, however many pages it has."""
+    """Return the pile as the pages list it. A spare paper is one thing, however many its pages."""
     by_state: dict[str, list[SortedPage]] = defaultdict(list)
     loose: dict[int | str, list[SortedPage]] = defaultdict(list)
     missing: dict[str, list[int]] = defaultdict(list)

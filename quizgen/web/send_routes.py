@@ -68,7 +68,7 @@ def newer_roster(name: str, what: Contents) -> Json:
     if not any(student.email for student in read_roster(file.data, file.name).students):
         raise QuizgenError(f"{file.name} has no addresses.")
     write_file(state().runs.place(name, ADDRESSES), file.data)
-    return {"state": "done", "run": name, "place": "who", "page": f"send/{what}"}
+    return Outcome(name, "who", page=f"send/{what}").status()
 
 
 def _sending(name: str, what: Contents) -> Callable[..., Sent]:

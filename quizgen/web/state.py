@@ -32,18 +32,18 @@ class State:
 
 
 def state() -> State:
-    """That of the request at hand."""
+    """Return the state of the server that is answering this request."""
     return cast(State, current_app.config["STATE"])
 
 
 def page(name: str, /, **context: Any) -> Markup:
-    """A template of templates/web/, with what their common frame needs."""
+    """Render a template of templates/web/, with what their common frame needs."""
     frame = {"busy": state().jobs.busy, "max_upload": MAX_UPLOAD, "too_large": TOO_LARGE}
     return render(f"web/{name}.html", url_for=url_for, plainly=on_page, **frame, **context)
 
 
 def posted(form: type[_Form], fields: Json | None = None) -> _Form:
-    """These `fields`, or else the request's JSON, as a `form`."""
+    """Return these `fields`, or else the request's JSON, as a `form`."""
     try:
         if fields is not None:
             return form.model_validate(fields)
@@ -56,6 +56,12 @@ def posted(form: type[_Form], fields: Json | None = None) -> _Form:
         abort(400, f'Check "{str(error["loc"][0])[:80]}". {cause}.')
 
 
+def posted_object() -> Json:
+    """Return the request's JSON, for a form whose fields are not fixed."""
+    body = request.get_json(silent=True)
+    return body if isinstance(body, dict) else abort(400, "The request must be a JSON object.")
+
+
 def marker() -> str:
-    """The name under "Your name", which comes with every change to a run."""
+    """Return the name under "Your name", which comes with every change to a run."""
     return request.args.get("marker", "").strip()[:100]

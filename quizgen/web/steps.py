@@ -1,7 +1,5 @@
 """The way through a run: make, print, scan, review, return. And which step a run is at."""
 
-from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 from urllib.parse import quote
@@ -12,8 +10,8 @@ from quizgen.errors import counted
 from quizgen.web.marking import Marking
 from quizgen.web.state import page, state
 
-Step = Literal["make", "print", "scan", "review", "return"]
-STEPS: dict[Step, str] = {
+RunStep = Literal["make", "print", "scan", "review", "return"]
+STEPS: dict[RunStep, str] = {
     "make": "Make",
     "print": "Print",
     "scan": "Scan or type",
@@ -22,24 +20,11 @@ STEPS: dict[Step, str] = {
 }
 TAKEN = "taken"  # the outcome that says that a handout has been downloaded
 
-Panel = Callable[[str], Markup | str]
-_PANELS: dict[Step, list[Panel]] = defaultdict(list)
-
 
 @dataclass(frozen=True)
 class RunStatus:
-    step: Step
+    step: RunStep
     todo: str  # a few words
-
-
-def panel(step: Step) -> Callable[[Panel], Panel]:
-    """Decorates a function from a run's name to markup, which then opens that step's section."""
-
-    def add(draw: Panel) -> Panel:
-        _PANELS[step].append(draw)
-        return draw
-
-    return add
 
 
 def marking_of(name: str) -> Marking:
@@ -65,7 +50,7 @@ def run_status(name: str) -> RunStatus:
 
 
 def run_page(template: str, name: str, /, **context: Any) -> Markup:
-    """A template that extends web/run-frame.html, or that is a panel of a run's page."""
+    """Render a template that extends web/run-frame.html, or that is a panel of a run's page."""
     runs = state().runs
     return page(
         template,
@@ -76,6 +61,5 @@ def run_page(template: str, name: str, /, **context: Any) -> Markup:
         outcomes=state().outcomes.of(name),
         steps=STEPS,
         status=run_status(name),
-        panels=lambda step: [draw(name) for draw in _PANELS[step]],
         **context,
     )

@@ -9,9 +9,9 @@ from tempfile import TemporaryDirectory
 
 from flask import request
 
-from quizgen.errors import QuizgenError
 from quizgen.system.safe_names import file_stem
 from quizgen.tables.table import MAX_BYTES
+from quizgen.web.messages import naming_files
 
 MAX_UPLOAD = MAX_BYTES
 TOO_LARGE = f"That file is over {MAX_UPLOAD // 10**6} MB. Keep only the rows and columns you need."
@@ -24,23 +24,21 @@ class Upload:
 
     @contextmanager
     def on_disk(self) -> Iterator[Path]:
-        """A private copy. Errors call it by its name, and not by its passing place."""
+        """Yield a private copy. Errors call it by its name, and not by its temporary path."""
         with TemporaryDirectory(prefix="quizgen-") as folder:
             path = Path(folder, self.name)
             path.write_bytes(self.data)
-            try:
+            with naming_files(path):
                 yield path
-            except QuizgenError as error:
-                raise error.reworded(lambda text: text.replace(str(path), self.name)) from None
 
 
 def uploaded() -> Upload:
-    """The request's body, under the name in its address."""
+    """Return the request's body, under the name in its address."""
     return Upload(safe_name(request.args.get("name", "")), request.get_data())
 
 
 def safe_name(name: str) -> str:
-    """`name` itself if it is an ordinary one, so that sheet.toml finds the teacher's own copy."""
+    """Return a safe file name. An ordinary one stays, so that sheet.toml finds the original."""
     ordinary = name.isprintable() and re.fullmatch(r'[\w(\[][^<>:"/\\|?*]*(?<![ .])', name)
     if not ordinary or len(name.encode()) > 150:
         return "upload"

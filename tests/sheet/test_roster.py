@@ -90,7 +90,7 @@ def test_headers_in_other_languages_and_a_blank_id(header):
         ),
     ],
 )
-def test_lists_as_people_type_them(text, expected):
+def test_lists_are_read_as_people_type_them(text, expected):
     assert people(text) == expected
 
 

@@ -60,7 +60,7 @@ def firefox():
         yield Firefox(driver)
 
 
-def test_from_a_recipe_to_grades(firefox, url, tmp_path):
+def test_firefox_goes_from_a_recipe_to_grades(firefox, url, tmp_path):
     files = {"sheet.toml": RECIPE.encode(), "class.csv": CLASS}
     files["answers.csv"] = b"id,1,2,3\n00417,42,0,It is fun\n"
     for name, data in files.items():
