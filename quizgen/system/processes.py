@@ -15,7 +15,7 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from queue import SimpleQueue
 from typing import Any, TypeVar, cast
@@ -69,6 +69,7 @@ class _Worker:
         self._changing = threading.Lock()
         self._dismissed = False
         self._process: BaseProcess | None = None
+        self._starting: BaseProcess | None = None  # until it has said that it is ready
         self._tasks = 0
 
     def run(self, task: Callable[[], Result]) -> Result:
@@ -80,6 +81,7 @@ class _Worker:
                 self._start()
             self._tasks += 1
         try:
+            self._wait_until_ready()
             self._pipe.send(task)
             result, error = self._pipe.recv()
         except (EOFError, OSError) as lost:
@@ -100,7 +102,15 @@ class _Worker:
             process = spawn.Process(target=_serve, args=(theirs, self._scratch), daemon=True)
             _block_ctrl_c()
             process.start()
-        self._process = process
+        self._process = self._starting = process
+
+    def _wait_until_ready(self) -> None:
+        """On Windows, the pipe stays open for ever if a process dies before it takes its end."""
+        if self._starting:
+            if self._pipe not in wait([self._pipe, self._starting.sentinel]):
+                raise EOFError
+            self._pipe.recv()
+            self._starting = None
 
     def _end(self) -> None:
         if self._process:
@@ -124,6 +134,7 @@ def _serve(pipe: Connection, scratch: str) -> None:
     collect_seldom()
     tempfile.tempdir = scratch
     with suppress(EOFError, ConnectionError):  # the parent has gone
+        pipe.send("ready")
         while True:
             pipe.send(_outcome(pipe.recv()))
 

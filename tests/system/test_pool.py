@@ -147,7 +147,7 @@ def test_workers_do_not_outlive_a_killed_parent(job):
     wait_for(lambda: not group_of(job))
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full, which is always full")
 def test_a_full_disk_ends_the_run_with_a_message(tmp_path, earlier):
     def fill_the_disk(done, total):
         (scratch,) = tmp_path.glob("run/.unfinished-*/new")

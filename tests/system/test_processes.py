@@ -42,6 +42,15 @@ def test_shutting_down_does_not_wait_for_a_task():
     assert isinstance(endless.exception(), BrokenExecutor)
 
 
+@pytest.mark.parametrize("size", [1, 10**6])
+def test_shutting_down_does_not_wait_for_a_process_that_is_starting(size):
+    with Processes(1) as pool:
+        task = pool.submit(len, bytes(size))
+        while not multiprocessing.active_children():
+            time.sleep(0.001)
+    assert task.done()
+
+
 def test_a_process_that_dies_with_tasks_waiting_gives_one_message(capfd):
     tasks = [partial(os._exit, 1), *[partial(time.sleep, 1)] * 200]
     with pytest.raises(QuizgenError, match="A worker process was killed"):
