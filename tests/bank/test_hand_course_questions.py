@@ -104,7 +104,7 @@ CASES = {
             "A": "[[10, 0, 0, 0, 0, 0], [1, 3, 6, 0, 0, 0], [2, 3, 5, 0, 0, 0], "
             "[1, 2, 3, 4, 0, 0], [1, 1, 2, 2, 4, 0], [1, 1, 1, 2, 2, 3]] / 10",
         },
-        ["2", "0.25 0.75 0.00 0.00 0.00 0.00"],
+        ["0.25 0.75 0.00 0.00 0.00 0.00"],
     ),
 }
 
@@ -138,12 +138,19 @@ def test_the_transformer_is_labelled_as_it_is_drawn(layer, box, size, mask):
 
 
 def test_the_block_is_labelled_as_it_is_drawn():
-    problem = problem_in("block", "label-the-block", _order=[3, 2, 0, 1])
-    assert "blank = network, attention, norm" in problem.prompt
+    problem = problem_in("block", "label-the-block", _order=[3, 2, 0, 1, 5, 4])
+    assert "blank = network, attention, norm 1, add 1, add 2, norm 2" in problem.prompt
     assert list(map(right_texts, problem.parts)) == [
-        ["feed-forward network", "self-attention", "norm", "add"],
+        ["feed-forward network", "self-attention", "norm", "add", "add", "norm"],
         ["Box 2"],
     ]
+
+
+@pytest.mark.parametrize("row", [1, 2, 3, 4])
+def test_the_leak_is_in_the_row_of_the_right_word(row):
+    words = ["we", "took", "the", "early", "train", "home"]
+    problem = problem_in("masks", "leak-in-a-map", _row=row, tokens=str(words))
+    assert right_texts(problem.parts[0]) == [words[row]]
 
 
 def test_each_task_gets_its_family():
