@@ -66,6 +66,7 @@ def test_every_writer_shows_the_numbers_and_hides_the_blanks(shown):
 @pytest.mark.parametrize(
     ("kind", "text"),
     [*((kind, "") for kind in ("head", "block", "post-norm-block", "encoder-decoder")),
+     *((kind, "") for kind in ("decoder-block", "post-norm-decoder-block", "multi-head")),
      ("cache", "tokens = extraordinarily, long, words"), ("beam", BEAM)],
 )  # fmt: skip
 def test_boxes_lie_apart_and_inside_the_picture(kind, text):
