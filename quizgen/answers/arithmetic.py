@@ -27,6 +27,7 @@ E_UNCLEAR = "This can be read in two ways. Type 2*e+3 for the constant e, or 2*1
 CONSTANTS = {"pi": math.pi, "e": math.e}
 FUNCTIONS: dict[str, Callable[[float], float]] = {
     "sqrt": math.sqrt,
+    "cbrt": math.cbrt,
     "exp": math.exp,
     "ln": math.log,
     "log": math.log,
@@ -34,10 +35,12 @@ FUNCTIONS: dict[str, Callable[[float], float]] = {
     "log10": math.log10,
     "sin": math.sin,
     "cos": math.cos,
+    "tan": math.tan,
+    "tanh": math.tanh,
 }
 DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?"
 _OPERAND = r"[0-9.]+|[A-Za-z_]+"
-TOKEN = re.compile(rf"{DECIMAL}|log(?:2|10)(?= ?\()|sqrt|exp|ln|log|sin|cos|pi|\S")
+TOKEN = re.compile(rf"{DECIMAL}|log(?:2|10)(?= ?\()|sqrt|cbrt|exp|ln|log|sin|cos|tanh?|pi|\S")
 
 # A number; a variable or a constant; or an operator or function with what it works on.
 Tree = Fraction | str | tuple[str, "Tree"] | tuple[str, "Tree", "Tree"]

@@ -70,5 +70,7 @@ def _at_commas(row: str) -> list[str]:
 def _at_spaces(row: str) -> list[str]:
     row = " ".join(row.split())
     row = re.sub(r" (?=[*/^])|(?<=[*/^]) ", "", row)
-    row = re.sub(r"(-|\+|sqrt|exp|ln|log|sin|cos) ", lambda word: word[1], row).replace(" %", "%")
+    row = re.sub(r"(-|\+|sqrt|cbrt|exp|ln|log|sin|cos|tanh?) ", lambda word: word[1], row).replace(
+        " %", "%"
+    )
     return _split(re.sub(r",( |$)", " ", row), " ")

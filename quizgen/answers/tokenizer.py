@@ -50,7 +50,7 @@ def tokens_of(
     text = re.sub(rf"([0-9]+){AND_A}([0-9]+/[0-9]+)", r"(\1+\2)", text)
     if "e" in names:  # then 2e+1 is no number
         text = re.sub(r"(?<=[0-9.])e", " e", text)
-    text = re.sub(r"(?<![^\W\d])(ln|Ln|sin|cos|exp|sqrt)(?=[0-9])", r"\1 ", text)
+    text = re.sub(r"(?<![^\W\d])(ln|Ln|sin|cos|tanh?|exp|sqrt|cbrt)(?=[0-9])", r"\1 ", text)
     tokens: list[str] = []
     for piece in PIECE.finditer(text):
         space, word, sign = piece.groups()
@@ -76,6 +76,8 @@ def _cut(word: str, names: Mapping[str, str], after: str) -> list[str]:
     ways = _ways(word, names)
     if not ways or after == "(":
         ways = _ways(word, KNOWN | ({"e": "e"} if after == "^" else {}) | dict(names))
+    if not ways and after == "(" and re.fullmatch(r"[A-Za-z]{3,}", word):
+        raise UnreadableError(f'"{word}" is not a known function. Use {", ".join(FUNCTIONS)}.')
     if not ways:
         letters = re.sub(r"[0-9]", "", word)
         raise UnreadableError(DIGIT_AFTER_NAME if _ways(letters, names) else _only(names))

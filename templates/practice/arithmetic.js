@@ -21,6 +21,7 @@ export const E_UNCLEAR =
 const CONSTANTS = { pi: Math.PI, e: Math.E };
 export const FUNCTIONS = {
   sqrt: Math.sqrt,
+  cbrt: Math.cbrt,
   exp: Math.exp,
   ln: Math.log,
   log: Math.log,
@@ -28,11 +29,13 @@ export const FUNCTIONS = {
   log10: Math.log10,
   sin: Math.sin,
   cos: Math.cos,
+  tan: Math.tan,
+  tanh: Math.tanh,
 };
 export const DECIMAL = String.raw`(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?`;
 const DECIMAL_TOKEN = new RegExp(`^${DECIMAL}$`);
 const TOKEN = new RegExp(
-  String.raw`${DECIMAL}|log(?:2|10)(?= ?\()|sqrt|exp|ln|log|sin|cos|pi|\S`,
+  String.raw`${DECIMAL}|log(?:2|10)(?= ?\()|sqrt|cbrt|exp|ln|log|sin|cos|tanh?|pi|\S`,
   "g",
 );
 

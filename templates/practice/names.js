@@ -30,7 +30,7 @@ export function tokensOf(typed, names) {
     .replace(/\s/g, " ")
     .replace(new RegExp(String.raw`(\d+)${AND_A}(\d+/\d+)`, "g"), "($1+$2)");
   if (names.has("e")) text = text.replace(/(?<=[\d.])e/g, " e"); // then 2e+1 is no number
-  text = text.replace(/(?<![\p{L}_])(ln|Ln|sin|cos|exp|sqrt)(?=\d)/gu, "$1 ");
+  text = text.replace(/(?<![\p{L}_])(ln|Ln|sin|cos|tanh?|exp|sqrt|cbrt)(?=\d)/gu, "$1 ");
   const tokens = [];
   for (const piece of text.matchAll(PIECE)) {
     const [whole, space, word, sign] = piece;
@@ -59,6 +59,10 @@ function cut(word, names, after) {
   let ways = waysToSpell(word, names);
   if (!ways.length || after === "(") {
     ways = waysToSpell(word, new Map([...KNOWN, ...(after === "^" ? [["e", "e"]] : []), ...names]));
+  }
+  if (!ways.length && after === "(" && /^[A-Za-z]{3,}$/.test(word)) {
+    const known = Object.keys(FUNCTIONS).join(", ");
+    throw new UnreadableError(`"${word}" is not a known function. Use ${known}.`);
   }
   if (!ways.length) {
     const isName = waysToSpell(word.replace(/\d/g, ""), names).length;

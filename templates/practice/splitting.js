@@ -77,7 +77,7 @@ function atSpaces(row) {
   const glued = row
     .replace(/\s+/g, " ")
     .replace(/ ?([*/^]) ?/g, "$1")
-    .replace(/(-|\+|sqrt|exp|ln|log|sin|cos) /g, "$1")
+    .replace(/(-|\+|sqrt|cbrt|exp|ln|log|sin|cos|tanh?) /g, "$1")
     .replaceAll(" %", "%");
   return splitOutside(glued.replace(/,( |$)/g, " "), " ");
 }
