@@ -88,8 +88,9 @@ def _alternatives(
 
     if cell.infinite:
         slips = [
-            (0, value, feedback([name for name in cell.slips if cell.slips[name] == value]))
+            (0, text, feedback([name for name in cell.slips if cell.slips[name] == value]))
             for value in dict.fromkeys(cell.slips.values())
+            for text in (value, *numbers.decimal_spellings(value))
         ]
         return "SHORTANSWER", [(100, text, "") for text in numbers.spellings(cell.key)] + slips
     right = [(100, _within(span), "") for span in numbers.accepted(cell)]

@@ -99,6 +99,15 @@ def spellings(key: str) -> list[str]:
     return plain + [text.replace("-", "−") for text in plain if "-" in text]
 
 
+def decimal_spellings(printed: str) -> list[str]:
+    """The ways to type a fraction with up to six decimals, for a box that compares text."""
+    if "/" not in printed:
+        return []
+    value = Fraction(printed)
+    padded = [f"{float(rounded(value, places)):.{places}f}" for places in range(2, 7)]
+    return list(dict.fromkeys([decimal(rounded(value, 6)), *padded]))
+
+
 def places_in(value: Fraction) -> int:
     """How many decimal places a number that ends has."""
     return next(places for places in count() if 10**places % value.denominator == 0)

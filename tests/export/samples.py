@@ -85,7 +85,9 @@ def probes(part, row, column, most_places=10):
                 near = centre.quantize(unit, ROUND_HALF_UP)
                 # `mark` forgives an exact answer one part in a billion.
                 coarse = not places or unit > max(abs(value), 1) / Decimal(10**8)
-                steps = (-1, 0, 1) if margin or coarse else (0,)
+                # Moodle compares floats, and forgives a difference in the 15th digit.
+                seen = unit > abs(centre) / Decimal(10**13)
+                steps = (-1, 0, 1) if (margin and seen) or coarse else (0,)
                 found |= {f"{(near + step * unit).normalize() + 0:f}" for step in steps}
     # As numbers, 0.3 and 0.30 are the same, and only `mark` can tell them apart.
     return sorted(f"{Decimal(text):.2f}" if text[-2:-1] == "." else text for text in found)
