@@ -8,7 +8,7 @@ from pathlib import Path
 
 from quizgen.bank.folders import Bank
 from quizgen.bank.source import Source
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, did_you_mean
 from quizgen.printing.proofread import Proofreader, faults_in_teaching
 from quizgen.problem.audit import Audit, Fault, audit
 from quizgen.sheet.choose import choose
@@ -98,8 +98,20 @@ def _named_ids(bank: Bank, names: Iterable[str]) -> list[str]:
     for name in names:
         topic = name.strip().rstrip("/\\")
         is_topic = topic.lower() in map(str.lower, bank.topics)
-        ids += bank.ids([topic]) if is_topic else [bank.find(name)]
+        ids += bank.ids([topic]) if is_topic else [_find(bank, name)]
     return list(dict.fromkeys(ids))
+
+
+def _find(bank: Bank, name: str) -> str:
+    """Return the id of a question. A name that is nearly a shipped recipe's gets that offered."""
+    is_question = "/" in name or any(id.endswith(f"/{name}") for id in bank.ids())
+    if not is_question and (near := did_you_mean(name, shipped_recipes())):
+        raise QuizgenError(
+            f'There is no question or recipe "{name}".{near}',
+            code="unknown-question",
+            hint='"quizgen list" shows the questions.',
+        )
+    return bank.find(name)
 
 
 def _own_ids(bank: Bank) -> list[str]:

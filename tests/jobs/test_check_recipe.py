@@ -70,3 +70,8 @@ def test_a_shipped_recipe_is_found_by_name_and_a_question_has_no_share():
 def test_a_recipe_is_checked_alone():
     with pytest.raises(quizgen.QuizgenError, match='"final" is a recipe'):
         quizgen.check(["softmax", "final"])
+
+
+def test_a_misspelt_recipe_is_offered():
+    with pytest.raises(quizgen.QuizgenError, match='Did you mean "final"'):
+        quizgen.check(["finl"])
