@@ -64,6 +64,8 @@
     let more = if share > 0 and not measuring {
       calc.floor(size.height / pitch.to-absolute())
     } else { 0 }
+    // A page full of lines would ask for an essay.
+    if not frame { more = calc.min(more, calc.max(10 - least, 2)) }
     rules(more)
     place(dy: -least * pitch, linked(url, box(
       width: 100%,

@@ -5,11 +5,22 @@ import pytest
 from quizgen.language import words as wording
 from quizgen.problem import kinds
 from quizgen.render.page import final_answers
-from quizgen.render.page.answering import precision
+from quizgen.render.page.answering import lettered_items, precision
+from quizgen.render.page.blocks import Items
 from quizgen.render.page.key import solved
 from quizgen.render.page.settings import PageSettings
 from tests.render import written
-from tests.render.samples import MISTAKES, ONE_HEAD, WORDS, part, problem, sheet, version, wrong
+from tests.render.samples import (
+    MISTAKES,
+    ONE_HEAD,
+    WORDS,
+    choice,
+    part,
+    problem,
+    sheet,
+    version,
+    wrong,
+)
 from tests.render.test_pages import MM, letters, page_texts, words
 
 
@@ -48,3 +59,12 @@ def test_a_row_of_fractions_keeps_its_labels_where_they_fit():
 def test_the_paper_says_so_where_an_expression_will_not_do():
     assert precision(kinds.room(part("8")), wording("en")) == "exact"
     assert precision(kinds.room(part("8", expressions=False)), wording("en")) == "exact, worked out"
+
+
+@pytest.mark.parametrize(
+    ("prompts", "listed"), [(("Curve 1", "Curve 2"), False), (("Curve 2", "Curve 1"), True)]
+)
+def test_prompts_that_only_number_the_boxes_are_not_listed(prompts, listed):
+    matching = choice(["up", "down"], "BA", kind="match", prompts=prompts)
+    blocks = lettered_items(kinds.room(matching), PageSettings(), {})
+    assert any(isinstance(block, Items) for block in blocks) == listed

@@ -33,6 +33,7 @@ from quizgen.render.page.warnings import collected_warnings
 from quizgen.render.typst import typst_pdf
 from quizgen.render.typst.compiler import compiled
 from quizgen.render.typst.values import call
+from quizgen.render.weasy import weasy_pdf
 from quizgen.sheet.run import Student
 from tests.render.samples import ALL, matrix, part, problem, sheet, version
 
@@ -202,8 +203,17 @@ def test_the_space_that_is_left_becomes_room_to_work_by_shares():
     assert four - two == pytest.approx(2 * (two - one), abs=1)
 
 
-def test_ruled_lines_fill_the_page_as_one_place():
-    lines = b.Lines(Address("1"), least=2, share=1)
+@pytest.mark.parametrize("write", [typst_pdf, weasy_pdf])
+@pytest.mark.parametrize(("least", "count"), [(2, 10), (12, 14)])
+def test_ruled_lines_grow_only_so_far(write, least, count):
+    lines = b.Lines(Address("1"), least=least, share=1)
+    pdf = write(page(b.Question(1, "Why", (), (asking("a", lines),)), scan=True))
+    (area,) = places(pdf).boxes
+    assert area.rect[3] - area.rect[1] == pytest.approx(count * 2.1 * 11, abs=5)
+
+
+def test_a_frame_to_draw_in_fills_the_page_as_one_place():
+    lines = b.Lines(Address("1"), least=2, share=1, frame=True)
     pdf = typst_pdf(page(b.Question(1, "Why", (), (asking("a", lines),)), scan=True))
     (area,) = places(pdf).boxes
     assert area.rect[1] < 30 * MM

@@ -91,7 +91,9 @@ class Answering:
             case shapes.Letters():
                 yield from lettered_items(room, self.settings, self.figures)
                 yield Room(0.2, 0.2 * self.need)
-                grid = shapes.Boxes(1, room.count, "bits", column_labels=_numbers(room.count))
+                unbroken = tuple(text.replace(" ", "\N{NO-BREAK SPACE}") for text in room.prompts)
+                labels = unbroken if _are_numbered(room.prompts) else _numbers(room.count)
+                grid = shapes.Boxes(1, room.count, "bits", column_labels=labels)
                 yield from self._grids(grid, note="")
             case shapes.Lines():
                 most = min(16, int(self.settings.height / RULED))
@@ -121,7 +123,7 @@ class Answering:
         beside = 0.55 * (len(room.unit) + max(map(len, room.row_labels), default=2))
         lead = min(0.5 * len(longest_line(room.symbol)) + 2, 14) if room.symbol else 0
         free = max(settings.line - 1.5 - beside - lead, 8)
-        word = max(map(len, " ".join(room.column_labels).split()), default=0)
+        word = max(map(len, " ".join(room.column_labels).split(" ")), default=0)
         label = word and min((0.56 if settings.large_print else 0.51) * word + 0.7, _WIDEST_LABEL)
         across = runs(room.columns, int(free / (max(min(width, scale * NARROWEST), label) + gap)))
         width = round(min(max(width, label), free / len(across[0]) - gap), 2)
@@ -186,8 +188,9 @@ def precision(room: shapes.Boxes, words: Words) -> str:
 
 
 def lettered_items(room: shapes.Letters, settings: PageSettings, figures: Figures) -> Blocks:
-    """Build the numbered prompts, if there are any, and the lettered items."""
-    prompts = tuple(prose(text, settings, figures) for text in room.prompts)
+    """Build the numbered prompts, if they say more than their numbers, and the lettered items."""
+    texts = () if _are_numbered(room.prompts) else room.prompts
+    prompts = tuple(prose(text, settings, figures) for text in texts)
     listed: Blocks = (Items(prompts, 1),) if prompts else ()
     if settings.compact and sum(lone_width(each) + 3 for each in prompts) <= settings.line:
         gaps = ("", *["\N{EM SPACE}" * 2] * len(prompts))
@@ -217,6 +220,12 @@ def _size(room: shapes.Boxes) -> tuple[float, float]:
         return SQUARE, SQUARE
     lone = room.rows * room.columns == 1 and room.width == "wide"
     return LONE_WIDTH if lone else WIDTHS[room.width], FRACTION_HEIGHT if room.fractions else HEIGHT
+
+
+def _are_numbered(prompts: tuple[str, ...]) -> bool:
+    """Return whether the prompts are one word with each box's number: Curve 1, Curve 2."""
+    word = prompts[0].partition(" ")[0] if prompts else ""
+    return word.isalpha() and prompts == tuple(f"{word} {n}" for n in _numbers(len(prompts)))
 
 
 def _numbers(count: int) -> tuple[str, ...]:

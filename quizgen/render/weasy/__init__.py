@@ -4,6 +4,7 @@ CSS cannot share out that space, and laying the page out twice would double the 
 finished boxes are moved, which costs next to nothing.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -15,6 +16,7 @@ from quizgen.render.page.walk import lead_in
 from quizgen.render.weasy.engine import to_pdf
 
 _SPARE = 2  # CSS pixels that stay free at the foot of a page
+_USUAL_LINES = 10  # as in templates/typst/answers.typ
 
 
 def weasy_pdf(page: Page) -> bytes:
@@ -47,10 +49,18 @@ def _gains(rooms: list[Any], left: float) -> dict[int, float]:
     for room in sorted(rooms, key=lambda room: not room.children):
         gain = left * min(_share(room) / shares, 1)
         if room.children:
-            gain -= gain % room.children[-1].margin_height()
+            pitch = room.children[-1].margin_height()
+            gain = pitch * min(gain // pitch, _most_added(room))
         gains[id(room)] = gain
         left, shares = left - gain, max(shares - _share(room), 1e-9)
     return gains
+
+
+def _most_added(lines: Any) -> float:
+    """Return how many lines a room may gain. A page full of lines would ask for an essay."""
+    if "frame" in lines.element.get("class").split():
+        return math.inf
+    return max(_USUAL_LINES - sum(not line.link for line in lines.children), 2)
 
 
 def _grow(box: Any, gains: dict[int, float]) -> float:
