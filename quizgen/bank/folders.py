@@ -38,6 +38,7 @@ class Bank:
         self._files = {id: found for folder in self.folders for id, found in _scan(folder)}
         self.own_files = {id: path for id, (at, path) in self._files.items() if at != QUESTION_BANK}
         self._read: dict[str, Question] = {}
+        self._skims: dict[str, Question] = {}
         self._macros: dict[Path, Macros] = {}
         if len(self._files) > MAX_QUESTIONS:
             raise QuizgenError(f"A bank may hold at most {MAX_QUESTIONS:,} questions.")
@@ -104,7 +105,9 @@ class Bank:
         """Return a question that is fit only to be listed. A teacher's own file is checked."""
         if self._files[id][0] != QUESTION_BANK:
             return self.question(id)
-        return skim(id, _source(*self._files[id]).text)
+        if id not in self._skims:
+            self._skims[id] = skim(id, _source(*self._files[id]).text)
+        return self._skims[id]
 
     @cached_property
     def _bytes_by_topic(self) -> list[dict[str, bytes]]:

@@ -54,10 +54,23 @@ class QuestionFeedback(NamedTuple):
     parts: Sequence[PartFeedback]
 
 
+class PartKey(NamedTuple):
+    """What feedback shows of a part's key."""
+
+    final: shapes.Final
+    working: str
+
+
+Keys = dict[int, PartKey]  # by the `id` of a part, which the papers of a version share
+
+
 class Explainer:
     """Explains the marks on one paper. If `worked`, it gives the prompts and solutions too."""
 
-    def __init__(self, sheet: Sheet, said: Words, worked: bool, traces: TraceWriter | None) -> None:
+    def __init__(
+        self, sheet: Sheet, said: Words, worked: bool, traces: TraceWriter | None, keys: Keys
+    ) -> None:
+        self._keys = keys
         self.sheet, self.said, self.worked, self.traces = sheet, said, worked, traces
 
     def so_far(self, score: str) -> str:
@@ -93,6 +106,12 @@ class Explainer:
         score, ask = _fraction(mark.score, mark.out_of), part.ask if explained else ""
         return PartFeedback(name, mark, self._verdict(mark), score, ask, details)
 
+    def _key(self, part: Part) -> PartKey:
+        if id(part) not in self._keys:
+            working = _working(part) if self.worked and part.solution else ""
+            self._keys[id(part)] = PartKey(kinds.final(part), working)
+        return self._keys[id(part)]
+
     def _verdict(self, mark: Mark) -> str:
         _ = self.said.gettext
         if mark.ruling:
@@ -118,7 +137,7 @@ class Explainer:
 
     def _answers(self, part: Part, mark: Mark) -> Iterator[FeedbackNote | Comparison]:
         """What they wrote, and the key."""
-        _, room, final = self.said.gettext, kinds.room(part), kinds.final(part)
+        _, room, final = self.said.gettext, kinds.room(part), self._key(part).final
         typed = mark.typed if len(mark.typed) <= MAX_SHOWN else f"{mark.typed[:MAX_SHOWN]}…"
         wrote = FeedbackNote(_("You wrote"), text=typed)
         if mark.typed and not mark.reading:
@@ -198,7 +217,7 @@ class Explainer:
         elif part.hint and mark.verdict in ("wrong", "partial", "blank") and not solved:
             yield FeedbackNote(_("Hint."), part.hint, advice=True)
         if solved and lost and mark.score is not None:
-            yield FeedbackNote(_("The working"), _working(part))
+            yield FeedbackNote(_("The working"), self._key(part).working)
 
 
 def _needs_explaining(mark: Mark) -> bool:

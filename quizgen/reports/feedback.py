@@ -8,7 +8,7 @@ from quizgen.grading.remedies import weaknesses
 from quizgen.language import Words, amount, points, words
 from quizgen.render.page.blocks import Picture
 from quizgen.render.page.traces import TraceWriter
-from quizgen.reports.explanations import Explainer, QuestionFeedback
+from quizgen.reports.explanations import Explainer, Keys, QuestionFeedback
 from quizgen.sheet.run import Sheet
 
 MOST_TO_PRACTISE = 3  # topics, and questions in each
@@ -50,6 +50,7 @@ def feedback(
     practice: PracticeQuestions | None = None,
     pages: Sequence[Picture] = (),
     traces: TraceWriter | None = None,
+    keys: Keys | None = None,
 ) -> Feedback:
     """Build a student's feedback: with the solutions if `worked`, and their scanned `pages`."""
     said = words(sheet.language)
@@ -58,7 +59,7 @@ def feedback(
         score=amount(paper.score), points=points(paper.out_of, said)
     )
     waiting = ", ".join(paper.waiting) or ("…" if paper.unplaced else "")
-    explainer = Explainer(sheet, said, worked, traces)
+    explainer = Explainer(sheet, said, worked, traces, {} if keys is None else keys)
     return Feedback(
         sheet,
         paper,

@@ -26,6 +26,7 @@ from quizgen.render.page.traces import TraceWriter
 from quizgen.render.page.warnings import collected_warnings
 from quizgen.render.text import plain
 from quizgen.reports.class_report import report_html, topics_csv
+from quizgen.reports.explanations import Keys
 from quizgen.reports.feedback import MOST_TO_PRACTISE, Feedback, PracticeQuestions, feedback
 from quizgen.reports.feedback_html import feedback_html
 from quizgen.reports.feedback_page import feedback_page
@@ -106,7 +107,7 @@ def _write_feedback(
         book.warnings.append(Message(text, hint="Or mark again with --pdf."))
     scanned = _own_pages(book.home, book.warnings.append)
     traces = TraceWriter(book.run.sheet, questions_of(book.run))
-    practice, prose = _practice(papers), dict[Hashable, Markup]()
+    practice, keys, prose = _practice(papers), Keys(), dict[Hashable, Markup]()
 
     def page_for(paper: MarkedPaper) -> tuple[Feedback, str]:
         pages = scanned(paper) if scanned else ()
@@ -115,7 +116,13 @@ def _write_feedback(
                 paper, parts={name: _without_guesses(m) for name, m in paper.parts.items()}
             )
         said = feedback(
-            book.run.sheet, paper, worked=worked, practice=practice, pages=pages, traces=traces
+            book.run.sheet,
+            paper,
+            worked=worked,
+            practice=practice,
+            pages=pages,
+            traces=traces,
+            keys=keys,
         )
         return said, feedback_html(said, prose)
 

@@ -15,6 +15,7 @@ from quizgen.tracing.tracer import Tracer, can_trace, entries
 from quizgen.tracing.wording import as_markdown
 
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
+_MOST_TRACERS = 100
 
 
 class TraceWriter:
@@ -23,6 +24,7 @@ class TraceWriter:
     def __init__(self, sheet: Sheet, questions: Mapping[str, Question]) -> None:
         self.sheet, self.questions = sheet, questions
         self._written: dict[tuple[object, ...], str] = {}  # a class repeats its mistakes
+        self._tracers: dict[int, Tracer] = {}  # by the `id` of a problem, the last used last
 
     def example(self, problem: Problem, part: Part) -> str:
         """Work out one entry, unless it is the only one and the solution has all its numbers."""
@@ -50,10 +52,20 @@ class TraceWriter:
         return {}
 
     def _corrected(self, problem: Problem, part: Part, entry: int, mistake: str) -> str:
-        tracer, at = Tracer(self.questions[problem.question], problem), entries(part)[entry]
+        tracer, at = self._tracer(problem), entries(part)[entry]
         known = any(wrong.mistake == mistake for wrong in part.wrong)
         wrong = tracer.trace(part, at, mistake) if known else None
         return self._markdown(tracer.trace(part, at), wrong)
+
+    def _tracer(self, problem: Problem) -> Tracer:
+        """Return a tracer, which is reused for classmates while it has most of its time left."""
+        tracer = self._tracers.pop(id(problem), None)
+        if tracer is None or tracer.working.clock.spent() > 0.25:
+            tracer = Tracer(self.questions[problem.question], problem)
+        self._tracers[id(problem)] = tracer
+        if len(self._tracers) > _MOST_TRACERS:
+            del self._tracers[next(iter(self._tracers))]
+        return tracer
 
     def _markdown(self, trace: Trace, wrong: Trace | None = None) -> str:
         if not (trace.sources or len(trace.lines) > 1):
