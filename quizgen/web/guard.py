@@ -61,7 +61,7 @@ class Guard:
         if not (inside and _same(request.cookies.get(self._cookie, ""), self._session)):
             abort(
                 403,
-                'Open the address that "quizgen serve" printed in the terminal. '
+                "Open the address that quizgen printed in its window. "
                 "It is a new one each time that quizgen starts.",
             )
         return None

@@ -66,7 +66,7 @@ async function send(route, options, headers = {}, query = {}) {
     answer = await response.json();
   } catch {
     throw new Error(
-      'quizgen does not answer, so that was not saved. Start "quizgen serve" again, and open the address that it prints.',
+      "quizgen does not answer, so that was not saved. Start quizgen again, and open the address that it prints.",
     );
   }
   if (!response.ok) throw new Error(answer.error);
