@@ -25,7 +25,7 @@ WORK += ["--question", "attention/one-head"] * 10
 MEASURED = """
 import resource, sys
 from quizgen.cli import main
-status = main(sys.argv[1:])
+status = main()
 print([resource.getrusage(w).ru_maxrss for w in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)])
 sys.exit(status)
 """

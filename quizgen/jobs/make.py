@@ -100,7 +100,7 @@ def make(
     with (
         reserved_folder(sheet.title) if out is None else nullcontext(Path(out)) as folder,
         locked(folder),
-        workers(jobs, executor, useful, partial(warm_up, sheet)) as pool,
+        workers(jobs, executor, useful, partial(warm_up, sheet, own_numbers)) as pool,
     ):
         earlier = _earlier_run(folder, force)
         if own_numbers:

@@ -5,6 +5,7 @@ pikepdf and the engines are imported late, since a run with no PDFs does without
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from importlib import import_module
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, cast
 
@@ -58,8 +59,10 @@ def with_warnings(task: Callable[[], TaskResult]) -> TaskResult:
         return replace(task(), warnings=warnings)
 
 
-def warm_up(sheet: Sheet) -> None:
-    """Load the engine, by printing an empty page."""
+def warm_up(sheet: Sheet, draws: bool) -> None:
+    """Load the engine, by printing an empty page, and SymPy for a worker that `draws` too."""
+    if draws:
+        import_module("quizgen.problem.solve")
     if sheet.engine and "pdf" in sheet.formats:
         page_pdf(Page("", (), "", large_print=sheet.large_print), sheet.engine)
 

@@ -31,9 +31,8 @@ def workers(
 ) -> Iterator[Executor | None]:
     """The caller's executor, a pool of our own, or None where one process will do.
 
-    With `jobs` None there is a process for each core. Workers are always spawned, so that every
-    system behaves alike, and so that a server's threads are never forked. A pool of our own starts
-    on `warm_up` at once, while the caller is still getting its tasks ready.
+    With `jobs` None there is a process for each core. A pool of our own starts on `warm_up` at
+    once, while the caller is still getting its tasks ready. Only such a pool is ever forked.
     """
     if jobs is not None and jobs < 1:
         raise QuizgenError(f"The number of jobs must be at least 1, not {jobs}.")
@@ -43,6 +42,7 @@ def workers(
         return
     with Processes(count) as pool:
         if warm_up:
+            pool.fork()
             for _ in range(count):
                 pool.submit(warm_up)
         yield pool

@@ -1,13 +1,15 @@
-"""A pool of spawned processes, any of which may be killed at any moment.
+"""A pool of processes, any of which may be killed at any moment.
 
 Python's `ProcessPoolExecutor` cannot promise that. Its workers share one pipe, so one that dies
 halfway through a result hangs the pool, and its clean-up fails on a cancelled task. Here each
 process has its own pipe, and a thread to wait on it.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
+import sys
 import tempfile
 import threading
 import traceback
@@ -41,6 +43,16 @@ class Processes(Executor):
         for worker in self._workers:
             self._idle.put(worker)
 
+    def fork(self) -> None:
+        """Start the workers as copies of this process, if that is safe, so they need no imports.
+
+        It is safe on Linux while there is no other thread, even in a library, to hold a lock.
+        """
+        with uninterrupted(), suppress(OSError):  # any that is not started will be spawned
+            if sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1:
+                for worker in self._workers:
+                    worker.start("fork")
+
     def submit(self, fn: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Future[Result]:
         with uninterrupted():
             return self._threads.submit(self._run, partial(fn, *args, **kwargs))
@@ -61,8 +73,8 @@ class Processes(Executor):
 
 
 class _Worker:
-    """One process after another. Each starts when it is needed, and not in the main thread, where
-    a signal could cut the start short."""
+    """One process after another. Each is spawned when it is needed, and not in the main thread,
+    where a signal could cut the start short."""
 
     def __init__(self, scratch: str) -> None:
         self._scratch = scratch
@@ -76,9 +88,10 @@ class _Worker:
         with self._changing:
             if self._dismissed:
                 raise BrokenExecutor
-            if self._tasks % TASKS_PER_WORKER == 0:
+            if not self._process or self._tasks == TASKS_PER_WORKER:
                 self._end()
-                self._start()
+                _block_ctrl_c()
+                self.start("spawn")
             self._tasks += 1
         try:
             self._wait_until_ready()
@@ -95,14 +108,14 @@ class _Worker:
             self._dismissed = True
             self._end()
 
-    def _start(self) -> None:
-        spawn = multiprocessing.get_context("spawn")
-        self._pipe, theirs = spawn.Pipe()
+    def start(self, method: str) -> None:
+        context: Any = multiprocessing.get_context(method)
+        self._pipe, theirs = context.Pipe()
         with theirs:
-            process = spawn.Process(target=_serve, args=(theirs, self._scratch), daemon=True)
-            _block_ctrl_c()
+            process = context.Process(target=_serve, args=(theirs, self._scratch), daemon=True)
             process.start()
         self._process = self._starting = process
+        self._tasks = 0
 
     def _wait_until_ready(self) -> None:
         """On Windows, the pipe stays open for ever if a process dies before it takes its end."""
@@ -130,11 +143,14 @@ def _block_ctrl_c() -> None:
 
 def _serve(pipe: Connection, scratch: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C, and ends the pool
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a fork has its parent's handler
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     collect_seldom()
     tempfile.tempdir = scratch
     with suppress(EOFError, ConnectionError):  # the parent has gone
         pipe.send("ready")
+        pipe.send(_outcome(pipe.recv()))
+        gc.freeze()  # what a fork or the first task's imports brought is no garbage
         while True:
             pipe.send(_outcome(pipe.recv()))
 

@@ -87,7 +87,8 @@ def group_of(job):
 
 
 def workers_of(job):
-    return [pid for pid, command in group_of(job).items() if b"spawn_main" in command]
+    others = (pid for pid, command in group_of(job).items() if b"resource_tracker" not in command)
+    return [pid for pid in others if pid != job.pid]
 
 
 def wait_for(condition):

@@ -4,6 +4,7 @@ import multiprocessing.util
 import operator
 import os
 import signal
+import subprocess
 import sys
 import threading
 import time
@@ -79,3 +80,21 @@ def test_a_signal_in_the_middle_of_starting_a_process_prints_nothing(monkeypatch
         signal.signal(number, before)
     assert not multiprocessing.active_children()
     assert capfd.readouterr().err == ""
+
+
+FORKING = """
+import sys, threading, time
+from quizgen.system.processes import Processes
+if sys.argv[1] == "threaded":
+    threading.Thread(target=time.sleep, args=(600,), daemon=True).start()
+sys.inherited = True
+with Processes(1) as pool:
+    pool.fork()
+    print(pool.submit(eval, "hasattr(__import__('sys'), 'inherited')").result())
+"""
+
+
+@pytest.mark.parametrize("caller", ["alone", "threaded"])
+def test_only_a_process_with_one_thread_is_forked(caller):
+    said = subprocess.check_output([sys.executable, "-c", FORKING, caller], text=True)
+    assert said.strip() == str(caller == "alone" and sys.platform == "linux")
