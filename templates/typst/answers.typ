@@ -83,9 +83,12 @@
   curve.line((arm, height)),
 ))
 
-// `urls` has an entry for each box, by row.
+// Links are costly, so one covers the grid. It is the first box's `url`, and after a # the counts of
+// rows and columns, and one box's share of the link's height and width.
 #let boxes(
-  urls,
+  url,
+  rows,
+  columns,
   width,
   height,
   lead: none,
@@ -96,19 +99,20 @@
   row_labels: (),
   column_labels: (),
 ) = {
-  let (rows, columns) = (urls.len(), urls.first().len())
   let (across, down) = (if between == "" { 0.2em } else { 1.4em }, 0.2em)
   let (side, edge) = if brackets { (0.4em, 0.15em) } else { (0em, 0em) }
-  let whole = (
-    width: columns * (width + across) - across + 2 * side,
-    height: rows * (height + down) - down + 2 * edge,
-  )
+  let inner = (width: columns * (width + across) - across, height: rows * (height + down) - down)
+  let whole = (width: inner.width + 2 * side, height: inner.height + 2 * edge)
   let frame = box(width: width, height: height, stroke: 0.5pt)
   let drawn = block(..whole, {
-    for (i, row) in urls.enumerate() {
-      for (j, url) in row.enumerate() {
+    if url != none {
+      let division = (rows, columns, height / inner.height, width / inner.width).map(str).join(",")
+      place(top + left, dx: side, dy: edge, link(url + "#" + division, box(..inner)))
+    }
+    for i in range(rows) {
+      for j in range(columns) {
         let (x, y) = (side + j * (width + across), edge + i * (height + down))
-        place(top + left, dx: x, dy: y, linked(url, frame))
+        place(top + left, dx: x, dy: y, frame)
         if j > 0 and between != "" {
           let sign = box(width: across, height: height, align(center + horizon, between))
           place(top + left, dx: x - across, dy: y, sign)

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import product
 
 from pikepdf import Array, Dictionary, Name, NumberTree, Object, Pdf
 
@@ -18,7 +19,8 @@ def take_places(pdf: Pdf, code: str) -> Places:
     """Where those links are in the paper with `code`. They are removed, and others stay."""
     _, _, width, height = map(float, pdf.pages[0].mediabox.as_list())
     lines: dict[str, tuple[int, Rect]] = {}
-    boxes, tags = [], NumberTree(pdf.Root.StructTreeRoot.ParentTree)
+    boxes: list[Box] = []
+    tags = NumberTree(pdf.Root.StructTreeRoot.ParentTree)
     for number, page in enumerate(pdf.pages, 1):
         others = []
         for link in page.obj["/Annots"].as_list() if "/Annots" in page.obj else ():
@@ -28,13 +30,10 @@ def take_places(pdf: Pdf, code: str) -> Places:
                 continue
             url, (x0, y0, x1, y1) = ours[1].decode(), map(float, rect[1].split())
             edges = min(x0, x1), height - max(y0, y1), max(x0, x1), height - min(y0, y1)
-            left, top, right, bottom = (round(edge, 1) for edge in edges)
-            if fields := _fields(url):
-                place = {"page": number, "rect": (left, top, right, bottom)}
-                if fields["part"] != UNMARKED:
-                    boxes.append(Box.model_validate(fields | place))
+            if (found := _boxes(url, number, edges)) is None:
+                lines[url.removeprefix(SCHEME)] = number, _rounded(*edges)
             else:
-                lines[url.removeprefix(SCHEME)] = number, (left, top, right, bottom)
+                boxes += found
             if parent := _PARENT.search(entries):
                 _untag(tags[int(parent[1])])
         if others:
@@ -47,10 +46,32 @@ def take_places(pdf: Pdf, code: str) -> Places:
     return Places(blank, lines, tuple(boxes))
 
 
-@lru_cache(maxsize=4096)  # every student's paper has the same ones
-def _fields(url: str) -> dict[str, str | int]:
-    address = Address.from_url(url)
-    return address.fields if address else {}
+@lru_cache(maxsize=256)  # most students' papers have the same ones
+def _boxes(url: str, page: int, edges: Rect) -> list[Box] | None:
+    """Return the marked boxes under a link. In Typst one link covers a grid, and says how."""
+    url, _, division = url.partition("#")
+    if not (first := Address.from_url(url)):
+        return None
+    rows, columns, high, wide = map(float, (division or "1,1,1,1").split(","))
+    down, across = _spans(*edges[1::2], rows, high), _spans(*edges[::2], columns, wide)
+    boxes = []
+    for (row, top, bottom), (column, left, right) in product(down, across):
+        fields: dict[str, object] = {**first.fields, "rect": _rounded(left, top, right, bottom)}
+        if first.row is not None and first.column is not None:
+            fields |= {"row": first.row + row, "column": first.column + column}
+        boxes.append(Box.model_validate(fields | {"page": page}))
+    return [] if first.part == UNMARKED else boxes
+
+
+def _spans(start: float, end: float, count: float, share: float) -> list[tuple[int, float, float]]:
+    """Return the index and ends of `count` evenly spaced boxes, each a `share` of the length."""
+    size = share * (end - start)
+    pitch = (end - start - size) / max(count - 1, 1)
+    return [(n, start + n * pitch, start + n * pitch + size) for n in range(int(count))]
+
+
+def _rounded(left: float, top: float, right: float, bottom: float) -> Rect:
+    return round(left, 1), round(top, 1), round(right, 1), round(bottom, 1)
 
 
 def _untag(tag: Object) -> None:

@@ -141,7 +141,7 @@ class Boxes:
     They fit the line. The note stays with them. A grid too tall for a page comes as several.
     """
 
-    addresses: tuple[tuple[Address, ...], ...]  # by row; each box is a link to its `url`
+    addresses: tuple[tuple[Address, ...], ...]  # by row, and consecutive; links lead to their `url`
     width: float  # of one box
     height: float
     lead: str = ""  # TeX, such as "A ="

@@ -3,7 +3,6 @@
 from base64 import b64encode
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 from itertools import groupby
 from typing import assert_never
 
@@ -232,7 +231,9 @@ class TypstWriter:
     def _boxes(self, boxes: b.Boxes, place: TypstPosition) -> TypstCode:
         return call(
             "boxes",
-            [[self._url(address) for address in row] for row in boxes.addresses],
+            self._url(boxes.addresses[0][0]),
+            len(boxes.addresses),
+            len(boxes.addresses[0]),
             em(boxes.width),
             em(boxes.height),
             lead=formula(boxes.lead, place) if boxes.lead else None,
@@ -287,12 +288,7 @@ class TypstWriter:
         return call("within", em(place.room), em(0.85 * place.depth), drawn)
 
     def _url(self, address: Address | None) -> str | None:
-        return _url(address) if address and self.page.scan else None
-
-
-@lru_cache(maxsize=4096)  # every student's paper has the same ones
-def _url(address: Address) -> str:
-    return address.url
+        return address.url if address and self.page.scan else None
 
 
 def _blank(blank: b.Blank) -> TypstCode:
