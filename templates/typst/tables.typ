@@ -6,7 +6,8 @@
 
 #let ruled-table(head, body, heads, rules: (0.7pt, 0.4pt, 0.7pt), lettering: (:), ..look) = {
   set table.cell(breakable: false)
-  show table.cell: it => if it.y < heads { text(..lettering, it) } else { it }
+  let in-head = range(calc.max(heads, 1)).map(y => table.cell.where(y: y))
+  show selector.or(..in-head): set text(..lettering) if heads > 0
   set text(style: "normal")
   table(
     stroke: none,

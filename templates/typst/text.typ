@@ -30,7 +30,9 @@
 #let entries(lines, bold) = box(inset: (x: 0.12em), {
   set text(font: serif, weight: if bold { "bold" } else { "regular" }, kerning: false)
   set text(top-edge: 0.8em, bottom-edge: -0.25em, dir: ltr)
-  align(left, par(leading: 0.2em, lines))
+  set align(left)
+  set par(leading: 0.2em)
+  lines
 })
 #let boxed(body) = box(stroke: 0.5pt, inset: (x: 0.25em), outset: (y: 0.2em), $#body$)
 

@@ -71,7 +71,7 @@ def _inline(piece: inline.Inline, place: TypstPosition) -> str:
         case inline.Maths():
             return formula(piece.tex, place)
         case inline.LineBreak():
-            return call("linebreak")
+            return "\n"
     assert_never(piece)
 
 

@@ -1,6 +1,7 @@
 """Python values as Typst source. Users' text enters a document through `string` alone."""
 
 from collections.abc import Iterable
+from itertools import groupby
 
 from quizgen.render.maths.typst import string
 
@@ -21,7 +22,9 @@ def call(function: str, /, *given: Value, **named: Value) -> TypstCode:
 
 def joined(pieces: Iterable[str]) -> TypstCode:
     """Join texts and expressions into one expression."""
-    literals = list(map(_literal, pieces))
+    literals: list[str] = []
+    for kind, run in groupby(pieces, type):
+        literals += run if kind is TypstCode else [string("".join(run))]
     return TypstCode(literals[0] if len(literals) == 1 else "{[];" + ";".join(literals) + "}")
 
 

@@ -116,27 +116,29 @@ class TypstWriter:
         What must stay together is chained: each block sticks to the next. `section` is a heading
         with a little prose, which stays with the question.
         """
+        chain = block if block.whole else replace(block, parts=block.parts[:1], after=())
+        fits = sizes.height((*section, chain), place.room) < place.depth
+        whole, opening = (block.whole, True) if fits else (_WHOLE, _OPENING)
         number = f"{block.number}. " if block.number else ""
         head = [self.blocks(section[:1], place)]
         head += [self._kept(section[1:], place, sticky=True)] if section[1:] else []
         head += [self._heading("topic", number + breakable(block.title, place.room / 1.3))]
         short = place.depth / (8 if self.page.compact else 2)
         if block.whole or sizes.height(block.intro, place.room) < short:
-            head += [self._kept(block.intro, place, sticky=_OPENING)] if block.intro else []
+            head += [self._kept(block.intro, place, sticky=opening)] if block.intro else []
         else:  # it would leave too much of a page empty, so only its end goes with the first part
             head += [self.blocks(block.intro[:-1], place)]
-            head += [self._kept(block.intro[-1:], place, sticky=_OPENING)]
+            head += [self._kept(block.intro[-1:], place, sticky=opening)]
         parts = [
-            joined(self._part(part, place, _WHOLE if n < len(block.parts) else bool(block.after)))
+            joined(self._part(part, place, whole if n < len(block.parts) else bool(block.after)))
             for n, part in enumerate(block.parts, 1)
         ]
         after = [self._kept(block.after, place, sticky=False, above=em(1))] if block.after else []
-        body = TypstCode(f"((whole,opening)=>{joined([*head, *parts, *after])})")
-        chain = block if block.whole else replace(block, parts=block.parts[:1], after=())
-        if sizes.height((*section, chain), place.room) < place.depth:
-            return call(body, block.whole, True)
-        opening = TypstCode(f"((whole,opening)=>{joined([*head, *parts[:1]])})(false,false)")
-        return call("chained", body, opening, block.whole)
+        body = joined([*head, *parts, *after])
+        if fits:
+            return body
+        start = TypstCode(f"((whole,opening)=>{joined([*head, *parts[:1]])})(false,false)")
+        return call("chained", TypstCode(f"(whole,opening)=>{body}"), start, block.whole)
 
     def _kept(self, blocks: b.Blocks, place: TypstPosition, **look: TypstCode | bool) -> TypstCode:
         return call("kept", self.blocks(blocks, place), whole=place.holds(blocks), **look)
