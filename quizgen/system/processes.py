@@ -19,6 +19,7 @@ from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
+from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, TypeVar, cast
 
@@ -49,7 +50,7 @@ class Processes(Executor):
         It is safe on Linux while there is no other thread, even in a library, to hold a lock.
         """
         with uninterrupted(), suppress(OSError):  # any that is not started will be spawned
-            if sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1:
+            if sys.platform == "linux" and len(list(Path("/proc/self/task").iterdir())) == 1:
                 for worker in self._workers:
                     worker.start("fork")
 
