@@ -3,7 +3,7 @@
 #import "text.typ": *
 
 // A `sticky` block goes to the next page if the block after it does.
-#let kept(body, indent: 0em, whole: true, sticky: true, above: auto) = context block(
+#let kept(body, indent: 0em, whole: true, sticky: true, above: auto) = block(
   width: 100%,
   inset: (left: indent),
   above: if above == auto { by-page(0.6em, 0.3em) } else { above },
@@ -27,8 +27,8 @@
 #let hanging(indent, label) = if label != "" { h(-indent) + box(width: indent, label) }
 #let trailing(worth) = " " + box(width: 0pt) + h(1fr) + sym.wj + box(worth)
 
-#let ask(body, worth, indent: 0em, whole: true, sticky: true) = context {
-  let margin = if text.size < large-print { 5em } else { 0em }
+#let ask(body, worth, indent: 0em, whole: true, sticky: true) = {
+  let margin = if large { 0em } else { 5em }
   block(
     width: 100%,
     inset: (left: indent, right: margin),
@@ -161,7 +161,7 @@
   let square = if tick {
     linked(url, box(width: 1.1em, height: 1.1em, baseline: 0.22em, stroke: 0.5pt)) + h(0.6em)
   }
-  context block(width: 100%, inset: (left: indent + 0.7em), spacing: by-page(0.65em, 0.25em), {
+  block(width: 100%, inset: (left: indent + 0.7em), spacing: by-page(0.65em, 0.25em), {
     set par(spacing: 0.4em)
     par(h(-indent) + square + box(width: 1.7em, letter) + opening)
     rest
@@ -169,7 +169,7 @@
 }
 
 #let options(abreast, ..bodies) = if abreast == 1 { bodies.pos().join() } else {
-  context block(
+  block(
     inset: (top: by-page(0.2em, 0em)),
     grid(columns: (1fr,) * abreast, row-gutter: by-page(0.8em, 0.25em), ..bodies),
   )

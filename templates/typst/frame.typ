@@ -9,7 +9,6 @@
   language: "en",
   paper: "a4",
   landscape: false,
-  compact: false,
   line: 170mm,
   size: 11pt,
 ) = {
@@ -18,8 +17,8 @@
   let bottom = if landscape or compact { 17mm } else { 20mm }
   set document(title: title, date: none)
   set text(font: serif, size: size, lang: language, top-edge: 0.8em, bottom-edge: -0.2em)
-  let spacing = if compact { compact-spacing } else { 0.7em }
-  set par(leading: if compact { 0.15em } else if size < large-print { 0.25em } else { 0.35em })
+  let spacing = by-page(0.7em, 0.45em)
+  set par(leading: if compact { 0.15em } else if large { 0.35em } else { 0.25em })
   set par(spacing: spacing)
   set block(spacing: spacing)
   set underline(stroke: 0.4pt, offset: 0.13em)
@@ -34,7 +33,7 @@
     margin: (x: (across.at(paper) - line) / 2, top: top, bottom: bottom),
     footer-descent: 0pt,
     footer: align(horizon, {
-      set text(size: if size < large-print { 9pt } else { size })
+      set text(size: if large { size } else { 9pt })
       // As part of the page's style, each paper's own code would keep any layout from being reused.
       context read("/footer.txt")
       h(1fr)
@@ -53,8 +52,7 @@
   fact + if n < facts.len() { "\u{a0}·" }
 })).join(" ")
 
-#let masthead(title, course: "", label: "", code: "", facts: (), note: none, logo: none) = context {
-  let large = text.size >= large-print
+#let masthead(title, course: "", label: "", code: "", facts: (), note: none, logo: none) = {
   let beside = not large and logo == none // whether the facts fit under the title
   let names = {
     if course != "" { block(below: 0.45em, course) }
@@ -86,7 +84,7 @@
   block(width: 100%, stroke: (bottom: 0.8pt), inset: (top: 10pt, bottom: 12pt), below: 10pt, {
     if logo != none { block(below: 1.4em, logo) }
     if course != "" { block(below: 1em, text(size: 1.2em, course)) }
-    block(below: 1.2em, context titled(if text.size < large-print { 2.1em } else { 1.3em }, title))
+    block(below: 1.2em, titled(if large { 1.3em } else { 2.1em }, title))
     block((if label != "" { text(weight: "bold", label) + " · " }) + code)
     if facts != () { block(dotted(facts)) }
     if note != none { block(reduced(0.86, note)) }
@@ -132,7 +130,7 @@
   set document(date: none)
   set page(paper: if paper == "a4" { "a4" } else { "us-letter" })
   v(110mm)
-  align(center, text(font: serif, size: large-print, style: "italic", wording))
+  align(center, text(font: serif, size: 18pt, style: "italic", wording))
 }
 
 // "/picture.svg" alone on a page whose longer side is 10 inches, for pdflatex and Word to place.

@@ -9,7 +9,7 @@
   ..look,
   heading(level: level, text(size: size, body)),
 )
-#let section-heading(level, body) = context headed(
+#let section-heading(level, body) = headed(
   level,
   1.27em,
   body,
@@ -17,14 +17,14 @@
   stroke: (bottom: 0.4pt),
   inset: (bottom: 0.35em),
 )
-#let topic-heading(level, body) = context headed(
+#let topic-heading(level, body) = headed(
   level,
   by-page(1.09em, 1em),
   body,
   above: by-page(1.65em, 0.95em),
   below: by-page(0.65em, 0.3em),
 )
-#let minor-heading(level, body) = context headed(
+#let minor-heading(level, body) = headed(
   level,
   1em,
   body,
@@ -32,7 +32,7 @@
 )
 
 // Lines of formulas, which need more room between them than lines of text.
-#let displayed(body) = context block(
+#let displayed(body) = block(
   width: 100%,
   spacing: by-page(0.95em, 0.55em),
   align(center, par(leading: 0.6em, body)),
@@ -65,7 +65,7 @@
   block(above: 0pt, inset: (top: 0.6em), reduced(0.86, body))
 })
 
-#let illustration(picture, caption) = context {
+#let illustration(picture, caption) = {
   block(width: 100%, spacing: by-page(0.95em, 0.5em), breakable: false, {
     set align(center)
     picture
@@ -83,7 +83,7 @@
   } else { body }
 }
 
-#let listing(lines, numbered, whole: false) = context block(
+#let listing(lines, numbered, whole: false) = block(
   spacing: by-page(0.8em, 0.5em),
   inset: (left: if numbered { 2.2em } else { 1.2em }),
   breakable: not whole,

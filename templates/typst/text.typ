@@ -1,18 +1,15 @@
 // Type, and maths. A line's box is 1 em high, so a gap here is 0.25 em more than its CSS margin.
 
 #let serif = ("Quiz Text", "New Computer Modern")
-#let large-print = 18pt
 
-#let compact-spacing = 0.45em
+// To learn these from the page's style, each block would need a context, and that is slow.
+#let (compact, large) = json("/look.json")
 
-// One of two gaps, by whether the page is compact. It needs a context.
-#let by-page(usual, compact) = if par.spacing == compact-spacing { compact } else { usual }
+// One of two gaps, by whether the page is compact.
+#let by-page(usual, tight) = if compact { tight } else { usual }
 
 // In large print nothing is smaller than the body.
-#let reduced(factor, body) = context {
-  set text(size: factor * 1em) if text.size < large-print
-  body
-}
+#let reduced(factor, body) = if large { body } else { text(size: factor * 1em, body) }
 #let smaller(body) = reduced(0.91, body)
 #let smallest(body) = reduced(0.82, body)
 

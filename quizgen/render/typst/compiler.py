@@ -24,9 +24,10 @@ def compiled(
 
     escaped = document.replace("\\", "\\\\").replace('"', '\\"')
     main = f'#import "/library.typ": run\n#run("{escaped}")'.encode()
+    every = {"main.typ": main, "look.json": b"[false, false]", **(files or {})}
     with _LOCK:
         try:
-            return bytes(_compiler().compile({"main.typ": main, **(files or {})}, **options))
+            return bytes(_compiler().compile(every, **options))
         except typst.TypstError as error:
             raise QuizgenError(
                 f"Typst could not print a page: {error.message}.",

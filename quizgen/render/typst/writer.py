@@ -1,5 +1,6 @@
 """A page as calls to the functions of templates/typst/, which say how each block looks."""
 
+import json
 from base64 import b64encode
 from collections.abc import Iterator
 from dataclasses import replace
@@ -25,7 +26,8 @@ class TypstWriter:
 
     def __init__(self, page: b.Page) -> None:
         self.page = page
-        self.files = {"footer.txt": page.footer.encode()}
+        look = json.dumps([page.compact, page.large_print])
+        self.files = {"footer.txt": page.footer.encode(), "look.json": look.encode()}
         self._in_section = False
 
     def document(self) -> TypstCode:
@@ -39,7 +41,6 @@ class TypstWriter:
             language=page.language.replace("_", "-").partition("-")[0],
             paper=page.paper,
             landscape=page.landscape,
-            compact=page.compact,
             line=TypstCode(f"{page.line_length}mm"),
             size=TypstCode(f"{page.type_size}pt"),
         )
