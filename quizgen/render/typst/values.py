@@ -24,7 +24,8 @@ def joined(pieces: Iterable[str]) -> TypstCode:
     """Join texts and expressions into one expression."""
     literals: list[str] = []
     for kind, run in groupby(pieces, type):
-        literals += run if kind is TypstCode else [string("".join(run))]
+        each = list(run)
+        literals += each if kind is TypstCode else [string("".join(each))]
     return TypstCode(literals[0] if len(literals) == 1 else "{[];" + ";".join(literals) + "}")
 
 
