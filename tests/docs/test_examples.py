@@ -1,5 +1,6 @@
 """The manual's examples run, and its references hold what the code has."""
 
+import csv
 import json
 import re
 import shlex
@@ -53,15 +54,21 @@ def files_in(name):
 
 
 def hand_in(run, path, ids):
-    """Students who answer every choice with A, and leave the rest blank."""
+    """Students who answer the odd questions as the key does, and leave the rest blank."""
     stored = read_run(Path(run))
-    parts = {
-        f"{number}{part.label}": "A" if part.kind == "choice" else "-"
-        for number, problem in enumerate(stored.versions[0].problems, 1)
-        for part in problem.parts
-    }
-    rows = [["id", *parts], *([id, *parts.values()] for id in ids)]
-    Path(path).write_text("".join(",".join(row) + "\n" for row in rows), "utf-8")
+    versions = {version.label: version for version in stored.versions}
+    rows = [
+        {"id": student.id}
+        | {
+            f"{number}{part.label}": part.printed if number % 2 and part.printed else "-"
+            for number, problem in enumerate(versions[student.version].problems, 1)
+            for part in problem.parts
+        }
+        for student in stored.students
+        if student.id in ids
+    ]
+    with Path(path).open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([rows[0], *(row.values() for row in rows)])
 
 
 @pytest.fixture
