@@ -18,7 +18,7 @@ from quizgen.bank.prose import PictureLink, parse_prose
 from quizgen.bank.question import Question
 from quizgen.bank.source import Place, Source
 from quizgen.bank.stray_latex import refuse_stray_latex
-from quizgen.errors import QuizgenError, did_you_mean
+from quizgen.errors import Message, QuizgenError, did_you_mean
 
 FOLDER = "lessons"
 STILLS = TEMPLATES / "stills"  # NAME.svg and NAME.after.svg, for each moving picture
@@ -101,7 +101,7 @@ def parse_lesson(
         try:
             return find_question(id)
         except QuizgenError as error:
-            raise front.error(path, str(error).removesuffix(f" {error.hint}")) from None
+            raise front.error(path, str(Message(error.what, where=error.where))) from None
 
     example = question_at(header.example, "example")
     problems = [question_at(id, "problems", at).id for at, id in enumerate(header.problems)]

@@ -5,9 +5,8 @@ from dataclasses import asdict
 from datetime import datetime
 
 from quizgen.cli import options
-from quizgen.cli.output import command, print_json, say
-from quizgen.cli.regrade import total
-from quizgen.grading.marks import Mark, called
+from quizgen.cli.output import command, print_json, say, warn
+from quizgen.grading.marks import Mark, called, total_of
 from quizgen.grading.parts import named_parts
 from quizgen.jobs.history import History, history, list_changes
 from quizgen.markbook.book import MarkBook
@@ -24,12 +23,13 @@ def run(args: Namespace) -> int:
     if args.id is None:
         return _print_changes(args)
     found = history(args.run, args.id, out=args.out)
+    warn(found.warnings)
     if args.json:
         print_json(found.as_data())
         return 0
     if paper := found.paper:
         version = paper.version
-        say(f"{called(found.student)}, version {version.label} ({version.code}): {total(paper)}")
+        say(f"{called(found.student)}, version {version.label} ({version.code}): {total_of(paper)}")
     else:
         say(f"{called(found.student)} is missing or excused: no answers count for them.")
     for name in dict.fromkeys([*found.automatic, *(event.part for event in found.events)]):

@@ -26,19 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     with progress_bar() as progress:
-        made = practice(
-            topics=args.topics or (),
-            questions=args.questions or (),
-            seed=args.seed,
-            exclude=args.exclude or (),
-            bank=args.bank,
-            title=args.title,
-            variants=args.variants,
-            out=args.out,
-            force=args.force,
-            jobs=args.jobs,
-            progress=progress,
-        )
+        made = practice(**options.for_job(args), progress=progress)
     for note in made.notes:
         say(note)
     if args.exclude or made.notes:

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from quizgen.cli import options
 from quizgen.cli.output import command, say, warn
 from quizgen.errors import counted
-from quizgen.grading.marks import MarkedPaper, called
+from quizgen.grading.marks import called, total_of
 from quizgen.jobs.regrade import Regraded, regrade
 
 
@@ -46,8 +46,5 @@ def _report_effects(done: Regraded) -> None:
     say(f"It changes {len(done.effects)} of {counted(len(done.marks.papers), 'total')}:")
     names = [called(effect.after.student) for effect in done.effects]
     for name, effect in zip(names, done.effects, strict=True):
-        say(f"  {name:{max(map(len, names))}}  {total(effect.before)} -> {total(effect.after)}")
-
-
-def total(paper: MarkedPaper) -> str:
-    return f"{paper.score:g} of {paper.out_of:g}{'' if paper.is_complete else ' so far'}"
+        change = f"{total_of(effect.before)} -> {total_of(effect.after)}"
+        say(f"  {name:{max(map(len, names))}}  {change}")

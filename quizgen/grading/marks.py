@@ -171,6 +171,13 @@ def tidy(points: float, places: int = 4) -> float:
     return int(rounded) if rounded == int(rounded) else rounded
 
 
+def total_of(paper: MarkedPaper | None) -> str:
+    """Return a paper's total in words, such as "7 of 10 so far"."""
+    if paper is None:
+        return "No answers yet"
+    return f"{paper.score:g} of {paper.out_of:g}{'' if paper.is_complete else ' so far'}"
+
+
 def called(student: Student) -> str:
     """Return how a message names a student: "Ann Lee (00417)"."""
     return student.id if student.name == student.id else f"{student.name} ({student.id})"

@@ -147,7 +147,8 @@ def draw_variants(
 
 def _packed(task: _Task) -> tuple[PackedQuestion | None, PackedQuestion | None]:
     """The problems to practise, and a lesson's examples, which have other numbers if they can."""
-    problems = draw_variants(task.question, task.seed, task.count + 2 * task.is_example, task.avoid)
+    count = task.count + 2 if task.is_example else task.count
+    problems = draw_variants(task.question, task.seed, count, task.avoid)
     split = max(len(problems) - 2, 1) if task.is_example else len(problems)
     examples = problems[split:] or (problems if task.is_example else [])
 

@@ -200,7 +200,7 @@ def _options_too_near(part: Part, choice: Part) -> Iterator[Finding]:
     for option in choice.options:
         tex = option.text.split("$")[1].replace(r"\,", "")
         values[option.letter] = numbers_in(" ".join(_NUMBER.findall(tex)).replace(r"\infty", "inf"))
-    where = f"With --multiple-choice, in part ({part.label}),"
+    where = f"As multiple choice, in part ({part.label}),"
     for a, b in combinations(values, 2):
         if _accepts(part, values[a], values[b]):
             message = f"{where} options {a} and {b} lie within tolerance of each other."

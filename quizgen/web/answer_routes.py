@@ -4,6 +4,7 @@ from flask import Blueprint, Response, abort, request
 
 from quizgen.bank.notes import Frozen
 from quizgen.grading.entries import AnswerEntry, PointsEntry
+from quizgen.grading.marks import total_of
 from quizgen.grading.parts import parts_of_paper
 from quizgen.jobs.history import history
 from quizgen.markbook.book import MarkBook, MarkChange
@@ -11,7 +12,7 @@ from quizgen.render.html import PROBLEM_STYLES
 from quizgen.render.html.problem import problem_html
 from quizgen.web.background import SOLVING
 from quizgen.web.guard import PREVIEW, under
-from quizgen.web.marks_view import answer_view, name_in_run, part_in, total_of
+from quizgen.web.marks_view import answer_view, name_in_run, part_in
 from quizgen.web.messages import on_page
 from quizgen.web.state import Json, marker, page, posted, state
 from quizgen.web.steps import marking_of, run_page

@@ -1,23 +1,74 @@
-"""Slow work: one job at a time, in the background, with progress and a way to stop it."""
+"""Slow work: one job at a time, in the background, and the outcome that it leaves on the page."""
 
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
+from pydantic import TypeAdapter
+from werkzeug.exceptions import NotFound
+
 from quizgen.errors import QuizgenError
+from quizgen.formula.sampler import key_of
+from quizgen.system.folders import write_file
 from quizgen.system.pool import Progress
 from quizgen.web.messages import on_page
-from quizgen.web.outcomes import Outcome
+from quizgen.web.runs import Runs
 
+NO_RUN = ""  # in place of a run's name, for a job on the bank
 UNEXPECTED = "Something went wrong inside quizgen. The terminal has the details."
 
 # SymPy keeps its precision in a global, so two threads must never solve problems at once.
 SOLVING = threading.Lock()
 
 
+@dataclass(frozen=True)
+class Outcome:
+    run: str  # the name of the run that it belongs to
+    place: str  # the id of the element that shows it
+    notes: Sequence[str] = ()
+    warnings: Sequence[str] = ()
+    page: str = ""  # the route below the run's, if that element is not on the run's own page
+
+    def status(self) -> dict[str, str]:
+        """Return the status of the finished job, which tells the page's script where to go."""
+        page = {"page": self.page} if self.page else {}
+        return {"state": "done", "run": self.run, "place": self.place} | page
+
+
 Work = Callable[[Progress], Outcome]
+_SAVED = TypeAdapter(dict[str, Outcome])
+
+
+class Outcomes:
+    """What the latest jobs on each run reported. It is saved, so that it outlasts a restart."""
+
+    def __init__(self, folder: Path, runs: Runs) -> None:
+        self._folder, self._runs = folder, runs
+        self._lock = threading.Lock()
+
+    def of(self, run: str) -> dict[str, Outcome]:
+        """Return a run's outcomes, by place."""
+        try:
+            return _SAVED.validate_json(self._file(run).read_bytes())
+        except (OSError, ValueError, NotFound):
+            return {}
+
+    def keep(self, outcome: Outcome) -> None:
+        """Save an outcome in the page's words. If that fails, the job has still succeeded."""
+        with self._lock, suppress(QuizgenError, NotFound):
+            notes, warnings = [*map(on_page, outcome.notes)], [*map(on_page, outcome.warnings)]
+            worded = replace(outcome, notes=notes, warnings=warnings)
+            kept = self.of(outcome.run) | {outcome.place: worded}
+            write_file(self._file(outcome.run), _SAVED.dump_json(kept))
+
+    def _file(self, run: str) -> Path:
+        """Return the file of a run's outcomes. A later run in the same folder gets another."""
+        code = "" if run == NO_RUN else self._runs.summary(run).code
+        return self._folder / f"{key_of(run, code)[:24]}.json"
 
 
 class _Stopped(Exception):
@@ -25,9 +76,11 @@ class _Stopped(Exception):
 
 
 class Jobs:
-    def __init__(self, keep: Callable[[Outcome], None]) -> None:
+    """Runs one job at a time in a thread, with progress and a way to stop it."""
+
+    def __init__(self, outcomes: Outcomes) -> None:
         self.status: dict[str, Any] = {"state": "none"}
-        self._keep = keep
+        self._outcomes = outcomes
         self._starting = threading.Lock()
         self._stopping = threading.Event()
         self._idle = threading.Event()
@@ -66,7 +119,7 @@ class Jobs:
         try:
             with SOLVING:
                 outcome = work(self._progress)
-            self._keep(outcome)
+            self._outcomes.keep(outcome)
             self.status = outcome.status()
         except _Stopped:
             self.status = {"state": "stopped"} | ({"note": if_stopped} if if_stopped else {})

@@ -17,10 +17,9 @@ from quizgen.render.html import PROBLEM_STYLES
 from quizgen.render.html.problem import problem_html
 from quizgen.system.folders import unused, write_file
 from quizgen.system.pool import Progress
-from quizgen.web.background import SOLVING
+from quizgen.web.background import NO_RUN, SOLVING, Outcome
 from quizgen.web.guard import PREVIEW, under
 from quizgen.web.messages import on_page
-from quizgen.web.outcomes import NO_RUN, Outcome
 from quizgen.web.state import Json, page, posted, state
 
 routes = Blueprint("bank", __name__)

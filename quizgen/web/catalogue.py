@@ -16,6 +16,7 @@ from quizgen.problem.draw import DrawKey, draw
 from quizgen.render.html.problem import problem_html
 from quizgen.sheet.store import RUN_FILE
 from quizgen.web.background import SOLVING
+from quizgen.web.messages import on_page
 
 
 class Catalogue:
@@ -46,7 +47,7 @@ class Catalogue:
             try:
                 questions.append(bank.question(id))
             except QuizgenError as error:
-                faults.append(str(error))
+                faults.append(on_page(error))
         return sorted(questions, key=lambda q: LEVELS.index(q.level)), list(dict.fromkeys(faults))
 
     def example(self, id: str, *, key: bool) -> Markup:

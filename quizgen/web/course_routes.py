@@ -23,9 +23,9 @@ from quizgen.sheet.store import RUN_FILE
 from quizgen.system.folders import write_file
 from quizgen.system.pool import Progress
 from quizgen.web import guard
+from quizgen.web.background import NO_RUN, Outcome
 from quizgen.web.marking import POINTS
 from quizgen.web.messages import on_page
-from quizgen.web.outcomes import NO_RUN, Outcome
 from quizgen.web.state import Json, page, posted, posted_object, state
 
 routes = Blueprint("course", __name__, url_prefix="/course")

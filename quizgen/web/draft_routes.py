@@ -20,13 +20,12 @@ from quizgen.sheet.recipe_text import recipe_text
 from quizgen.system.folders import new_folder
 from quizgen.system.pool import Progress
 from quizgen.web import edits, new_draft
-from quizgen.web.background import SOLVING
+from quizgen.web.background import SOLVING, Outcome
 from quizgen.web.catalogue import notes_wording, wording
 from quizgen.web.draft import ClassList, Draft, revised
 from quizgen.web.draft_view import check_prose, draft_view
 from quizgen.web.guard import PREVIEW, under
 from quizgen.web.messages import by_title, naming_questions, on_page
-from quizgen.web.outcomes import Outcome
 from quizgen.web.state import Json, page, posted, posted_object, state
 from quizgen.web.uploads import uploaded
 

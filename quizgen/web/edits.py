@@ -126,7 +126,8 @@ def _set_options(rows: list[SheetRow], pick: Pick, edit: RowForm) -> None:
     pick = pick.model_copy(update={"room": edit.room, "set": own, "leave_out": edit.leave_out})
     title, instructions = edit.heading.strip(), edit.instructions.strip()
     heading = RecipeSection(title=title, instructions=instructions, questions=(pick,))
-    start = edit.row - isinstance(rows[edit.row - 1], RecipeSection) if edit.row else 0
+    has_heading = edit.row > 0 and isinstance(rows[edit.row - 1], RecipeSection)
+    start = edit.row - 1 if has_heading else edit.row
     rows[start : edit.row + 1] = [heading, pick] if title or instructions else [pick]
 
 

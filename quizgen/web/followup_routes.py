@@ -19,8 +19,8 @@ from quizgen.printing.replacing import REPRINTS
 from quizgen.sheet.run import Format, PaperSize, PdfEngine
 from quizgen.system.folders import unused
 from quizgen.system.pool import Progress
+from quizgen.web.background import Outcome
 from quizgen.web.downloads import PRACTICE
-from quizgen.web.outcomes import Outcome
 from quizgen.web.state import Json, posted, state
 from quizgen.web.steps import marking_of
 

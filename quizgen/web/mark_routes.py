@@ -10,16 +10,16 @@ from flask import Blueprint, request
 
 from quizgen.bank.notes import Frozen
 from quizgen.errors import QuizgenError
+from quizgen.grading.marks import total_of
 from quizgen.grading.rulings import whole_question
 from quizgen.jobs.regrade import regrade
 from quizgen.markbook.book import MarkBook
 from quizgen.markbook.files import File
 from quizgen.render.html.target import HtmlTarget
 from quizgen.system.pool import Progress
-from quizgen.web.background import SOLVING
-from quizgen.web.marks_view import part_in, total_of
+from quizgen.web.background import SOLVING, Outcome
+from quizgen.web.marks_view import part_in
 from quizgen.web.messages import by_file_name, on_page
-from quizgen.web.outcomes import Outcome
 from quizgen.web.state import Json, marker, posted, state
 from quizgen.web.steps import marking_of, run_page
 from quizgen.web.uploads import uploaded

@@ -18,9 +18,8 @@ from quizgen.markbook.files import BOOK, BY_HAND, MANIFEST, MARKS, MARKS_JSON
 from quizgen.reports.marks_folder import read_manifest
 from quizgen.sheet.store import RUN_FILE
 from quizgen.system.pool import Progress
-from quizgen.web.background import SOLVING
+from quizgen.web.background import SOLVING, Outcome
 from quizgen.web.messages import naming_files, on_page
-from quizgen.web.outcomes import Outcome
 from quizgen.web.runs import Runs
 
 POINTS = f"{MARKS}/{BY_HAND}"
@@ -57,7 +56,7 @@ class Marking:
         return Entries()
 
     @cached_property
-    def steps(self) -> list[BookChange]:
+    def changes(self) -> list[BookChange]:
         with suppress(QuizgenError), MarkBook.open(self.home()) as book:
             return list_changes(book)
         return []

@@ -102,12 +102,6 @@ def answer_view(paper: MarkedPaper | None, name: str) -> dict[str, Any]:
     }
 
 
-def total_of(paper: MarkedPaper | None) -> str:
-    if paper is None:
-        return "No answers yet"
-    return f"{paper.score:g} of {paper.out_of:g}{'' if paper.is_complete else ' so far'}"
-
-
 def _status(mark: Mark) -> str:
     if mark.score is None:
         return mark.reason

@@ -15,10 +15,10 @@ from quizgen.render.html import html
 from quizgen.render.page.key import key
 from quizgen.system.safe_names import file_stem
 from quizgen.web import guard
+from quizgen.web.background import Outcome
 from quizgen.web.course_routes import course_panel
 from quizgen.web.downloads import PRACTICE, ZIPS, papers_in, reprinted_papers, zipped
 from quizgen.web.marks_view import parts_of, rulings_of
-from quizgen.web.outcomes import Outcome
 from quizgen.web.review_routes import review_panel
 from quizgen.web.scan_routes import scan_panel
 from quizgen.web.state import Json, page, state

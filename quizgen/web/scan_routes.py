@@ -19,9 +19,8 @@ from quizgen.scanning.review.placing import Placement, UnconfirmedError
 from quizgen.scanning.review.scans import Scans
 from quizgen.sheet.layout import LAYOUT_FILE
 from quizgen.system.pool import Progress
-from quizgen.web.background import SOLVING
+from quizgen.web.background import SOLVING, Outcome
 from quizgen.web.messages import by_file_name, naming_files, on_page
-from quizgen.web.outcomes import Outcome
 from quizgen.web.state import Json, marker, posted, state
 from quizgen.web.steps import marking_of, run_page
 from quizgen.web.uploads import safe_name

@@ -14,9 +14,8 @@ from quizgen.sending.parcels import Contents, Parcel
 from quizgen.sheet.roster import read_roster
 from quizgen.system.folders import write_file
 from quizgen.system.pool import Progress
-from quizgen.web.background import SOLVING
+from quizgen.web.background import SOLVING, Outcome
 from quizgen.web.messages import on_page
-from quizgen.web.outcomes import Outcome
 from quizgen.web.state import Json, posted, state
 from quizgen.web.steps import marking_of, run_page
 from quizgen.web.uploads import uploaded

@@ -9,11 +9,10 @@ from markupsafe import Markup
 from pydantic import BaseModel, ValidationError
 
 from quizgen.templating import render
-from quizgen.web.background import Jobs
+from quizgen.web.background import Jobs, Outcomes
 from quizgen.web.catalogue import Catalogue
 from quizgen.web.draft import Drafts
 from quizgen.web.messages import on_page
-from quizgen.web.outcomes import Outcomes
 from quizgen.web.runs import Runs
 from quizgen.web.uploads import MAX_UPLOAD, TOO_LARGE
 
@@ -28,7 +27,7 @@ class State:
         self.catalogue = Catalogue(self.runs.folder, banks)
         self.drafts = Drafts(self.runs.folder / ".draft", lambda: self.catalogue.folders)
         self.outcomes = Outcomes(self.drafts.folder / "outcomes", self.runs)
-        self.jobs = Jobs(self.outcomes.keep)
+        self.jobs = Jobs(self.outcomes)
 
 
 def state() -> State:
