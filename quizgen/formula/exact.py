@@ -117,7 +117,10 @@ def _dot(row: list[Expr], column: list[Expr]) -> Expr:
     if any(x.is_Float for x in row + column):  # no exact form is left, and mpmath is quicker
         check_time()
         return from_precise(MP.fdot(map(precise, row), map(precise, column)))
-    return _total(list(map(_times, row, column)))
+    # To multiply by 0, SymPy would first prove at length that the other factor is finite.
+    finite = math.isfinite(sum(map(as_float, row + column)))
+    pairs = zip(row, column, strict=True)
+    return _total([_times(x, y) if (x and y) or not finite else sympy.S.Zero for x, y in pairs])
 
 
 def _softmax(row: list[Expr]) -> list[Expr]:

@@ -5,12 +5,15 @@ Prose is Markdown with TeX between dollar signs, with the numbers already in it.
 `![text alternative](picture:NAME)` for one of the run's pictures.
 """
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from quizgen.bank.notes import Frozen, Level
 
-Cell = bool | int | float | str  # minus infinity is "-inf"
-Data = Cell | list[Cell] | list[list[Cell]]
+Cell = Annotated[bool | int | float | str, Field(union_mode="smart")]  # minus infinity is "-inf"
+# The matrix is tried first, since failing to read a list as a number is slow.
+Data = Annotated[list[list[Cell]] | list[Cell] | Cell, Field(union_mode="left_to_right")]
 Kind = Literal["number", "matrix", "choice", "open", "expression", "order", "match"]
 
 

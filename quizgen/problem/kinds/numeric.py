@@ -180,7 +180,9 @@ def sign(part: Part, wrong: Wrong) -> Sign:
         alike = (rows[index] for rows in others if len(rows) == len(written))
         return sum(_gap(row, written[index]) <= 2 * tolerance for row in alike)
 
-    index = min(beyond, key=shared) if beyond else gaps.index(max(gaps))
+    index = beyond[0] if beyond else gaps.index(max(gaps))
+    if beyond and shared(index):
+        index = min(beyond, key=shared)
     name = f"“{part.row_labels[index]}”" if part.row_labels else index + 1
     return Sign(tuple(shown[index]), f"row {name}")
 

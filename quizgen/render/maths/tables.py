@@ -39,6 +39,7 @@ def _margins(column: Sequence[str], face: str) -> list[float] | None:
     return [0 if "∞" in text else widest - w for w, text in zip(widths, column, strict=True)]
 
 
+@lru_cache(maxsize=2048)
 def number_width(text: str, face: str) -> float:
     return _width(text.translate(_ZEROS), face)  # all digits are as wide
 
