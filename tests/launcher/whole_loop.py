@@ -38,11 +38,15 @@ CLASS = "id,name\nzoe,Zoë Łuk\nbob,Bob Ray\n".encode()
 def started(out):
     """The address that the command prints."""
     command = [*shlex.split(os.environ["QUIZGEN_START"]), "--out", out, "--no-browser"]
-    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     with subprocess.Popen(command, start_new_session=True, **pipes) as process:
         try:
-            found = filter(None, (re.search(rb"http://127\S+", line) for line in process.stdout))
-            yield next(found)[0].decode()
+            process.stdin.close()
+            printed = b""
+            while not (found := re.search(rb"http://127\S+", printed)):
+                printed += (line := process.stdout.readline())
+                assert line, printed
+            yield found[0].decode()
         finally:
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGINT)
@@ -80,8 +84,8 @@ def check_doubtful_boxes(page, run, written):
 def test_a_quiz_is_made_scanned_and_marked(browser, tmp_path):
     out = tmp_path / "Meine Prüfungen"
     with started(out) as url, browser.new_context() as context:
-        context.set_default_timeout(3 * LOCK_TIMEOUT)
-        expect.set_options(timeout=3 * LOCK_TIMEOUT)
+        context.set_default_timeout(LOCK_TIMEOUT)
+        expect.set_options(timeout=LOCK_TIMEOUT)
         page = context.new_page()
         page.goto(url)
         choose_file(page, "Upload a sheet.toml", "sheet.toml", QUIZ.encode())
@@ -99,6 +103,7 @@ def test_a_quiz_is_made_scanned_and_marked(browser, tmp_path):
         office = [scanned(sheet, DEVICES["grey, 200 dpi"], random.Random(3)) for sheet in sheets]
         page.get_by_role("link", name="Scan or type").click()
         choose_file(page, "Upload scans", "Scan é.pdf", as_pdf(office))
+        expect(page.get_by_text("The last upload added 2 pages.")).to_be_visible()
         page.get_by_role("link", name="Next: review").click()
         check_doubtful_boxes(page, run, written)
         expect(page.locator("#marking-title")).to_contain_text("Every total is complete")
