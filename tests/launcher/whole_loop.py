@@ -49,7 +49,7 @@ def started(out):
             yield found[0].decode()
         finally:
             with suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGINT)
+                os.killpg(process.pid, signal.SIGTERM)
 
 
 def fill_in(paper, *, with_choices):
