@@ -38,7 +38,7 @@ def test_list_gives_the_promised_json(run):
 def test_list_does_not_load_the_slow_libraries():
     code = "import sys; from quizgen.cli import main; main(['list']); print(*sys.modules)"
     loaded = subprocess.run(
-        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+        [sys.executable, "-c", code], capture_output=True, encoding="utf-8", check=True
     )
     assert HEAD in loaded.stdout
     assert not {"numpy", "sympy", "weasyprint", "pikepdf", "jinja2"} & set(loaded.stdout.split())
