@@ -7,6 +7,7 @@ import pytest
 from quizgen.cli import COMMANDS, main
 
 HEAD = "attention/one-head"
+has_dev_null = pytest.mark.skipif(sys.platform == "win32", reason="needs /dev/null")
 
 
 @pytest.fixture
@@ -106,7 +107,7 @@ def test_key_finds_a_version_by_its_code_however_it_is_typed(run, tmp_path):
         ("make quizz", 'Did you mean "quiz"'),
         ("make --roster none.csv", "none.csv cannot be read"),
         ("make --bank none", "not a folder"),
-        ("make --out /dev/null/run", "Cannot write to"),
+        pytest.param("make --out /dev/null/run", "Cannot write to", marks=has_dev_null),
         ("list --topic positon", 'Did you mean "position"'),
         ("show attention/one-hed", f'Did you mean "{HEAD}"'),
         (f"show {HEAD} --set Q", "NAME=VALUE"),
