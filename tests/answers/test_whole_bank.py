@@ -80,4 +80,5 @@ def test_zeros_or_ones_throughout_never_follow_through(id, filler):
 @pytest.mark.parametrize("mistake", ["no-scale", "no-exp", "scale", *sorted(BANK.mistakes)[::25]])
 def test_the_quick_search_for_a_mistake_finds_what_reading_every_question_finds(mistake):
     listing = [question.id for question in BANK.questions() if mistake in question.mistake_ids]
-    assert [question.id for question in Bank().with_mistake(mistake)] == listing
+    first_steps_last = sorted(listing, key=lambda id: id.startswith("basics/"))
+    assert [question.id for question in Bank().with_mistake(mistake)] == first_steps_last
