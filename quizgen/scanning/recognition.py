@@ -10,6 +10,9 @@ from quizgen.scanning.pictures import Image
 
 _NUMBER = re.compile(r"-?((0|[1-9]\d*)(\.\d+|/[1-9]\d*)?|inf)")
 _WHOLE = re.compile(r"-?(0|[1-9]\d*)")
+# The network learnt from worse writing than it meets, and from other numbers. So its chances are
+# raised to a power, and weighed by how much more often a sign is meant than it expects.
+SHARPNESS, SLASH, POINT = 1.3, 3.0, 0.5
 
 
 class Reading(NamedTuple):
@@ -54,7 +57,8 @@ def _matching(texts: Chances, form: re.Pattern[str]) -> Chances:
     """Return the chances of the texts that have some form, as they would be typed."""
     chances: Chances = defaultdict(float)
     total = 1e-4  # for what the network has not thought of
-    for text, weight in texts.items():
+    for text, chance in texts.items():
+        weight = (chance * SLASH ** text.count("/") * POINT ** text.count(".")) ** SHARPNESS
         if form.fullmatch(typed := _as_typed(text)):
             chances[typed] += weight
         elif "?" not in text:  # people seldom write the likes of 05 or 1.2.3
