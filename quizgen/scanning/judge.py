@@ -14,10 +14,10 @@ from quizgen.scanning.network import Chances
 # The least chance at which a reading is accepted, if it is ...
 AS_KEY = 0.55  # the key
 AS_EXPECTED = 0.7  # what a mistake or an earlier answer gives, or a fraction that rounds to the key
-AS_OTHER = 0.95  # anything else
+AS_OTHER = 0.92  # anything else
 # A reading that costs points is accepted only if a right answer has less than this chance.
 RIGHT_AFTER_ALL = 0.0003
-CROSSED_OUT = 0.2  # from this chance up, writing is taken to be crossed out
+CROSSED_OUT = 0.25  # from this chance up, writing is taken to be crossed out
 MAYBE_CROSSED_OUT = 0.08  # and from this one, if a correction may stand in the working near it
 
 GUESSES = 4

@@ -18,7 +18,8 @@ from quizgen.sheet.layout import MM, code_rect, corner_marks
 PIXELS_PER_MM = SCALE * MM
 
 _TILE, _REACH = 56, 14  # pixels at half of SCALE
-_LEAST_FIT = 0.5  # the share of tiles that must be found
+_GOOD_FIT = 0.5  # the share of tiles that must be found
+_FIT_WITH_CODE = 0.3  # or this, where the code names the page: dense working hides many tiles
 
 Array = NDArray[Any]
 
@@ -37,6 +38,7 @@ def straightened(picture: Image, blank: Image, code: Array | None) -> tuple[Imag
     `code` holds the corners of the QR code in the picture, if it was found.
     """
     dark, printed = darkness(picture), darkness(_halved(blank))
+    tried = []
     for guess in _guesses(dark, printed, code):
         places, shifts, fit = _tiles(_halved(_warped(dark, guess, blank.shape)), printed)
         if len(places) > 5 and (fit < 0.65 or np.percentile(np.hypot(*shifts.T), 90) > 3):
@@ -44,9 +46,15 @@ def straightened(picture: Image, blank: Image, code: Array | None) -> tuple[Imag
             if better is not None:
                 guess = guess @ better
                 places, shifts, fit = _tiles(_halved(_warped(dark, guess, blank.shape)), printed)
-        if fit >= _LEAST_FIT:
-            return _bent(picture, guess, places, shifts, blank.shape), fit
-    return None
+        tried.append((fit, guess, places, shifts))
+        if fit >= _GOOD_FIT:
+            break
+    if not tried:
+        return None
+    fit, guess, places, shifts = max(tried, key=lambda each: each[0])
+    if fit < (_GOOD_FIT if code is None else _FIT_WITH_CODE):
+        return None
+    return _bent(picture, guess, places, shifts, blank.shape), fit
 
 
 def _guesses(dark: Image, printed: Image, code: Array | None) -> Iterator[Array]:

@@ -26,7 +26,7 @@ def corrections(phrases: Sequence[Rect], entries: Sequence[Entry]) -> list[Entry
             continue
         in_line = [entry for entry in entries if min(_gaps(phrase, entry.rect)) == 0]
         explained = any(entry.doubt == "crossed-out" for entry in in_line)
-        found += [nearest] if explained else [nearest, *in_line]
+        found += [nearest] if explained or right < start else [nearest, *in_line]
     return found
 
 

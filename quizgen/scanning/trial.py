@@ -24,7 +24,7 @@ ADVICE = {
 
 def report_trial(printed: Printed, pile: Pile) -> list[str]:
     """Return the findings on each scanned page; none, unless the run is the trial sheet."""
-    if list(printed.questions) != [QUESTION]:
+    if [problem.question for problem in printed.run.versions[0].problems] != [QUESTION]:
         return []
     lines = []
     for page in (each.scan for each in pile.pages.values() if each.scan.kind != "blank"):

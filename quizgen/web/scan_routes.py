@@ -17,6 +17,7 @@ from quizgen.scanning.collation import Pile, SortedPage
 from quizgen.scanning.pictures import SCANS
 from quizgen.scanning.review.placing import Placement, UnconfirmedError
 from quizgen.scanning.review.scans import Scans
+from quizgen.scanning.trial import report_trial
 from quizgen.sheet.layout import LAYOUT_FILE
 from quizgen.system.pool import Progress
 from quizgen.web.background import SOLVING, Outcome
@@ -54,7 +55,8 @@ def scan_panel(name: str) -> Markup | str:
     if not is_scannable(name):
         return ""
     try:
-        pile = scans_of(name).pile()
+        scans = scans_of(name)
+        pile = scans.pile()
     except QuizgenError as error:
         return run_page("scan-panel", name, pile=None, fault=on_page(error), most=0)
     try:
@@ -63,7 +65,8 @@ def scan_panel(name: str) -> Markup | str:
         return run_page("scan-panel", name, **_listing(pile), fault=on_page(error), most=0)
     from quizgen.scanning.files import MAX_BYTES
 
-    return run_page("scan-panel", name, **_listing(pile), fault="", most=MAX_BYTES)
+    trial = report_trial(scans.printed, pile)
+    return run_page("scan-panel", name, **_listing(pile), trial=trial, fault="", most=MAX_BYTES)
 
 
 @routes.post("/batch")
@@ -112,7 +115,7 @@ def read_batch(name: str, batch: int) -> Json:
             shutil.rmtree(folder, ignore_errors=True)
         warnings = [by_file_name(warning, *files) for warning in scanned.warnings]
         note = f"The last upload added {counted(scanned.new, 'page')}."
-        return Outcome(name, "scans", scanned.trial or [note], warnings)
+        return Outcome(name, "scans", [note], warnings)
 
     kept = "The pages read so far are kept. Upload the same files again to go on."
     return state().jobs.start("Reading the scans", work, if_stopped=kept)
