@@ -14,15 +14,15 @@ from quizgen.scanning.network import Chances
 # The least chance at which a reading is accepted, if it is ...
 AS_KEY = 0.55  # the key
 AS_EXPECTED = 0.7  # what a mistake or an earlier answer gives, or a fraction that rounds to the key
-AS_OTHER = 0.92  # anything else
+AS_OTHER = 0.93  # anything else
 # A reading that costs points is accepted only if a right answer has less than this chance.
-RIGHT_AFTER_ALL = 0.0003
+RIGHT_AFTER_ALL = 0.0001
 CROSSED_OUT = 0.25  # from this chance up, writing is taken to be crossed out
 MAYBE_CROSSED_OUT = 0.08  # and from this one, if a correction may stand in the working near it
 
 GUESSES = 4
 # A digit, and what it is often taken for.
-_CONFUSED = "06", "17", "14", "21", "27", "38", "41", "49", "89"
+_CONFUSED = "06", "17", "14", "21", "27", "38", "41", "49", "71", "89"
 
 
 def judge(chances: Chances, expected: Sequence[str], tolerance: float) -> tuple[list[str], bool]:
@@ -38,7 +38,7 @@ def judge(chances: Chances, expected: Sequence[str], tolerance: float) -> tuple[
         return guesses, chances[best] >= (AS_KEY if _is_near(best, key, 0) else unlike_the_key)
     right = sum(chance for text, chance in chances.items() if _is_near(text, key, tolerance))
     if best in expected:
-        return guesses, chances[best] >= AS_EXPECTED and right < 40 * RIGHT_AFTER_ALL
+        return guesses, chances[best] >= AS_EXPECTED and right < 100 * RIGHT_AFTER_ALL
     if best.endswith("inf"):  # two digits that touch can look like it
         return guesses, False
     if _looks_like(best, key) or _may_be_mixed(best, key, tolerance):

@@ -37,15 +37,15 @@ def straightened(picture: Image, blank: Image, code: Array | None) -> tuple[Imag
 
     `code` holds the corners of the QR code in the picture, if it was found.
     """
-    dark, printed = darkness(picture), darkness(_halved(blank))
+    dark, printed = darkness(_halved(picture)), darkness(_halved(blank))
     tried = []
     for guess in _guesses(dark, printed, code):
-        places, shifts, fit = _tiles(_halved(_warped(dark, guess, blank.shape)), printed)
+        places, shifts, fit = _tiles(_warped(dark, guess, printed.shape, 2), printed)
         if len(places) > 5 and (fit < 0.65 or np.percentile(np.hypot(*shifts.T), 90) > 3):
             better, _ = cv2.findHomography(places, places + shifts, cv2.RANSAC, 8)
             if better is not None:
                 guess = guess @ better
-                places, shifts, fit = _tiles(_halved(_warped(dark, guess, blank.shape)), printed)
+                places, shifts, fit = _tiles(_warped(dark, guess, printed.shape, 2), printed)
         tried.append((fit, guess, places, shifts))
         if fit >= _GOOD_FIT:
             break
@@ -58,7 +58,10 @@ def straightened(picture: Image, blank: Image, code: Array | None) -> tuple[Imag
 
 
 def _guesses(dark: Image, printed: Image, code: Array | None) -> Iterator[Array]:
-    """Maps from the printed page to the picture, the quickest to find first."""
+    """Maps from the printed page to the picture, the quickest to find first.
+
+    `dark` and `printed` are both half their size.
+    """
     if code is not None:
         yield from _by_marks(dark, printed, code)
     yield from _by_print(dark, printed)
@@ -72,7 +75,8 @@ def _by_marks(dark: Image, printed: Image, code: Array) -> Iterator[Array]:
     centres = (marks[:, :2] + marks[:, 2:]) / 2
     rough = np.linalg.lstsq(np.c_[own, np.ones(4)], code)[0]
     side = (marks[0, 2] - marks[0, 0]) * np.sqrt(abs(np.linalg.det(rough[:2])))
-    squares = [at for at in _squares(dark, side) if np.hypot(*(at - code.mean(0))) > 4 * side]
+    found = (2 * at + 0.5 for at in _squares(dark, side / 2))
+    squares = [at for at in found if np.hypot(*(at - code.mean(0))) > 4 * side]
     nearest = [
         [*sorted(squares, key=lambda square: float(np.hypot(*(square - expected))))[:2], None]
         for expected in np.c_[centres, np.ones(3)] @ rough
@@ -87,11 +91,10 @@ def _by_marks(dark: Image, printed: Image, code: Array) -> Iterator[Array]:
             maps.append(cv2.getPerspectiveTransform(here.astype("f4"), there.astype("f4")))
         else:
             maps.append(np.r_[np.linalg.lstsq(np.c_[here, np.ones(3)], there)[0].T, [[0, 0, 1]]])
-    small, wanted = _halved(_halved(_halved(dark))), _halved(_halved(printed))
-    shrink = np.diag([1 / 8, 1 / 8, 1])
+    small, wanted = _halved(_halved(dark)), _halved(_halved(printed))
 
     def likeness(guess: Array) -> float:
-        seen = _warped(small, shrink @ guess @ np.linalg.inv(shrink), wanted.shape)
+        seen = _warped(small, guess, wanted.shape, 8)
         return float(cv2.matchTemplate(seen, wanted, cv2.TM_CCOEFF_NORMED)[0, 0])
 
     yield from sorted(maps, key=likeness, reverse=True)[:3]  # much writing can mislead the first
@@ -114,7 +117,7 @@ def _squares(dark: Image, side: float) -> list[Array]:
 def _by_print(dark: Image, printed: Image) -> Iterator[Array]:
     sift = cv2.SIFT.create(4000)
     own, own_looks = sift.detectAndCompute(printed, None)
-    seen, seen_looks = sift.detectAndCompute(_halved(dark), None)
+    seen, seen_looks = sift.detectAndCompute(dark, None)
     if min(len(own), len(seen)) < 8:
         return
     pairs = cv2.BFMatcher().knnMatch(own_looks, seen_looks, 2)
@@ -171,8 +174,10 @@ def _bent(picture: Image, guess: Array, at: Array, shifts: Array, shape: tuple[i
     return np.asarray(page, np.uint8)
 
 
-def _warped(picture: Image, guess: Array, shape: tuple[int, ...]) -> Image:
-    flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
+def _warped(picture: Image, guess: Array, shape: tuple[int, ...], times: int) -> Image:
+    """Apply a map between full-sized pages to a picture that is `times` smaller."""
+    enlarge = np.array([[times, 0, (times - 1) / 2], [0, times, (times - 1) / 2], [0, 0, 1]])
+    guess, flags = np.linalg.inv(enlarge) @ guess @ enlarge, cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
     return np.asarray(cv2.warpPerspective(picture, guess, shape[::-1], flags=flags), np.uint8)
 
 
