@@ -30,9 +30,10 @@ class Pictured(np.ndarray):
 def as_glyph(picture: NDArray[np.uint8]) -> Strokes:
     """Return the symbol on a small picture, in which 0 is paper, as if it were strokes."""
     large = cv2.resize(picture.astype("f4"), None, fx=4, fy=4, interpolation=cv2.INTER_CUBIC)
-    ink = np.clip((large / large.max() - 0.15) / 0.55, 0, 1)
+    usual = np.median(large[large > 0.25 * large.max()])  # which is made as dark as the pen
+    ink = np.clip((large / usual - 0.35) / 0.55, 0, 1)
     _, labels, stats, _ = cv2.connectedComponentsWithStats((ink > 0.15).astype(np.uint8))
-    kept = np.flatnonzero(stats[1:, 4] > 0.12 * stats[1:, 4].max()) + 1  # not the dust around it
+    kept = np.flatnonzero(stats[1:, 4] > 0.06 * stats[1:, 4].max()) + 1  # not the dust around it
     x, y, width, height = cv2.boundingRect(np.isin(labels, kept).astype(np.uint8))
     stroke = np.array([(0, 0), (100 * width / height, 100)]).view(Pictured)
     stroke.picture = ink[y : y + height, x : x + width]

@@ -115,7 +115,7 @@ def _squares(dark: Image, side: float) -> list[Array]:
 
 
 def _by_print(dark: Image, printed: Image) -> Iterator[Array]:
-    sift = cv2.SIFT.create(4000)
+    sift = cv2.SIFT.create(4000, nOctaveLayers=2)  # each layer takes much memory
     own, own_looks = sift.detectAndCompute(printed, None)
     seen, seen_looks = sift.detectAndCompute(dark, None)
     if min(len(own), len(seen)) < 8:

@@ -17,6 +17,8 @@ from scripts.simulated_slips import CHOICE_SLIPS, NUMBER_SLIPS, change_name, wri
 from tests.scanning.classroom import SCALE, Sitting
 from tests.scanning.hand import HAND
 
+OVERWRITTEN = "a 3 over an 8"  # done neatly, it looks like an 8, so it has tests of its own
+
 
 def reduced(page):
     return cv2.resize(page, None, fx=2 / 3, fy=2 / 3, interpolation=cv2.INTER_AREA)
@@ -52,12 +54,31 @@ def paper(exam, printed_paper):
     return lambda part: Paper(exam, printed_paper, part)
 
 
-@pytest.mark.parametrize("slip", NUMBER_SLIPS)
+@pytest.mark.parametrize("slip", [slip for slip in NUMBER_SLIPS if slip != OVERWRITTEN])
 def test_a_number_with_a_slip_waits_or_is_read_as_meant(paper, slip):
     row = paper("1a")
     meant = NUMBER_SLIPS[slip](row.pen, row.spell, row.rects)
     for wanted, (text, doubt) in zip(meant, row.read(), strict=False):
         assert doubt or text == wanted
+
+
+def test_a_neat_3_over_an_8_waits_where_the_3_would_earn_the_point(paper):
+    row = paper("1a")
+    left, top, right, bottom = row.rects[1]  # whose key is -3
+    row.pen.write(row.spell("-"), (left, top + 4 * MM, left + 6 * MM, bottom - 4 * MM))
+    NUMBER_SLIPS[OVERWRITTEN](
+        row.pen, row.spell, [(left + 6 * MM, top + 2 * MM, right - 6 * MM, bottom - 2 * MM)]
+    )
+    assert row.read()[1] == ("-8", "unclear")
+
+
+@pytest.mark.parametrize(("old", "new"), ["25", "47", "16", "09"])
+def test_a_digit_over_one_of_another_shape_waits(paper, old, new):
+    box = paper("1b")
+    place = box.pen.write(box.spell(old), box.rects[0])
+    for _ in range(2):
+        box.pen.write(box.spell(new), np.add(place, np.array([-1, -1, 1, 1]) * MM))
+    assert box.read()[0][1]
 
 
 @pytest.mark.parametrize("slip", CHOICE_SLIPS)
