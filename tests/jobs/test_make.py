@@ -107,9 +107,9 @@ def test_handouts_do_not_depend_on_the_answers_or_the_seed(made, tmp_path):
         for problem in version.problems
     )
     versions = (version.model_copy(update={"problems": problems}),)
-    publish(
-        made.run.model_copy(update={"seed": "other", "versions": versions}), tmp_path, None, None
-    )
+    sheet = made.run.sheet.model_copy(update={"solutions": False})  # those need the true numbers
+    other = made.run.model_copy(update={"seed": "other", "versions": versions, "sheet": sheet})
+    publish(other, tmp_path, None, None)
     for name in (*version.handouts, *version.keys):
         same = (tmp_path / name).read_bytes() == (made.folder / name).read_bytes()
         assert same == (name in version.handouts), name

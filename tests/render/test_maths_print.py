@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import pypdfium2
 import pytest
-from weasyprint.text.fonts import FontConfiguration
 
 from quizgen.assets import TEMPLATES
 from quizgen.render.maths import typeset
@@ -30,7 +29,7 @@ class Char(NamedTuple):
 @pytest.fixture(scope="module")
 def printed():
     """The visible characters of some HTML, in large print on a page `width` wide."""
-    fonts = FontConfiguration()
+    fonts = _weasyprint().text.fonts.FontConfiguration()
     css = weasyprint.CSS(TEMPLATES / "css" / "maths-print.css", font_config=fonts)
 
     def read(html, width="170mm"):
