@@ -19,7 +19,7 @@ from quizgen.gpt2_questions.model import GPT2, run_model
 
 PICTURES = TEMPLATES / "practice" / "pictures"
 SENTENCE = "The cat licked its paw"
-HEADS = ((4, 3), (4, 11))  # block and head, counted from 0
+HEADS = {"A": (4, 3), "B": (4, 11)}  # block and head, counted from 0
 ZOOM = 1.15  # on paper, against a phone
 ON_PAPER = {
     "paper": "#ffffff",
@@ -89,7 +89,10 @@ def _shortened(number: re.Match[str]) -> str:
 def measured() -> dict[str, Any]:
     """The tokens of the sentence, two of GPT-2's attention maps, and the mean of all."""
     found = run_model(SENTENCE, GPT2)
-    maps = {f"GPT-2, block {b + 1}, head {h + 1}": found.weights[b, h] for b, h in HEADS}
+    maps = {
+        f"Head {letter}: GPT-2, block {b + 1}, head {h + 1}": found.weights[b, h]
+        for letter, (b, h) in HEADS.items()
+    }
     maps["GPT-2, the average of all 144 heads"] = found.weights.mean(axis=(0, 1))
     return {
         "tokens": [token.strip() for token in found.tokens],

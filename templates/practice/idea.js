@@ -18,10 +18,11 @@ export function showIdea(root, lesson, onward) {
     const isTested = isOpen && (!view.guess || !picture || lessonRecord(lesson).tested === true);
     const record = lessonRecord(lesson);
     record.read ||= isTested;
-    view.controls.hidden = !isOpen;
+    const canMove = isOpen || record.read; // skipping the guess frees the picture too
+    view.controls.hidden = !canMove;
     view.after.hidden = onward.next.hidden = !record.read;
     onward.skip.hidden = record.read;
-    root.dataset.stage = isTested ? "tested" : isOpen ? "guessed" : "new";
+    root.dataset.stage = isTested ? "tested" : canMove ? "open" : "new";
     if (!view.guess) return;
     view.guess.hidden = isOpen;
     view.testing.hidden = !isOpen || isTested;

@@ -80,6 +80,17 @@ def test_skipping_the_guess_loses_none_of_the_text(student):
     assert "not read to its end" not in student.text()
 
 
+def test_skipping_the_guess_frees_the_picture(student):
+    student.visit("lesson", "causal-mask")
+    assert not student.page.locator(".controls").is_visible()
+    student.page.get_by_text("Skip this, and read the rest").press("Enter")
+    assert student.page.locator(".controls").is_visible()
+    student.reload()
+    student.page.get_by_role("radio", name="its").press("ArrowRight")
+    assert picture(student).endswith("Outputs that changed: my, paw.")
+    assert "guessed" not in student.text()
+
+
 def test_blanks_are_checked_and_outlive_a_reload(student):
     problem = draw_variants(SHIPPED.question("basics/dot-product"), "path", 4)[3]
     student.visit("lesson", "words-as-vectors", "blanks")

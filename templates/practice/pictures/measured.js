@@ -4,7 +4,7 @@ export const MEASURED = {
   tokens: ["The", "cat", "l", "icked", "its", "paw"],
   maps: [
     {
-      name: "GPT-2, block 5, head 4",
+      name: "Head A: GPT-2, block 5, head 4",
       weights: [
         [1.0, 0.0, 0.0, 0.0, 0.0, 0.0],
         [0.9081, 0.0919, 0.0, 0.0, 0.0, 0.0],
@@ -15,7 +15,7 @@ export const MEASURED = {
       ],
     },
     {
-      name: "GPT-2, block 5, head 12",
+      name: "Head B: GPT-2, block 5, head 12",
       weights: [
         [1.0, 0.0, 0.0, 0.0, 0.0, 0.0],
         [0.9999, 0.0001, 0.0, 0.0, 0.0, 0.0],
