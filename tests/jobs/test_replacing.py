@@ -164,7 +164,7 @@ def test_a_makeup_waits_for_a_reprint():
 
 @pytest.mark.parametrize("versions", [1, None])
 def test_the_solutions_to_a_makeup_or_a_spare_are_not_among_the_class_s(versions):
-    first = exam(versions=versions, solutions=True, spares=1)
+    first = exam(versions=versions, solutions=True, spares=1, questions=["attention/one-head"])
     quizgen.makeup("exam", "2")
     for_the_class = {path.stem for path in Path("exam/solutions").rglob("*.html")}
     assert for_the_class == ({"solutions-A"} if versions else {"1", "2", "3"})

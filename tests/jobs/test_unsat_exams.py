@@ -50,7 +50,7 @@ def exam(**settings):
 
 def sit(*ids):
     Path("typed.csv").write_text("id,1a,1b,2\n" + "".join(f"{id},1,1,-\n" for id in ids))
-    quizgen.mark("exam", "typed.csv", add=True)
+    quizgen.mark("exam", "typed.csv", add=True, force=True)
 
 
 def doubles(problems):
