@@ -1,6 +1,7 @@
 """Ctrl-C and SIGTERM, which can arrive between any two lines."""
 
 import _thread
+import datetime  # noqa: F401 (pydantic panics if a signal cuts short its own import of this)
 import signal
 import sys
 import threading
