@@ -27,6 +27,7 @@ ROOT = Path(__file__).resolve().parent.parent
 SAMPLE = ROOT / "output" / "sample"
 IMAGES = ROOT / "docs" / "images"
 ANN, MISTAKE = "00417", "no-scale"
+OVER_THE_EDGE = ("00418", "1b", 1, 2)  # so that there is a doubtful box to show
 SCALE = 300 / 72
 # What each screen shows once it is ready.
 SHOWN = {
@@ -59,7 +60,10 @@ def fill_in(run: Path, scans: Path) -> dict[str | None, Written]:
                 pen.cross(box.rect)
             elif box.row is not None and box.column is not None:
                 text = answers[box.part].split(";")[box.row].split()[box.column].removesuffix(".00")
-                pen.write(compose(text, HAND, chance), box.rect)
+                left, top, right, bottom = box.rect
+                if (paper.student, box.part, box.row, box.column) == OVER_THE_EDGE:
+                    left, right = (left + right) / 2, right + (right - left) / 2
+                pen.write(compose(text, HAND, chance), (left, top, right, bottom))
                 own[box.part, box.row, box.column] = text
         for number, page in pages.items():
             Image.fromarray(page).save(scans / f"{paper.student}-{number}.png")
