@@ -5,6 +5,7 @@ import pytest
 
 from quizgen.bank.folders import Bank
 from quizgen.cli import main
+from quizgen.errors import QuizgenError
 from quizgen.jobs.check import check
 from quizgen.problem import search
 from quizgen.problem.audit import faults_of
@@ -85,9 +86,7 @@ def test_tries_and_the_letters_of_made_choices_are_reported(bank):
         ("options", CHOICE, "$0.7$", "$0.1$", "read the same"),
         ("options", CHOICE, '"$0.7$"', '"$0.7$", right = true', "2 right options"),
         ("render", SOUND, "Halve them", r"$\halve{z}$", "halve"),
-        ("render", SOUND, "Halve them", r"Take \frac{z}{2}", "dollar signs"),
         ("render", SOUND, 'answer = "total"', "answer = 'total'\nsymbol = 'x^'", "symbol"),
-        ("render", SOUND, "Halve them", r"\newpage", "dollar signs"),
         ("render", SOUND, "Find the total.", r"\newpage Go on.", "single quotes"),
         ("picture", SOUND, "Halve them", "![A block](block.png)", "block.png"),
         ("glyph", SOUND, "Halve them", "Halve 猫", "U+732B"),
@@ -100,6 +99,12 @@ def test_a_planted_fault_is_found(bank, kind, text, old, new, words):
     (fault,) = audited(bank, text.replace(old, new), seeds=2).faults
     assert fault.kind == kind
     assert words in fault.message
+
+
+@pytest.mark.parametrize("latex", [r"Take \frac{z}{2}", r"\newpage"])
+def test_latex_outside_maths_is_refused_before_any_draw(bank, latex):
+    with pytest.raises(QuizgenError, match="line 16.* is LaTeX outside maths"):
+        audited(bank, SOUND.replace("Halve them", latex))
 
 
 def test_broken_notes_and_mistakes_are_faults(bank):

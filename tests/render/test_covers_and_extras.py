@@ -130,11 +130,11 @@ def test_what_is_left_of_a_page_is_shared_by_need():
     assert third > 2 * second
 
 
-def test_ruled_lines_reach_the_foot_of_the_page_and_are_one_place():
+def test_ruled_lines_that_have_grown_are_one_place():
     written = problem(part("", kind="open", answer="Because."))
     [(address, _, rect)] = places(weasy_pdf(handout(sheet(scan=True), version(written))))
     assert address == Address("1")
-    assert 20 <= rect[1] < 29  # within a line of the margin
+    assert rect[3] - rect[1] == pytest.approx(10 * 8, rel=0.1)  # ten lines, about 8 mm apart
     assert rect[3] > 220
 
 

@@ -47,7 +47,8 @@ def test_wide_boxes_stay_on_the_page(large_print):
 
 def test_a_wrong_row_is_named_as_the_grid_names_it():
     grid = part("1 0; 1 1", row_labels=("4", "7"), wrong=[wrong("no-scale", "1 0; 0 1")])
-    assert final_answers.slips(problem(grid), MISTAKES)[0].lines == ["row “7”:\u20020\u2002 1"]
+    [(line, _)] = final_answers.slips(problem(grid), MISTAKES)[0].lines
+    assert line == "row “7”:\u20020\u2002 1"
 
 
 def test_a_row_of_fractions_keeps_its_labels_where_they_fit():
