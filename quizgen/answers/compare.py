@@ -84,14 +84,3 @@ def is_just(reading: Reading, printed: str) -> bool:
     """Whether a numeric answer has the very values of a printed one, with no tolerance."""
     key = printed.replace(";", " ").split()
     return [number.near for row in reading.cells for number in row] == list(map(_near, key))
-
-
-def distance(reading: Reading, printed: str) -> Fraction:
-    key = cells(printed)
-    gaps = (
-        abs(number.value - fraction_of(key[i][j]))
-        for i, row in enumerate(reading.cells)
-        for j, number in enumerate(row)
-        if isinstance(number.value, Fraction)
-    )
-    return sum(gaps, Fraction(0))

@@ -4,8 +4,6 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-import numpy as np
-
 from quizgen.answers.compare import Cells, is_just, matching_cells
 from quizgen.answers.reading import Reading
 from quizgen.formula.arithmetic import Floats
@@ -20,11 +18,6 @@ class Earned:
     share: float  # of the part's points
     cells: Cells | None = None  # which boxes are right
     follows: tuple[int, ...] = ()  # the earlier parts whose answers it goes on from
-
-
-def floats_of(reading: Reading) -> Floats:
-    """A numeric answer as a matrix."""
-    return np.array([[number.near for number in row] for row in reading.cells], dtype=float)
 
 
 def is_trivial(x: Floats) -> bool:

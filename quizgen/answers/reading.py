@@ -10,7 +10,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
+import numpy as np
+
 from quizgen.answers.arithmetic import TOO_LARGE, UnreadableError
+from quizgen.formula.arithmetic import Floats
 from quizgen.problem.model import Part
 
 MAX_LENGTH = 10_000
@@ -90,11 +93,16 @@ class Unreadable:
 
 @dataclass(frozen=True)
 class Reading:
-    """One of these is set."""
+    """An answer that could be read. One of the three fields is set."""
 
     cells: Numbers = ()  # in the shape of the part's printed key
     letters: tuple[str, ...] = ()  # of a choice, in the order of its options; else one for each box
     expression: Expression | None = None
+
+    @property
+    def floats(self) -> Floats:
+        """A numeric answer as a matrix."""
+        return np.array([[number.near for number in row] for row in self.cells], dtype=float)
 
 
 def normalise(typed: str) -> str:

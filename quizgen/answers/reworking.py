@@ -8,7 +8,7 @@ from itertools import chain
 
 import numpy as np
 
-from quizgen.answers.credit import Earned, credit_cells, floats_of, is_trivial
+from quizgen.answers.credit import Earned, credit_cells, is_trivial
 from quizgen.answers.reading import Reading
 from quizgen.bank.files import parse_question
 from quizgen.bank.question import PartSpec, Question
@@ -71,7 +71,7 @@ def numbers_going_on(reading: Reading, carried: CarriedForward, to_beat: float) 
     written = answers.as_asked(spec, value)
     if became_trivial(written, part) and not carried.chosen:
         return Earned(0)
-    if np.array_equal(floats_of(reading).ravel(), written.ravel()):
+    if np.array_equal(reading.floats.ravel(), written.ravel()):
         return Earned(1)
     printed = answers.printed_floats(spec, value, not part.tolerance)
 

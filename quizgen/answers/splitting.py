@@ -21,8 +21,9 @@ def grids(text: str, height: int, width: int) -> list[Grid]:
     )
     found: list[Grid] = []
     for rows in _ways_to_rows(unwrap(text)):
-        for cut in (_at_tabs, _at_commas, _at_spaces):
-            grid = [cut(unwrap(row)) for row in rows]
+        rows = [unwrap(row) for row in rows]
+        for gap in ("\t", ",", " "):
+            grid = [_at_spaces(row) if gap == " " else _split(row, gap) for row in rows]
             flat = [cell for row in grid for cell in row]
             if min(height, width) == 1 and len(grid) in (1, len(flat)) and all(grid):
                 grid = [flat] if height == 1 else [[cell] for cell in flat]
@@ -59,18 +60,9 @@ def _ways_to_rows(text: str) -> list[list[str]]:
     return ways
 
 
-def _at_tabs(row: str) -> list[str]:
-    return _split(row, "\t")
-
-
-def _at_commas(row: str) -> list[str]:
-    return _split(row, ",")
-
-
 def _at_spaces(row: str) -> list[str]:
+    """Cut a row at its spaces, but not at those inside a calculation such as 2 * sqrt 3."""
     row = " ".join(row.split())
     row = re.sub(r" (?=[*/^])|(?<=[*/^]) ", "", row)
-    row = re.sub(r"(-|\+|sqrt|cbrt|exp|ln|log|sin|cos|tanh?) ", lambda word: word[1], row).replace(
-        " %", "%"
-    )
+    row = re.sub(r"(-|\+|sqrt|cbrt|exp|ln|log|sin|cos|tanh?) ", r"\1", row).replace(" %", "%")
     return _split(re.sub(r",( |$)", " ", row), " ")

@@ -13,6 +13,9 @@ from quizgen.grading.parts import PartOfPaper, parts_of_paper
 from quizgen.sheet.run import Student, Version
 
 Verdict = Literal["right", "follow-through", "partial", "wrong", "blank", "unreadable", "by-hand"]
+# Unclear: the parts that test the mistake are blank, still wait, or are wrong in another way.
+RemedialOutcome = Literal["cured", "again", "unclear"]
+Cures = dict[str, dict[RemedialOutcome, list[Student]]]  # by mistake, for those who had made it
 
 LEFT_BLANK = ("-", "–", "—")  # typed for an answer that the student left out
 
@@ -77,7 +80,7 @@ class MarkedPaper:
     version: Version  # the one that they sat
     parts: dict[str, Mark]  # by name, such as "1a"
     typed: dict[str, str] = field(default_factory=dict)  # the answers that count, likewise
-    writing: dict[str, str] = field(default_factory=dict)  # `Answer.writing`, likewise
+    writing: dict[str, str] = field(default_factory=dict)  # `AnswerEntry.writing`, likewise
     unplaced: bool = False  # a scanned page that may belong to it has not been placed
 
     @property
@@ -140,7 +143,7 @@ class ClassMarks:
     notices: tuple[Notice, ...]
     unused: tuple[UnusedPoints, ...] = ()
     rulings: tuple[str, ...] = ()  # a sentence for each that stands
-    cures: tuple[dict[str, object], ...] = ()  # of a remedial run: each `Cure` as data
+    cures: Cures = field(default_factory=dict)  # of a remedial run
     excused: tuple[Student, ...] = ()  # neither marked nor missing
 
     @property
@@ -149,6 +152,10 @@ class ClassMarks:
         return sum(len(paper.waiting) for paper in self.papers)
 
     def as_data(self) -> dict[str, Any]:
+        cures = [
+            {"mistake": id} | {str(how): [s.id for s in those] for how, those in went.items()}
+            for id, went in self.cures.items()
+        ]
         return {
             "students": [paper.as_data() for paper in self.papers],
             "missing": [student.id for student in self.missing],
@@ -156,7 +163,7 @@ class ClassMarks:
             "waiting": self.waiting,
             "notices": [{"kind": notice.kind, "text": notice.text} for notice in self.notices],
             "rulings": list(self.rulings),
-        } | ({"cures": list(self.cures)} if self.cures else {})
+        } | ({"cures": cures} if cures else {})
 
 
 def fingerprint(student: str, code: str, part: str, text: str, writing: str = "") -> str:

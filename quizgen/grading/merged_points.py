@@ -25,13 +25,13 @@ def combined_input(entries: Iterable[PointsEntry], seen: int = 0) -> MarkerInput
         if entry.notes is not None:
             given = replace(given, notes=entry.notes)
         if entry.comment is not None:
-            unseen = [c for c in comments if c.author != entry.author and not knew(entry, c)]
+            unseen = [c for c in comments if c.author != entry.author and not had_seen(entry, c)]
             comments = [*unseen, entry]
     texts = dict.fromkeys(entry.comment for entry in comments if entry.comment)
     return replace(given, comment="\n".join(texts))
 
 
-def knew(later: PointsEntry, earlier: PointsEntry) -> bool:
+def had_seen(later: PointsEntry, earlier: PointsEntry) -> bool:
     """Whether the later entry's marker had seen the earlier one."""
     return later.seen is not None and later.seen > earlier.place
 
@@ -44,6 +44,6 @@ def overruled_unseen(entries: Sequence[PointsEntry]) -> tuple[PointsEntry, Point
         if other.withdrawn or last.withdrawn:
             break
         is_own = last.author and last.author == other.author
-        if other.points != last.points and not (knew(last, other) or is_own):
+        if other.points != last.points and not (had_seen(last, other) or is_own):
             return last, other
     return None

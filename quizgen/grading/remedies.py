@@ -3,23 +3,20 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
 
 from quizgen.bank.folders import Bank
 from quizgen.bank.notes import LEVELS
 from quizgen.bank.question import Question
 from quizgen.formula.sampler import key_of
-from quizgen.grading.marks import MarkedPaper
+from quizgen.grading.marks import Cures, MarkedPaper, RemedialOutcome
 from quizgen.problem.draw import DrawKey, draw
 from quizgen.problem.model import Problem
-from quizgen.sheet.run import RemedialLesson, Student, Version
+from quizgen.sheet.run import RemedialLesson, Version
 from quizgen.sheet.seen import SeenByQuestion, SeenProblems, seen_in
 from quizgen.sheet.versions import code_of
 
 PROBLEMS_A_LESSON = 2  # at most
 TRIES = 8  # draws of one question, to find one in which the mistake shows
-# Unclear: the parts that test it are blank, still wait, or are wrong in another way.
-RemedialOutcome = Literal["cured", "again", "unclear"]
 
 
 @dataclass
@@ -41,6 +38,10 @@ class Remedy:
     weakness: StudentWeakness
     topic: str
     questions: Sequence[Question]
+
+    def lesson(self, start: int, count: int) -> RemedialLesson:
+        shown = {name: value for name, value in vars(self.weakness).items() if name != "lost"}
+        return RemedialLesson(start=start, count=count, topic=self.topic, **shown)
 
 
 def weaknesses(paper: MarkedPaper) -> list[StudentWeakness]:
@@ -134,7 +135,7 @@ def remedial_version(
     whole: list[Problem] = []
     for remedy, problems in zip(remedies, chosen, strict=True):
         if problems:
-            lessons.append(_lesson(remedy, len(whole), len(problems)))
+            lessons.append(remedy.lesson(len(whole), len(problems)))
             whole += problems
     code = code_of(seed, f"remedial {student}", whole)
     return Version(label=student, code=code, problems=tuple(whole), lessons=tuple(lessons))
@@ -145,43 +146,14 @@ def telling_parts(problem: Problem, mistake: str) -> list[str]:
     return [part.label for part in problem.parts if any(w.mistake == mistake for w in part.wrong)]
 
 
-def _lesson(remedy: Remedy, start: int, count: int) -> RemedialLesson:
-    weakness = remedy.weakness
-    return RemedialLesson(
-        start=start,
-        count=count,
-        mistake=weakness.mistake,
-        topic=remedy.topic,
-        number=weakness.number,
-        problem=weakness.problem,
-        wrote=weakness.wrote,
-        working=weakness.working,
-    )
-
-
-@dataclass(frozen=True)
-class RemedialResult:
-    """One mistake, and how it went for the students who had made it."""
-
-    mistake: str
-    students: dict[RemedialOutcome, list[Student]] = field(
-        default_factory=lambda: {"cured": [], "again": [], "unclear": []}
-    )
-
-    def as_data(self) -> dict[str, object]:
-        ids = {str(outcome): [s.id for s in those] for outcome, those in self.students.items()}
-        return {"mistake": self.mistake, **ids}
-
-
-def remedial_results(papers: Iterable[MarkedPaper]) -> list[RemedialResult]:
-    """How each mistake of a remedial run went, the commonest first. Other runs have none."""
-    found: dict[str, RemedialResult] = {}
+def remedial_results(papers: Iterable[MarkedPaper]) -> Cures:
+    """Return how each mistake of a remedial run went, the commonest first. Other runs have none."""
+    found: Cures = {}
     for paper in papers:
-        for lesson in paper.version.lessons:
-            if lesson.mistake:
-                cure = found.setdefault(lesson.mistake, RemedialResult(lesson.mistake))
-                cure.students[_outcome(paper, lesson)].append(paper.student)
-    return sorted(found.values(), key=lambda cure: -sum(map(len, cure.students.values())))
+        for lesson in (lesson for lesson in paper.version.lessons if lesson.mistake):
+            students = found.setdefault(lesson.mistake, {"cured": [], "again": [], "unclear": []})
+            students[_outcome(paper, lesson)].append(paper.student)
+    return dict(sorted(found.items(), key=lambda each: -sum(map(len, each[1].values()))))
 
 
 def _outcome(paper: MarkedPaper, lesson: RemedialLesson) -> RemedialOutcome:

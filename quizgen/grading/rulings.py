@@ -4,11 +4,15 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from quizgen.answers.accepted_answers import Accepted, accept
+from quizgen.answers.kinds import fitting, kind_of, read_answer
+from quizgen.answers.reading import Reading, Unreadable
 from quizgen.errors import QuizgenError, did_you_mean, some_of
 from quizgen.grading.entries import Ruling, RulingAction
 from quizgen.grading.parts import PartOfPaper, part_named, parts_of_paper
+from quizgen.problem.model import Part, Problem
 from quizgen.sheet.run import Run, Version, plain_code
+
+Answers = tuple[str, ...]  # as keys print
 
 
 @dataclass
@@ -16,7 +20,7 @@ class AppliedRulings:
     """What the standing rulings mean for one paper, by the part's name."""
 
     outright: dict[str, Ruling] = field(default_factory=dict)  # dropped, or given to everyone
-    accepted: dict[str, Accepted] = field(default_factory=dict)
+    accepted: dict[str, Answers] = field(default_factory=dict)
     accepted_at: dict[int, int] = field(default_factory=dict)  # by problem: the source's number
 
 
@@ -49,8 +53,8 @@ def apply_rulings(run: Run, version: Version, rulings: Iterable[Ruling]) -> Appl
         for place in (place for place in parts_of_paper(version) if place.is_under(ruling)):
             if ruling.action != "accept":
                 found.outright[place.name] = ruling
-            elif more := _accepted(run, version, place, ruling):
-                found.accepted[place.name] = found.accepted.get(place.name, more) | more
+            elif (more := _accepted(run, version, place, ruling)) is not None:
+                found.accepted[place.name] = found.accepted.get(place.name, ()) + more
                 found.accepted_at[place.number] = ruling.source.number
     return found
 
@@ -69,10 +73,9 @@ def describe_ruling(run: Run, ruling: Ruling) -> str:
 
 
 def part_called(run: Run, ruling: Ruling) -> str:
-    found = (
-        [] if run.mixed else [p.name for p in parts_of_paper(run.versions[0]) if p.is_under(ruling)]
-    )
-    return found[0] if found else f"{ruling.question}:{ruling.label}"
+    """Return the name of a ruling's part: "1a" or, where papers differ, "topic/question:a"."""
+    names = (place.name for place in parts_of_paper(run.versions[0]) if place.is_under(ruling))
+    return (not run.mixed and next(names, "")) or f"{ruling.question}:{ruling.label}"
 
 
 def whole_question(part: str) -> str:
@@ -166,14 +169,41 @@ def _is_mistake(ruling: Ruling, found: Iterable[PartOfPaper]) -> bool:
     return any(wrong.mistake == ruling.answer for place in found for wrong in place.part.wrong)
 
 
-def _accepted(run: Run, version: Version, place: PartOfPaper, ruling: Ruling) -> Accepted | None:
-    """Return what a ruling accepts here: an option always, a value only for the same numbers."""
+def _accepted(run: Run, version: Version, place: PartOfPaper, ruling: Ruling) -> Answers | None:
+    """Return what a ruling makes right on this paper, or None if it does not hold for it."""
     if _is_mistake(ruling, [place]):
-        return Accepted(mistakes=(ruling.answer,)) if ruling.code in ("", version.code) else None
+        is_meant = ruling.code in ("", version.code)
+        return accept(place.problem, place.part, ruling.answer) if is_meant else None
     meant = (each for each in run.versions if each.code == ruling.code)
     there = next((p for each in meant for p in parts_of_paper(each) if p.is_under(ruling)), None)
     if there is None or _is_mistake(ruling, [there]):
         return None
-    accepted = accept(there.problem, there.part, ruling.answer)
     same = (there.problem.exact_given, there.part) == (place.problem.exact_given, place.part)
-    return accepted if accepted.everywhere or same else None
+    return accept(there.problem, there.part, ruling.answer, None if same else place.part)
+
+
+def accept(problem: Problem, part: Part, text: str, other: Part | None = None) -> Answers | None:
+    """Return the answers that a teacher's `text` makes right in a part, or in `other`.
+
+    `text` is a listed mistake's id or an answer. `other` is the part in another version, for which
+    a mistake or an option holds too. A value does not, and gives None.
+    """
+    mistakes, target = sorted({wrong.mistake for wrong in part.wrong}), other or part
+    if kind_of(part).by_hand:
+        raise QuizgenError("An open question has no key to add to. Give the points by hand.")
+    if text.strip() in mistakes:
+        return tuple(wrong.printed for wrong in target.wrong if wrong.mistake == text.strip())
+    reading = read_answer(text, part)
+    if not isinstance(reading, Reading) or "?" in text:
+        reason = reading.reason if isinstance(reading, Unreadable) else "Give a whole answer."
+        listed = f" Its listed mistakes are {', '.join(mistakes)}." if mistakes else ""
+        raise QuizgenError(
+            f'"{text}" is neither an answer to this part of {problem.question} nor one of its '
+            f"mistakes. {reason}{did_you_mean(text, mistakes) or listed}"
+        )
+    if places := {o.letter: o.place for o in part.options if o.place is not None}:
+        letters = {option.place: option.letter for option in target.options}
+        return (" ".join(letters[places[letter]] for letter in reading.letters),)
+    if part.options and (gave := {wrong.mistake for wrong in fitting(reading, part)}):
+        return tuple(wrong.printed for wrong in target.wrong if wrong.mistake in gave)
+    return None if other else (kind_of(part).printed(reading),)

@@ -80,9 +80,7 @@ class Submissions:
         self.notices: list[Notice] = []
         self.students = {student.id: student for student in run.students}  # and any others
         self.papers: dict[str, Submission] = {}
-        self.points: dict[
-            str, dict[str, list[PointsEntry]]
-        ] = {}  # by student and part; undone ones too
+        self.points: dict[str, dict[str, list[PointsEntry]]] = {}  # by id and part; undone ones too
         self._by_code = {version.code: version for version in run.versions}
         self._by_label = {version.label: version for version in run.versions}
         self._makeups = frozenset(version.code for version in run.versions if version.makeup)

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from quizgen.answers.kinds import kind_of
 from quizgen.errors import Message, some_of
@@ -61,8 +62,8 @@ def mark_class(run: Run, entries: Entries) -> ClassMarks:
     rulings = tuple(
         f"{describe_ruling(run, r)} {r.why}".strip() for r in rulings_in_force(marker.rulings)
     )
-    cured = tuple(cure.as_data() for cure in remedial_results(papers))
-    return ClassMarks(tuple(papers), missing, tuple(notices), unused, rulings, cured, excused)
+    cures = remedial_results(papers)
+    return ClassMarks(tuple(papers), missing, tuple(notices), unused, rulings, cures, excused)
 
 
 def poor_fit_of(
@@ -96,9 +97,16 @@ class PaperMarker:
             self._ruled[version.code] = apply_rulings(self.run, version, self.rulings)
         rules = self._ruled[version.code]
         typed = {name: paper.text(name) or "" for name in paper.answers}
-        marks = self._by_key(paper, typed, rules)
+        doubts = {name: answer.doubt for name, answer in paper.answers.items() if answer.doubt}
+        by_key = partial(mark_paper, version, self._questions, typed, doubts, self._remembered)
+        marks = by_key(accepted=rules.accepted)
         by_hand = [name for name in marks if name in points or name in paper.points]
-        gained = self._gained(paper, typed, marks, rules) if by_hand and rules.accepted else {}
+        gained = {}  # the parts that earn more by a ruling than by the key, and when that was made
+        if by_hand and rules.accepted:
+            plain = by_key()
+            for name, number, *_ in parts_of_paper(version):
+                if (marks[name].score or 0) > (plain[name].score or 0):
+                    gained[name] = rules.accepted_at[number]
         for name in by_hand:
             entries = points.get(name, ())
             marks[name] = self._by_hand(paper, name, marks[name], entries, gained.get(name, 0))
@@ -109,34 +117,6 @@ class PaperMarker:
         on_roster = bool(paper.student.version)
         return MarkedPaper(paper.student, on_roster, version, marks, typed, writing, unplaced)
 
-    def _by_key(
-        self, paper: Submission, typed: dict[str, str], rules: AppliedRulings
-    ) -> dict[str, Mark]:
-        doubts = {name: answer.doubt for name, answer in paper.answers.items() if answer.doubt}
-        return mark_paper(
-            paper.version,
-            self._questions,
-            typed,
-            doubts=doubts,
-            accepted=rules.accepted,
-            remembered=self._remembered,
-        )
-
-    def _gained(
-        self,
-        paper: Submission,
-        typed: dict[str, str],
-        marks: dict[str, Mark],
-        rules: AppliedRulings,
-    ) -> dict[str, int]:
-        """The parts that earn more by a ruling than by the key, and when that was made."""
-        plain = self._by_key(paper, typed, AppliedRulings())
-        return {
-            place.name: rules.accepted_at[place.number]
-            for place in parts_of_paper(paper.version)
-            if (marks[place.name].score or 0) > (plain[place.name].score or 0)
-        }
-
     def _by_hand(
         self,
         paper: Submission,
@@ -145,6 +125,7 @@ class PaperMarker:
         entries: Sequence[PointsEntry],
         gained_at: int,
     ) -> Mark:
+        """Return the mark with the points that count, and note any others that disagree."""
         fitting, column = paper.fitting(entries), paper.points.get(name)
         given = combined_input(fitting, len(entries))
         scored = [entry for entry in fitting if entry.points is not None]

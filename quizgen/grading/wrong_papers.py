@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from quizgen.answers.credit import floats_of, is_trivial
-from quizgen.answers.kinds import matches
+from quizgen.answers.credit import is_trivial
+from quizgen.answers.kinds import kind_of
 from quizgen.answers.reading import Reading
 from quizgen.errors import some_of
 from quizgen.formula.arithmetic import Floats
@@ -52,7 +52,7 @@ def right_elsewhere(run: Run, papers: Sequence[MarkedPaper]) -> Iterator[Notice]
     """Yield a notice for each student with wrong answers that are right on another version."""
     if run.mixed:
         return
-    keys = _Keys(run)
+    keys = _StackedKeys(run)
     for paper in papers:
         found: dict[int, list[str]] = {}
         for name, mark in paper.parts.items():
@@ -86,7 +86,7 @@ def _followed(paper: MarkedPaper, names: list[str]) -> str:
     )
 
 
-class _Keys:
+class _StackedKeys:
     """Every version's key to each part, stacked so that one comparison tries them all."""
 
     def __init__(self, run: Run) -> None:
@@ -98,7 +98,7 @@ class _Keys:
         few = len(self._parts) <= FEW_VERSIONS
         if size < (1 if few else TELLING_CELLS):
             return []
-        value = floats_of(reading)
+        value = reading.floats
         if is_trivial(value):
             return []
         indices, keys, margins = self._stack(name, size)
@@ -106,7 +106,7 @@ class _Keys:
         parts = {indices[i]: self._parts[indices[i]][name] for i in np.flatnonzero(near)}
         if not few and len(parts) > MOST_PAPERS:
             return []
-        return [index for index, part in parts.items() if matches(reading, part.printed, part)]
+        return [i for i, p in parts.items() if kind_of(p).matches(reading, p.printed, p)]
 
     def _stack(self, name: str, size: int) -> tuple[list[int], Floats, Floats]:
         if (name, size) not in self._stacks:

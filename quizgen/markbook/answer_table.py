@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
 from functools import partial
 from string import ascii_lowercase
 
@@ -45,46 +44,69 @@ _PAPER = re.compile(
 _ASKING = re.compile(r"^(please )?(what is |what's |enter |type |write )?(your )?")
 
 
-@dataclass(frozen=True)
-class Columns:
-    who: dict[Field, int]
-    paper: tuple[int, ...]  # those that hold a printed code or a version's letter
-    answers: dict[str, int]  # by the part's name
-    points: dict[str, int]  # the teacher's own, by the part's name or the question's number
-    worth: dict[str, float]  # what the headers of `points` say that they are out of
-    strays: tuple[int, ...]  # those that seem to name a part, but none of this run
-    others: tuple[int, ...]  # those whose headers say nothing
-
-
-@dataclass(frozen=True)
 class AnswerTable:
-    name: str  # for messages
-    header: Row
-    columns: Columns
-    rows: tuple[Row, ...]  # under the header
-    notices: tuple[FileNotice, ...]
+    """The rows under a header, and the index of each column that means something to a run."""
+
+    def __init__(self, table: Table, header: Row, parts: Collection[str]) -> None:
+        self.name, self.header = table.name, header
+        self.rows = [r for r in table.rows if r.number > header.number and r.cells != header.cells]
+        self.answers: dict[str, int] = {}  # by the part's name
+        self.points: dict[str, int] = {}  # the teacher's own, by the part or the question
+        self.worth: dict[str, float] = {}  # what the headers of `points` say that they are out of
+        self.strays: list[int] = []  # those that seem to name a part, but none of this run
+        self.notices: list[FileNotice] = []
+
+        cells, where = titles(table, header), f"{table.name}, row {header.number}"
+        headers, unnamed = [normalised(cell) for cell in cells], list[int]()
+        for index, (name, is_points) in enumerate(_meanings(headers, parts)):
+            columns = self.points if is_points else self.answers
+            if not _is_known(name, is_points, parts):
+                (self.strays if name else unnamed).append(index)
+            elif columns.setdefault(name, index) != index:
+                raise QuizgenError(
+                    f'{where}: the columns "{cells[columns[name]][:40]}" and '
+                    f'"{cells[index][:40]}" both stand for {name}. Rename or delete one of them.'
+                )
+            elif is_points and (score := _GRADESCOPE.fullmatch(headers[index])):
+                self.worth[name] = float(score["worth"])
+        # Those that hold a printed code or a version's letter.
+        self.paper = [index for index, header in enumerate(headers) if _is_paper(header)]
+
+        shown = [c if field_of(c) else _unasked(h) for c, h in zip(cells, headers, strict=True)]
+        if "completiontime" in map(fold, headers):
+            # Microsoft Forms has a "Name" of its own, and the form may ask for one as well.
+            for index in [i for i, cell in enumerate(shown) if field_of(cell) == "name"][:-1]:
+                shown[index] = ""
+        found = find_columns(shown, where)
+        self.who = {field: at for field, at in found.items() if field in ID_FIELDS + NAME_FIELDS}
+        self._unknown = [index for index in unnamed if shown[index] and not field_of(shown[index])]
+
+    def find_students_by_cells(self, people: dict[str, Field]) -> None:
+        """Find the columns that name students, for a table whose headers do not say."""
+        for index in self._unknown:
+            fields = [_field(r.cell(index), people) for r in self.rows[:SAMPLE] if r.cell(index)]
+            field = max(dict.fromkeys(fields), key=fields.count, default=None)
+            if field and field not in self.who and 2 * fields.count(field) > len(fields):
+                self.who[field] = index
+                if field != "email":
+                    header = self.header.cell(index)[:40]
+                    self.notices.append(FileNotice("column/lookup", {"header": header}))
 
 
 def read_answer_table(run: Run, parts: Collection[str], data: bytes, name: str) -> AnswerTable:
-    test = partial(is_header, names=parts)
+    test = partial(_is_header, names=parts)
     table = read_table(data, name, test)
     _refuse_other_files(table, run.sheet.title)
     people = _people(run)
-    header = table.header(test) or table.header(partial(names_a_part, names=parts))
+    header = table.header(test) or table.header(partial(_names_a_part, names=parts))
     # A student's row has numbers in it too, so one that names a student is no header.
     if header and (test(header.cells) or not any(_field(c, people) for c in header.cells)):
-        columns = read_columns(titles(table, header), parts, f"{table.name}, row {header.number}")
-        rows = [r for r in table.rows if r.number > header.number and r.cells != header.cells]
-        found = _who_by_content(rows[:SAMPLE], columns, people)
-        if columns.who or columns.paper or found:
-            _check_widths(rows, header, table)
-            notices = (
-                FileNotice("column/lookup", {"header": header.cell(index)[:40]})
-                for field, index in found.items()
-                if field != "email"
-            )
-            columns = replace(columns, who=columns.who | found)
-            return AnswerTable(table.name, header, columns, tuple(rows), tuple(notices))
+        found = AnswerTable(table, header, parts)
+        if not found.who:
+            found.find_students_by_cells(people)
+        if found.who or found.paper:
+            _check_widths(found.rows, header, table)
+            return found
     example = ",".join(["id" if run.students else "id,code", *list(parts)[:3]])
     raise QuizgenError(
         f"{table.name} has no header that names both the students and the parts of this run "
@@ -116,19 +138,6 @@ def _field(cell: str, people: dict[str, Field]) -> Field | None:
     return people.get(cell.casefold()) or people.get(name_key(cell))
 
 
-def _who_by_content(
-    rows: list[Row], columns: Columns, people: dict[str, Field]
-) -> dict[Field, int]:
-    """Find the columns that name students by their cells, if no header says which they are."""
-    found: dict[Field, int] = {}
-    for index in () if columns.who else columns.others:
-        fields = [_field(row.cell(index), people) for row in rows if row.cell(index)]
-        field = max(dict.fromkeys(fields), key=fields.count, default=None)
-        if field and 2 * fields.count(field) > len(fields):
-            found.setdefault(field, index)
-    return found
-
-
 def _check_widths(rows: list[Row], header: Row, table: Table) -> None:
     for row in rows:
         if table.separator and any(row.cells[len(header.cells) :]):
@@ -139,47 +148,16 @@ def _check_widths(rows: list[Row], header: Row, table: Table) -> None:
             )
 
 
-def is_header(cells: Sequence[str], names: Collection[str]) -> bool:
+def _is_header(cells: Sequence[str], names: Collection[str]) -> bool:
     """Whether a row names a part, and something that tells students or papers apart."""
     headers = [normalised(cell) for cell in cells]
     tells = any(field_of(_unasked(h)) in ID_FIELDS + NAME_FIELDS or _is_paper(h) for h in headers)
-    return tells and names_a_part(cells, names)
+    return tells and _names_a_part(cells, names)
 
 
-def names_a_part(cells: Sequence[str], names: Collection[str]) -> bool:
+def _names_a_part(cells: Sequence[str], names: Collection[str]) -> bool:
     meanings = _meanings([normalised(cell) for cell in cells], names)
     return any(_is_known(name, is_points, names) for name, is_points in meanings)
-
-
-def read_columns(cells: Sequence[str], names: Collection[str], where: str) -> Columns:
-    """Work out what each column holds. `names` are the run's parts; `where` starts an error."""
-    headers = [normalised(cell) for cell in cells]
-    found: dict[bool, dict[str, int]] = {False: {}, True: {}}
-    strays, others = list[int](), list[int]()
-    for index, (name, is_points) in enumerate(_meanings(headers, names)):
-        if not _is_known(name, is_points, names):
-            (strays if name else others).append(index)
-        elif found[is_points].setdefault(name, index) != index:
-            raise QuizgenError(
-                f'{where}: the columns "{cells[found[is_points][name]][:40]}" and '
-                f'"{cells[index][:40]}" both stand for {name}. Rename or delete one of them.'
-            )
-    scores = {name: _GRADESCOPE.fullmatch(headers[index]) for name, index in found[True].items()}
-    shown = [c if field_of(c) else _unasked(h) for c, h in zip(cells, headers, strict=True)]
-    if "completiontime" in map(fold, headers):
-        # Microsoft Forms has a "Name" of its own, and the form may ask for one as well.
-        for index in [i for i, cell in enumerate(shown) if field_of(cell) == "name"][:-1]:
-            shown[index] = ""
-    who = find_columns(shown, where)
-    return Columns(
-        who={field: index for field, index in who.items() if field in ID_FIELDS + NAME_FIELDS},
-        paper=tuple(index for index, header in enumerate(headers) if _is_paper(header)),
-        answers=found[False],
-        points=found[True],
-        worth={name: float(score["worth"]) for name, score in scores.items() if score},
-        strays=tuple(strays),
-        others=tuple(index for index in others if shown[index] and not field_of(shown[index])),
-    )
 
 
 def _is_known(name: str, is_points: bool, names: Collection[str]) -> bool:

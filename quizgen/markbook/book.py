@@ -54,7 +54,7 @@ class MarkBook:
     """A run's mark book, inside one transaction.
 
     with MarkBook.open("midterm", "write", marker="Sam") as book:
-        book.change([Change("00417", "2", points=3)])
+        book.change([MarkChange("00417", "2", points=3)])
         marks = book.marks()
     """
 

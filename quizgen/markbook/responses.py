@@ -2,44 +2,76 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
 
-from quizgen.answers.kinds import kind_of
+from quizgen.answers.reading import MAX_CELL_LENGTH
 from quizgen.errors import QuizgenError, counted, some_of
+from quizgen.grading.entries import AnswerEntry
 from quizgen.grading.marks import called, tidy
 from quizgen.grading.notices import FileNotice
 from quizgen.grading.parts import named_parts, part_names, question_of
 from quizgen.markbook.answer_table import AnswerTable, read_answer_table
-from quizgen.markbook.student_matching import Matcher
+from quizgen.markbook.student_matching import StudentMatcher
+from quizgen.problem.answers import numbers_in
 from quizgen.problem.model import Part
 from quizgen.sheet.run import Run, Student, Version
 from quizgen.tables.autocorrect import is_date, is_error
 from quizgen.tables.table import Row, write_csv
 
 _POINTS = re.compile(r"\+?(\d{1,9}([.,]\d*)?|[.,]\d+)(e[-+]?0\d|e[-+]?\d)?", re.ASCII | re.I)
+DAY_COUNT = re.compile(r"(4[5-9]|5[0-4])[0-9]{3}")  # the days from 2023 to 2050
+DAYS_IN_A_MONTH = 31
+LONG_DIGITS = 12  # a spreadsheet shows only the first digits of so long a number
+LONG = re.compile(rf"-?[0-9]{{{LONG_DIGITS},}}")
+SHOWN = re.compile(r"-?[0-9]([.,][0-9]+)?E\+(1[1-9]|[2-9][0-9])", re.IGNORECASE)
+DIGITS_KEPT = (6, 15)  # from what it shows, and in what it holds
 
 
-@dataclass(frozen=True)
 class Response:
-    """One student's row."""
+    """One student's row. Its cells go by the part's name; a part without a column has none."""
 
-    row: int
-    student: Student
-    version: Version
-    typed: dict[str, str]  # by the part's name; a part without a column has no entry
-    doubts: dict[str, str]  # the parts whose answers a spreadsheet changed, and a code for how
-    points: dict[str, str]  # what the teacher put in columns such as "1a points"
-    assumed: bool  # the row shows no code or version, so the roster's was taken
+    def __init__(self, row: Row, student: Student, version: Version, table: AnswerTable) -> None:
+        self.row, self.student, self.version = row.number, student, version
+        self.where = f"{table.name}, row {row.number}"
+        self.assumed = not any(map(row.cell, table.paper))  # so the roster's version was taken
+        parts = named_parts(version)
+        own = {name: index for name, index in table.answers.items() if name in parts}
+        self.typed = {name: row.cell(index) for name, index in own.items()}
+        # The answers that a spreadsheet has changed, each with a code for how.
+        self.doubts = {
+            name: doubt
+            for name, index in own.items()
+            if (doubt := spreadsheet_doubt(self.typed[name], parts[name], index in row.dates))
+        }
+        # What the teacher put in columns such as "1a points", and what this paper has no part for.
+        given = {name: row.cell(index) for name, index in table.points.items() if row.cell(index)}
+        self.points = {name: text for name, text in given.items() if name in parts}
+        self.unread = [name for name, i in table.answers.items() if name not in own and row.cell(i)]
+        for number in (number for number in given if number not in parts):
+            if f"{number}a" in parts:
+                self.points |= _from_total(number, given, parts, self.where)
+            else:
+                self.unread.append(number)
 
     @property
     def anonymous(self) -> bool:
         """Whether the row names nobody, so that its id is made up: "row 5"."""
         return not self.student.version and self.student.id == f"row {self.row}"
 
+    def entries(self, id: str, code: str, name: str) -> Iterator[AnswerEntry]:
+        """Yield the cells as the book stores them, under this id and for the paper `code`."""
+        for part_name, part in named_parts(self.version).items():
+            text, points = self.typed.get(part_name), None
+            if part_name in self.points:
+                where = f"{self.where}, {part_name} points"
+                points = read_points(self.points[part_name], where, part.points)
+            if text is not None or points is not None:
+                doubt = self.doubts.get(part_name, "")
+                yield AnswerEntry(id, code, part_name, text, doubt, points, name, self.assumed)
 
-@dataclass(frozen=True)
-class Responses:
-    name: str  # of the file, for messages
+
+class Responses(NamedTuple):
     rows: tuple[Response, ...]  # one for each student
     notices: tuple[FileNotice, ...]
 
@@ -54,7 +86,7 @@ def blank_responses(run: Run) -> bytes:
 
 def read_responses(run: Run, data: bytes, name: str) -> Responses:
     """Read a filled-in sheet, or a form's export. `name` is what messages call the file."""
-    table, matcher = read_answer_table(run, part_names(run), data, name), Matcher(run)
+    table, matcher = read_answer_table(run, part_names(run), data, name), StudentMatcher(run)
     by_student: dict[str, list[Response]] = {}
     for row in _responses(table, matcher):
         by_student.setdefault(row.student.id.casefold(), []).append(row)
@@ -67,7 +99,7 @@ def read_responses(run: Run, data: bytes, name: str) -> Responses:
         numbers = some_of([str(each.row) for each in same])
         values = {"who": called(same[-1].student), "rows": numbers, "row": same[-1].row}
         notices.append(FileNotice("repeated/rows", values))
-    return Responses(table.name, rows, tuple(notices))
+    return Responses(rows, tuple(notices))
 
 
 def read_points(text: str, where: str, most: float | None = None) -> float:
@@ -99,39 +131,18 @@ def shared_out(total: float, worth: Mapping[str, float]) -> dict[str, float]:
     return shares
 
 
-def _responses(table: AnswerTable, matcher: Matcher) -> Iterator[Response]:
-    columns = table.columns
+def _responses(table: AnswerTable, matcher: StudentMatcher) -> Iterator[Response]:
     for row in table.rows:
-        who = {field: row.cell(index) for field, index in columns.who.items()}
-        papers = [row.cell(index) for index in columns.paper if row.cell(index)]
-        if any(map(row.cell, [*columns.answers.values(), *columns.points.values()])):
-            if match := matcher.identify(row.number, who, papers):
-                yield _response(row, *match, table, matcher.notices)
-        elif not matcher.run.students and (said := next(filter(None, who.values()), "")):
-            values = {"row": row.number, "typed": said[:40]}
-            matcher.notices.append(FileNotice("missing/empty", values))
-
-
-def _response(
-    row: Row, student: Student, version: Version, table: AnswerTable, notices: list[FileNotice]
-) -> Response:
-    parts, columns = named_parts(version), table.columns
-    own = {name: index for name, index in columns.answers.items() if name in parts}
-    typed = {name: row.cell(index) for name, index in own.items()}
-    doubts = {n: why for n, i in own.items() if (why := _doubt(typed[n], parts[n], i in row.dates))}
-    given = {name: row.cell(index) for name, index in columns.points.items() if row.cell(index)}
-    points = {name: text for name, text in given.items() if name in parts}
-    unread = [name for name, i in columns.answers.items() if name not in parts and row.cell(i)]
-    for number in (number for number in given if number not in parts):
-        if f"{number}a" in parts:
-            points |= _from_total(number, given, parts, f"{table.name}, row {row.number}")
-        else:
-            unread.append(number)
-    if unread:
-        values = {"row": row.number, "who": called(student), "parts": some_of(unread)}
-        notices.append(FileNotice("column/no-part", values))
-    assumed = not any(map(row.cell, columns.paper))
-    return Response(row.number, student, version, typed, doubts, points, assumed)
+        who = {field: row.cell(index) for field, index in table.who.items()}
+        papers = [row.cell(index) for index in table.paper if row.cell(index)]
+        if not any(map(row.cell, [*table.answers.values(), *table.points.values()])):
+            if not matcher.run.students and (said := next(filter(None, who.values()), "")):
+                matcher.note("missing/empty", row=row.number, typed=said[:40])
+        elif match := matcher.identify(row.number, who, papers):
+            response = Response(row, *match, table)
+            if parts := some_of(response.unread):
+                matcher.note("column/no-part", who=called(response.student), parts=parts)
+            yield response
 
 
 def _from_total(
@@ -150,26 +161,48 @@ def _from_total(
     return {name: str(share) for name, share in shared_out(max(total, 0), worth).items()}
 
 
-def _doubt(typed: str, part: Part, is_a_date: bool) -> str:
-    """The code for how a spreadsheet has changed an answer, if it has."""
-    kind = kind_of(part)
-    if is_a_date or is_date(typed) or kind.may_be_a_date(typed, part):
+def spreadsheet_doubt(typed: str, part: Part, is_a_date: bool) -> str:
+    """Return the code for how a spreadsheet has changed an answer, if it has."""
+    is_one_number = part.kind in ("number", "matrix") and " " not in part.printed
+    if is_a_date or is_date(typed) or (is_one_number and _may_be_a_date(typed, part)):
         return "date"
-    return "shortened" if kind.may_be_shortened(typed, part) else ""
+    return "shortened" if is_one_number and _may_be_shortened(typed, part) else ""
+
+
+def _may_be_a_date(typed: str, part: Part) -> bool:
+    """Whether it is a count of days, where the answer could be a fraction like 1/2."""
+    if not DAY_COUNT.fullmatch(typed) or part.printed.isdigit():
+        return False
+    return bool(0 < numbers_in(part.printed).item() <= DAYS_IN_A_MONTH)
+
+
+def _may_be_shortened(typed: str, part: Part) -> bool:
+    """Whether it is the key cut short, as 137438953472 becomes 1.37439E+11."""
+    shown = SHOWN.fullmatch(typed)
+    if len(typed) > MAX_CELL_LENGTH or not (shown or LONG.fullmatch(typed)):
+        return False
+    if "inf" in part.printed or 0 < (part.digits or 0) <= DIGITS_KEPT[0]:
+        return False
+    value, key = Fraction(typed.replace(",", ".")), Fraction(part.printed)
+    length = len(str(int(abs(key))))
+    if length < LONG_DIGITS or abs(value - key) <= part.tolerance:
+        return False
+    units = (10 ** max(length - kept, 0) for kept in DIGITS_KEPT)
+    return bool(shown) or any(value % unit == 0 and abs(value - key) < unit for unit in units)
 
 
 def _column_notices(table: AnswerTable, version: Version) -> Iterator[FileNotice]:
-    columns, parts = table.columns, named_parts(version)
-    for name, stated in columns.worth.items():
+    parts = named_parts(version)
+    for name, stated in table.worth.items():
         worth = sum(part.points for n, part in parts.items() if name in (n, question_of(n)))
         if worth and tidy(worth, 2) != tidy(stated, 2):
             raise QuizgenError(
                 f"In {table.name} the column for {name} is out of {stated:g}, but the paper gives "
                 f'{counted(worth, "point")} for it. Scale its points, and head it "{name} points".'
             )
-    if strays := [f'"{table.header.cell(index)[:40]}"' for index in columns.strays]:
+    if strays := [f'"{table.header.cell(index)[:40]}"' for index in table.strays]:
         yield FileNotice("column/strays", {"headers": some_of(strays)})
-    if columns.worth:
-        yield FileNotice("column/points", {"parts": some_of(list(columns.worth))})
-    if totals := [name for name in columns.points if f"{name}a" in parts]:
+    if table.worth:
+        yield FileNotice("column/points", {"parts": some_of(list(table.worth))})
+    if totals := [name for name in table.points if f"{name}a" in parts]:
         yield FileNotice("column/total", {"parts": some_of(totals)})

@@ -1,15 +1,14 @@
 """From a responses file to the book's answers. It takes away no answer that it does not hold."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import count
 from pathlib import PurePath
 
 from quizgen.errors import some_of
 from quizgen.grading.entries import AnswerEntry, Entries, EntrySource
 from quizgen.grading.notices import FileNotice
-from quizgen.grading.parts import named_parts
 from quizgen.markbook.files import File
-from quizgen.markbook.responses import Response, read_points, read_responses
+from quizgen.markbook.responses import Response, read_responses
 from quizgen.markbook.student_matching import IdIndex
 from quizgen.sheet.run import Run
 
@@ -37,7 +36,7 @@ def read_answers(
         elif name and len(same := strangers.find(id)) == 1:
             id = same[0]
         ages = {_content(a): a.since or a.source.number for a in before.get(id, ())}
-        for answer in _cells(row, responses.name, id, _code(row, before.get(id, [])), name):
+        for answer in row.entries(id, _code(row, before.get(id, [])), name):
             since = ages.get(_content(answer)) if ages else 0
             answers.append(answer._replace(since=since) if since else answer)
     return source._replace(notices=responses.notices), answers
@@ -99,17 +98,6 @@ def _prefix(source: EntrySource, entries: Entries) -> str:
     stem = PurePath(source.name).stem
     names = ("" if n == 0 else f"{stem} " if n == 1 else f"{stem} {n} " for n in count())
     return next(name for name in names if name not in taken)
-
-
-def _cells(row: Response, file: str, id: str, code: str, name: str) -> Iterator[AnswerEntry]:
-    for part_name, part in named_parts(row.version).items():
-        text, points = row.typed.get(part_name), None
-        if part_name in row.points:
-            where = f"{file}, row {row.row}, {part_name} points"
-            points = read_points(row.points[part_name], where, part.points)
-        if text is not None or points is not None:
-            doubt = row.doubts.get(part_name, "")
-            yield AnswerEntry(id, code, part_name, text, doubt, points, name, row.assumed)
 
 
 def _content(answer: AnswerEntry) -> object:

@@ -48,7 +48,7 @@ def _loose_id(id: str) -> str:
 Match = tuple[Student, Version]  # a student who is not on the roster has no `version`
 
 
-class Matcher:
+class StudentMatcher:
     """Matches rows with a run's students and papers. What it finds amiss goes into `notices`."""
 
     def __init__(self, run: Run) -> None:
@@ -99,7 +99,7 @@ class Matcher:
             return owner, version
         given_it = [each for each in namesakes if version and each.version == version.label]
         if version and len(given_it) == 1:
-            self._note("matched/version", count=len(namesakes), who=called(given_it[0]))
+            self.note("matched/version", count=len(namesakes), who=called(given_it[0]))
             return given_it[0], version
         causes = (c for c, found in (("spoiled", spoiled), ("namesakes", namesakes)) if found)
         return self._skip(
@@ -128,9 +128,9 @@ class Matcher:
         near = self._nearest(typed[:200], (version.code for version in self.run.versions))
         if student and (own := self._by_label[student.version]).code == near:
             about = {"student": student.id, "who": called(student), "paper": own.code}
-            self._note("code/mistyped", typed=typed[:40], **about)
+            self.note("code/mistyped", typed=typed[:40], **about)
             return own
-        self._note("code/unknown", typed=typed[:40], near=near)
+        self.note("code/unknown", typed=typed[:40], near=near)
         return None
 
     def _on_roster(self, student: Student, versions: Sequence[Version]) -> Match | None:
@@ -140,7 +140,7 @@ class Matcher:
             return self._skip("unknown/two-papers")
         if sat is not own:
             about = {"student": student.id, "who": called(student), "paper": sat.code}
-            self._note("code/other", dealt=own.code, label=sat.label, **about)
+            self.note("code/other", dealt=own.code, label=sat.label, **about)
         return student, sat
 
     def _stranger(self, ids: list[str], name: str, version: Version | None) -> Match | None:
@@ -148,16 +148,16 @@ class Matcher:
         said = next(iter(ids), name)[:200]
         if version and (owner := self._owner(version)):
             if said:
-                self._note("matched/code", typed=said, who=called(owner))
+                self.note("matched/code", typed=said, who=called(owner))
             return owner, version
         if self.run.students:
             among = (s.email if "@" in said else s.id if ids else s.name for s in self.run.students)
             code = "unknown/stranger" if version else "unknown/nobody"
-            self._note(code, typed=said, near=self._nearest(said, among))
+            self.note(code, typed=said, near=self._nearest(said, among))
         elif len(self.run.versions) == 1:
             version = self.run.versions[0]
         elif not version:
-            self._note("unknown/no-version")
+            self.note("unknown/no-version")
         id = said or f"row {self._row}"
         return (Student(id=id, name=name[:200] or id), version) if version else None
 
@@ -167,10 +167,11 @@ class Matcher:
         return "".join(by_lower[near] for near in get_close_matches(typed.lower(), by_lower, 1))
 
     def _skip(self, code: str, **values: object) -> Match | None:
-        self._note(code, **values)
+        self.note(code, **values)
         return None
 
-    def _note(self, code: str, **values: object) -> None:
+    def note(self, code: str, **values: object) -> None:
+        """Add a notice, which is about the last row that was looked up unless it has a `row`."""
         self.notices.append(FileNotice(code, {"row": self._row, **values}))
 
 

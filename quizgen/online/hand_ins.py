@@ -67,7 +67,7 @@ def split_off_rivals(run: Run, files: Sequence[File]) -> tuple[HandIns | None, l
     """Return those of `files` that are several hand-ins of one student, and the other files."""
     if len(files) < 2:
         return None, list(files)
-    reader, by_student = _Reader(run), dict[str, list[File]]()
+    reader, by_student = _HandInReader(run), dict[str, list[File]]()
     for file in (file for file in files if len(file.data) <= MAX_FILE_BYTES):
         with suppress(QuizgenError):  # then it is no hand-in
             answers = reader.read(file)
@@ -83,7 +83,7 @@ def add_hand_ins(book: MarkBook, hand_ins: HandIns) -> None:
 
     Where a student's files differ, here or from an earlier one, those parts wait for the teacher.
     """
-    reader, by_student = _Reader(book.run), dict[str, list[tuple[str, list[AnswerEntry]]]]()
+    reader, by_student = _HandInReader(book.run), dict[str, list[tuple[str, list[AnswerEntry]]]]()
     for file in hand_ins.files:
         try:
             answers = [a._replace(points=None) for a in reader.read(file) if a.text]
@@ -126,7 +126,7 @@ def _merged(
     return marked, list(dict.fromkeys(a.part for a in marked if a.doubt == "two-files"))
 
 
-class _Reader:
+class _HandInReader:
     """Reads one student's file, in a time that does not depend on the size of the class."""
 
     def __init__(self, run: Run) -> None:
@@ -161,11 +161,7 @@ class _Reader:
         if self._run.students and (strange or any(answer.name for answer in answers)):
             raise QuizgenError(f"{name} has an id that was not given the paper {version.code}.")
         repeats = any(notice.code == "repeated/rows" for notice in source.notices)
-        if (
-            repeats
-            or len({answer.student for answer in answers}) != 1
-            or not any(a.text for a in answers)
-        ):
+        if repeats or len({a.student for a in answers}) != 1 or not any(a.text for a in answers):
             raise QuizgenError(f"{name} does not hold one row of answers, for one student.")
         if owner := named.get(answers[0].student):
             self._check_sender(name, owner)

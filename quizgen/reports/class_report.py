@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from quizgen.grading.marks import ClassMarks, Mark, MarkedPaper
-from quizgen.grading.remedies import remedial_results
 from quizgen.grading.summary import MIN_STUDENTS, share_of, summarise
 from quizgen.render.html.target import HtmlTarget
 from quizgen.reports.grade_files import import_notes
@@ -35,7 +34,6 @@ def report_html(run: Run, marks: ClassMarks) -> str:
         summary=summary,
         out_of=out_of,  # without one total for all, scores are percentages
         scores=scores,
-        cures=remedial_results(marks.papers),
         students_by_topic=by_student(run.sheet, marks.papers),
         class_by_topic=shares(run.sheet, marks.papers),
         sections=by_section(run.sheet, marks.papers),
@@ -52,7 +50,7 @@ def report_html(run: Run, marks: ClassMarks) -> str:
 
 
 @dataclass(frozen=True)
-class Shares:
+class TopicShares:
     """The shares of the points that some papers earned. None where no mark is final."""
 
     papers: Sequence[MarkedPaper]
@@ -60,23 +58,23 @@ class Shares:
     topics: list[float | None]  # in the order of `Sheet.topics`
 
 
-def shares(sheet: Sheet, papers: Sequence[MarkedPaper]) -> Shares:
+def shares(sheet: Sheet, papers: Sequence[MarkedPaper]) -> TopicShares:
     marks: dict[str, list[Mark]] = {topic: [] for topic in sheet.topics}
     for paper in papers:
         topics = (problem.topic for problem in paper.version.problems for _ in problem.parts)
         for topic, mark in zip(topics, paper.parts.values(), strict=True):
             marks[topic].append(mark)
     overall = share_of(mark for each in marks.values() for mark in each)
-    return Shares(papers, overall, [share_of(each) for each in marks.values()])
+    return TopicShares(papers, overall, [share_of(each) for each in marks.values()])
 
 
-def by_student(sheet: Sheet, papers: Sequence[MarkedPaper]) -> list[Shares]:
+def by_student(sheet: Sheet, papers: Sequence[MarkedPaper]) -> list[TopicShares]:
     """Return each student's shares, the lowest first."""
     found = [shares(sheet, [paper]) for paper in papers]
     return sorted(found, key=lambda each: (each.overall is None, each.overall))
 
 
-def by_section(sheet: Sheet, papers: Sequence[MarkedPaper]) -> dict[str, Shares]:
+def by_section(sheet: Sheet, papers: Sequence[MarkedPaper]) -> dict[str, TopicShares]:
     """Return each section's shares, if there are sections. Students without one are under ""."""
     sections: dict[str, list[MarkedPaper]] = {}
     for paper in papers:

@@ -26,8 +26,13 @@ from quizgen.render.page.phrases import bold, captioned, italic, plain_lines
 from quizgen.render.page.prose import prose
 from quizgen.render.page.settings import PageSettings
 from quizgen.render.page.tiles import runs
-from quizgen.reports.explanations import AnswerGrid, Comparison, FeedbackNote, QuestionFeedback
-from quizgen.reports.feedback import Feedback
+from quizgen.reports.feedback import (
+    AnswerGrid,
+    Comparison,
+    Feedback,
+    FeedbackNote,
+    QuestionFeedback,
+)
 
 
 def feedback_page(feedback: Feedback) -> Page:

@@ -6,28 +6,22 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from hashlib import sha256
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
 
-from quizgen.bank.folders import Bank
 from quizgen.errors import Message, QuizgenError, as_message
 from quizgen.grading.marks import ClassMarks, Mark, MarkedPaper
-from quizgen.grading.paper import questions_of
 from quizgen.markbook.book import MarkBook
 from quizgen.markbook.by_hand import PointsRow, by_hand_csv
 from quizgen.markbook.files import BY_HAND, FEEDBACK, MANIFEST, MARKS_JSON, STAMP, File, by_hand_in
 from quizgen.markbook.upgrade import old_record
 from quizgen.render import choose_engine, page_pdf
-from quizgen.render.page.blocks import Picture
-from quizgen.render.page.traces import TraceWriter
 from quizgen.render.page.warnings import collected_warnings
 from quizgen.render.text import plain
 from quizgen.reports.class_report import report_html, topics_csv
-from quizgen.reports.explanations import Keys
-from quizgen.reports.feedback import MOST_TO_PRACTISE, Feedback, PracticeQuestions, feedback
+from quizgen.reports.feedback import Feedback, FeedbackBuilder
 from quizgen.reports.feedback_html import feedback_html
 from quizgen.reports.feedback_page import feedback_page
 from quizgen.reports.grade_files import grade_files
@@ -43,7 +37,6 @@ TOPICS = "topics.csv"
 MOST_WORKED = 300  # different papers; setting one's solutions takes longer than all the rest
 
 RunAll = Callable[..., Iterable[Any]]  # `pool.run_all`, with the caller's processes and progress
-OwnPages = Callable[[MarkedPaper], Sequence[Picture]]  # a student's own pages, with the marks
 
 
 def write_marks(
@@ -105,25 +98,19 @@ def _write_feedback(
             "of the working. Hand out the students' keys too."
         )
         book.warnings.append(Message(text, hint="Or mark again with --pdf."))
-    scanned = _own_pages(book.home, book.warnings.append)
-    traces = TraceWriter(book.run.sheet, questions_of(book.run))
-    practice, keys, prose = _practice(papers), Keys(), dict[Hashable, Markup]()
+    scanned = None  # gives a student's own pages, with the marks on them
+    if (book.home / "scans").is_dir() and (book.home / LAYOUT_FILE).is_file():
+        from quizgen.scanning.review.page_pictures import pages_for_feedback
+
+        scanned = pages_for_feedback(book.home, book.warnings.append)
+    builder, prose = FeedbackBuilder(book.run, worked=worked), dict[Hashable, Markup]()
 
     def page_for(paper: MarkedPaper) -> tuple[Feedback, str]:
-        pages = scanned(paper) if scanned else ()
         if scanned:
-            paper = replace(
-                paper, parts={name: _without_guesses(m) for name, m in paper.parts.items()}
-            )
-        said = feedback(
-            book.run.sheet,
-            paper,
-            worked=worked,
-            practice=practice,
-            pages=pages,
-            traces=traces,
-            keys=keys,
-        )
+            parts = {name: _without_guesses(mark) for name, mark in paper.parts.items()}
+            said = builder.feedback(replace(paper, parts=parts), scanned(paper))
+        else:
+            said = builder.feedback(paper)
         return said, feedback_html(said, prose)
 
     unseen = {"progress": None} if pdf else {}  # the bar then follows the PDFs
@@ -156,25 +143,7 @@ def _without_guesses(mark: Mark) -> Mark:
     return replace(mark, typed="") if mark.typed in (ON_PAPER, GAP) else mark
 
 
-def _own_pages(home: Path, warn: Callable[[str], None]) -> OwnPages | None:
-    if not ((home / "scans").is_dir() and (home / LAYOUT_FILE).is_file()):
-        return None
-    from quizgen.scanning.review.page_pictures import pages_for_feedback
-
-    return pages_for_feedback(home, warn)
-
-
 def _pdf(engine: PdfEngine, said: Feedback) -> tuple[bytes, list[str]]:
     with collected_warnings() as warnings:
         data = page_pdf(feedback_page(said), engine)
     return data, warnings
-
-
-def _practice(papers: Sequence[MarkedPaper]) -> PracticeQuestions:
-    """The shipped questions with fresh numbers in which the class's mistakes would show."""
-    made = {mark.mistake for paper in papers for mark in paper.parts.values() if mark.mistake}
-    with suppress(QuizgenError, OSError, ValueError, KeyError):  # marking needs no sound bank
-        bank = Bank()
-        fresh = {id: (q for q in bank.with_mistake(id) if q.randomized) for id in made}
-        return {id: [(q.id, q.title) for q in islice(fresh[id], MOST_TO_PRACTISE)] for id in made}
-    return {}

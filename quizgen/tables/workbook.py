@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
+from xml.etree import ElementTree
 from xml.parsers import expat
 
 from quizgen.errors import QuizgenError
@@ -55,9 +56,8 @@ def read_sheets(data: bytes, name: str) -> dict[str, Values]:
     sheets: dict[str, Values] = {}
     cells = 0
     try:
-        for title, values in (_read_zipped if data.startswith(ZIP) else _read_old_excel)(
-            data, name
-        ):
+        found = _read_zipped(data, name) if data.startswith(ZIP) else _read_old_excel(data)
+        for title, values in found:
             cells += sum(map(len, values))
             if cells > MAX_CELLS:
                 raise QuizgenError(
@@ -71,6 +71,7 @@ def read_sheets(data: bytes, name: str) -> dict[str, Values]:
         zipfile.BadZipFile,
         zlib.error,
         expat.ExpatError,
+        ElementTree.ParseError,
         struct.error,
         AssertionError,  # this and the next three are xlrd's answers to a broken record
         LookupError,
@@ -116,7 +117,7 @@ def _percentage(value: object) -> object:
     return f"{value * 100:.15g}%" if isinstance(value, int | float) else value
 
 
-def _read_old_excel(data: bytes, name: str) -> Iterator[tuple[str, Values]]:
+def _read_old_excel(data: bytes) -> Iterator[tuple[str, Values]]:
     """Yield the sheets of an .xls file. Calamine would leave out their errors and formats."""
     import xlrd
 
@@ -173,44 +174,29 @@ def _survey(data: bytes, name: str) -> dict[str, list[_SpecialCells]]:
         return walk.shown
 
 
-def _elements(archive: zipfile.ZipFile, member: str, *tags: str) -> list[dict[str, str]]:
-    """Return the attributes of each element with one of the tags, and its tag under "<"."""
-    found = []
-
-    def visit(tag: str, attributes: dict[str, str]) -> None:
-        if (tag := tag.rpartition(":")[2]) in tags:
-            found.append({key.rpartition(":")[2]: v for key, v in attributes.items()} | {"<": tag})
-
-    if member in archive.namelist():
-        parser = expat.ParserCreate()
-        parser.StartElementHandler = visit
-        parser.Parse(archive.read(member), True)
-    return found
+def _elements(archive: zipfile.ZipFile, member: str, path: str) -> list[dict[str, str]]:
+    """Return the attributes, without their namespaces, of each element at `path` in a member."""
+    if member not in archive.namelist():
+        return []
+    found = ElementTree.fromstring(archive.read(member)).iterfind(path)
+    return [{key.rpartition("}")[2]: value for key, value in each.items()} for each in found]
 
 
 def _sheet_titles(archive: zipfile.ZipFile) -> dict[str, str]:
     """Return the titles of an .xlsx file's sheets, by the name of each sheet's file."""
-    links = _elements(archive, "xl/_rels/workbook.xml.rels", "Relationship")
+    links = _elements(archive, "xl/_rels/workbook.xml.rels", "*")
     files = {link.get("Id"): posixpath.join("/xl", link.get("Target", ""))[1:] for link in links}
-    sheets = _elements(archive, "xl/workbook.xml", "sheet")
+    sheets = _elements(archive, "xl/workbook.xml", "{*}sheets/*")
     return {files.get(sheet.get("id"), ""): sheet.get("name", "") for sheet in sheets}
 
 
 def _percent_styles(archive: zipfile.ZipFile) -> set[str]:
-    formats = dict(BUILT_IN_FORMATS)
-    styles: list[str] = []
-    for element in _elements(archive, "xl/styles.xml", "numFmt", "cellXfs", "xf", "dxfs"):
-        match element["<"]:
-            case "numFmt":
-                formats[element.get("numFmtId", "")] = element.get("formatCode", "")
-            case "cellXfs":  # the styles before it are not those of cells
-                styles = []
-            case "xf":
-                styles.append(element.get("numFmtId", ""))
-            case _:
-                break
+    """Return the numbers of an .xlsx file's cell styles that show percent."""
+    own = _elements(archive, "xl/styles.xml", "{*}numFmts/*")
+    formats = BUILT_IN_FORMATS | {f.get("numFmtId", ""): f.get("formatCode", "") for f in own}
     percent = {id for id, code in formats.items() if _is_percent(code)}
-    return {str(index) for index, id in enumerate(styles) if id in percent}
+    styles = _elements(archive, "xl/styles.xml", "{*}cellXfs/*")
+    return {str(index) for index, style in enumerate(styles) if style.get("numFmtId") in percent}
 
 
 class _SheetWalker:

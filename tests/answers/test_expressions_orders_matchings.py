@@ -5,10 +5,10 @@ from statistics import fmean
 
 import pytest
 
-from quizgen.answers.accepted_answers import accept
 from quizgen.answers.kinds import kind_of
 from quizgen.answers.reading import Reading
 from quizgen.bank.folders import Bank
+from quizgen.grading.rulings import accept
 from quizgen.problem.model import Option, Part
 from quizgen.sheet.symbols import renamed
 from tests.answers.marker import marker, marker_of

@@ -4,6 +4,19 @@ import pytest
 
 from quizgen.bank.folders import Bank
 from tests.answers.marker import marker
+from tests.grading.classes import question_from
+
+LEFT = """
+title = "Left"
+prompt = "Of {{{{ a }}}} tokens, {{{{ b }}}} pairs are used."
+require = [{require}]
+given = {{ a = "integers(10, 99)", b = "integers(10, 99)" }}
+steps = {{ used = "2 * b", left = "a - used" }}
+parts = [
+  {{ ask = "How many tokens are used?", answer = "used", exact = true }},
+  {{ ask = "How many tokens are left?", answer = "left", exact = true }},
+]
+"""
 
 
 def verdicts(id, *typed, **own):
@@ -32,6 +45,19 @@ def test_a_variance_is_never_negative(variance, scaled, verdict):
 )
 def test_a_weight_lies_between_0_and_1(powers, weights, verdict):
     assert verdicts("softmax/log-scores", powers, weights)[1] == verdict
+
+
+@pytest.mark.parametrize(
+    ("require", "b", "verdict"),
+    [
+        ('"a > 2 * b"', "20", "wrong"),
+        ("", "20", "follow-through"),  # with other numbers the key is negative
+        ('"a > 2 * b"', "30", "follow-through"),  # and so it is with the teacher's own
+    ],
+)
+def test_a_limit_holds_only_if_the_key_always_keeps_to_it(require, b, verdict):
+    marks, _ = marker(question_from(LEFT.format(require=require)), a="50", b=b)
+    assert marks("80", "-30")[1].verdict == verdict
 
 
 def test_a_score_may_change_its_sign():

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from quizgen.answers.compare import matching_cells
-from quizgen.answers.kinds import fitting, kind_of, matches, read_answer, written
+from quizgen.answers.kinds import fitting, kind_of, read_answer, written
 from quizgen.answers.reading import BlankAnswer, Unreadable
 from quizgen.practice_page.packing import for_script
 from quizgen.problem.model import Part
@@ -50,7 +50,7 @@ def in_python(name, typed):
     if isinstance(reading, Unreadable):
         return {"unreadable": reading.reason}
     rows = [" ".join(str(cell.value) for cell in row) for row in reading.cells]
-    right = matches(reading, part.printed, part)
+    right = kind_of(part).matches(reading, part.printed, part)
     plain = " ".join(reading.letters) + "; ".join(rows)
     return {
         "read": reading.expression.text if reading.expression else plain,
@@ -149,18 +149,3 @@ def test_an_options_words_need_no_markdown(texts, typed, letters):
     options = [{"letter": "ABC"[at], "text": text, "why": ""} for at, text in enumerate(texts)]
     part = Part(label="a", kind="choice", points=1, ask="", answer=["B"], options=options)
     assert getattr(read_answer(typed, part), "letters", None) == letters
-
-
-@pytest.mark.parametrize(
-    ("fields", "typed", "waits"),
-    [
-        ({"printed": "137438953472.00", "decimals": 2, "tolerance": 0.01}, "1.37439E+11", True),
-        ({"printed": "137438953472.00", "decimals": 2, "tolerance": 0.01}, "137439000000", True),
-        ({"printed": "137438953472.00", "decimals": 2, "tolerance": 0.01}, "137438953472", False),
-        ({"printed": "1.37e11", "digits": 3, "tolerance": 1e9}, "1.5E+11", False),
-        ({"printed": "12"}, "1.37439E+11", False),
-    ],
-)
-def test_a_long_number_that_a_spreadsheet_shortened_waits(fields, typed, waits):
-    part = Part(label="a", kind="number", points=1, ask="", answer=0, **fields)
-    assert kind_of(part).may_be_shortened(typed, part) == waits

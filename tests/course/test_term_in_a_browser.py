@@ -1,4 +1,4 @@
-"""Three homeworks online, a scanned exam and a resit, from the first id to the last mail."""
+"""Homework typed and online, a scanned exam and a resit, from the first id to the last mail."""
 
 import csv
 import io
@@ -25,12 +25,11 @@ bank = "bank"
 questions = ["own/sum"]
 """
 # Points out of 4. Zoë is excused from week 2 and from the exam, and Bob resits too.
-HOMEWORK = {
-    "week1": {ANN: 4, BOB: 1, ZOE: 3},
+ONLINE = {
     "week2": {ANN: 3, BOB: 4},
     "week3": {ANN: 0, BOB: 1, ZOE: 4},
 }
-EXAM, RESIT = {ANN: 3, BOB: 1}, {BOB: 3, ZOE: 4}
+WEEK1, EXAM, RESIT = {ANN: 4, BOB: 1, ZOE: 3}, {ANN: 3, BOB: 1}, {BOB: 3, ZOE: 4}
 BY_HAND = {
     ANN: ["78.75", "C"],  # 0.3 · (100 + 75) / 2 + 0.7 · 75
     BOB: ["71.25", "C"],  # 0.3 · (100 + 25) / 2 + 0.7 · 75
@@ -69,7 +68,9 @@ def sit(exam, points):
 def test_a_term_ends_in_the_grades_worked_out_by_hand(tmp_path, browser):
     set_up(tmp_path)
     (tmp_path / "course.toml").write_text(DEFAULTS)
-    for name in HOMEWORK:
+    week1 = make(out=tmp_path / "week1", title="week1", formats=["html"]).folder
+    mark(week1, responses(week1, WEEK1))
+    for name in ONLINE:
         make(out=tmp_path / name, title=name, online=True, formats=["html"])
     exam = make(out=tmp_path / "exam", kind="exam", title="Exam").folder
     scan(exam, list(sit(exam, EXAM)))
@@ -89,7 +90,7 @@ def test_a_term_ends_in_the_grades_worked_out_by_hand(tmp_path, browser):
         page.goto(url)
         home = page.url.partition("#")[0]
         expect(page.locator("[name=course]")).to_have_value("ML 301")
-        for name, points in HOMEWORK.items():
+        for name, points in ONLINE.items():
             data = handed_in(student, tmp_path / name, points)
             page.goto(f"{home}runs/{name}#scan")
             choose_file(page, "Upload responses to mark", "submissions.zip", data)
@@ -99,7 +100,7 @@ def test_a_term_ends_in_the_grades_worked_out_by_hand(tmp_path, browser):
         page.get_by_text("Weights, resits and letters").click()
         first, second = page.locator(".assessment").all()
         for row, name, weight, runs in (
-            (first, "Homework", "30", HOMEWORK),
+            (first, "Homework", "30", ["week1", *ONLINE]),
             (second, "Exam", "70", ["exam"]),
         ):
             row.get_by_label("Name").fill(name)

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from quizgen.answers.accepted_answers import accept
 from quizgen.answers.follow_through import likely_answers
 from quizgen.bank.folders import Bank
 from quizgen.errors import QuizgenError
+from quizgen.grading.rulings import accept
 from quizgen.problem.draw import DrawKey, draw
 from quizgen.sheet.store import read_run
 from tests.answers.marker import marker, marker_of
@@ -301,9 +301,7 @@ def test_an_accepted_mistake_is_right_and_so_is_what_follows():
         accepted = {"1a": accept(problem, problem.parts[0], text)}
         assert verdicts(mark(*typed, accepted=accepted)) == ["right"] * 3
         assert mark("0.5 1; 1.5 0", accepted=accepted)[0].verdict == "right"
-    assert accept(problem, problem.parts[0], "-0,25 1/3; 5% 2e2").answers == (
-        "-0.25 1/3; 0.05 200",
-    )
+    assert accept(problem, problem.parts[0], "-0,25 1/3; 5% 2e2") == ("-0.25 1/3; 0.05 200",)
     with pytest.raises(QuizgenError, match=r"Give 2 rows of 2.*no-scale"):
         accept(problem, problem.parts[0], "no-scal")
 
@@ -313,8 +311,8 @@ def test_an_accepted_option_keeps_its_text_in_every_version():
     question = question_from(f'title = "T"\n[[parts]]\nask = "Which?"\noptions = [{options}]')
     problems = [draw(question, DrawKey(str(seed))) for seed in range(4)]
     (letter,) = [o.letter for o in problems[0].parts[0].options if o.text == "2"]
-    accepted = {"1": accept(problems[0], problems[0].parts[0], letter)}
     for problem in problems:
+        accepted = {"1": accept(problems[0], problems[0].parts[0], letter, problem.parts[0])}
         mark = marker_of(question, problem)
         right = [
             o.text for o in problem.parts[0].options if mark(o.letter, accepted=accepted)[0].score

@@ -8,7 +8,8 @@ from quizgen.grading.marks import ClassMarks, Mark, MarkedPaper
 from quizgen.grading.paper import mark_paper, questions_of
 from quizgen.grading.parts import part_named
 from quizgen.grading.wrong_papers import poor_fit
-from quizgen.markbook.responses import read_points, read_responses, shared_out
+from quizgen.markbook.responses import read_points, read_responses, shared_out, spreadsheet_doubt
+from quizgen.problem.model import Part
 from quizgen.reports.grade_files import grade_files, import_notes
 from quizgen.sheet.roster import read_roster
 from quizgen.sheet.store import write_run
@@ -52,6 +53,21 @@ def test_an_error_cell_waits_for_the_teacher(error, tmp_path):
         "unreadable"
     ] * 2
     assert f'turned the answer to 1a into "{error}"' in said(result, "date")[0]
+
+
+@pytest.mark.parametrize(
+    ("fields", "typed", "waits"),
+    [
+        ({"printed": "137438953472.00", "decimals": 2, "tolerance": 0.01}, "1.37439E+11", True),
+        ({"printed": "137438953472.00", "decimals": 2, "tolerance": 0.01}, "137439000000", True),
+        ({"printed": "137438953472.00", "decimals": 2, "tolerance": 0.01}, "137438953472", False),
+        ({"printed": "1.37e11", "digits": 3, "tolerance": 1e9}, "1.5E+11", False),
+        ({"printed": "12"}, "1.37439E+11", False),
+    ],
+)
+def test_a_long_number_that_a_spreadsheet_shortened_waits(fields, typed, waits):
+    part = Part(label="a", kind="number", points=1, ask="", answer=0, **fields)
+    assert spreadsheet_doubt(typed, part, False) == ("shortened" if waits else "")
 
 
 def test_answers_to_other_papers_get_a_warning():

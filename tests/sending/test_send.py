@@ -1,3 +1,4 @@
+import shutil
 import zipfile
 from email import message_from_bytes, policy
 
@@ -12,12 +13,17 @@ from tests.sending.server import PASSWORD, smtp_server
 ALL = ["ann@uni.example", "bob@uni.example", "zoe@uni.example"]
 
 
-@pytest.fixture
-def run(tmp_path, monkeypatch):
-    monkeypatch.delenv(mail.PASSWORD, raising=False)
-    run = homework(tmp_path, "week1")
+@pytest.fixture(scope="module")
+def marked_course(tmp_path_factory):
+    run = homework(tmp_path_factory.mktemp("course"), "week1")
     mark(run, responses(run, {ANN: 4, BOB: 3, ZOE: 1}))
-    return run
+    return run.parent
+
+
+@pytest.fixture
+def run(marked_course, tmp_path, monkeypatch):
+    monkeypatch.delenv(mail.PASSWORD, raising=False)
+    return shutil.copytree(marked_course, tmp_path, dirs_exist_ok=True) / "week1"
 
 
 def mailed(run, inbox, **more):

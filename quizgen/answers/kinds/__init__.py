@@ -1,40 +1,33 @@
 """One module for each kind of answer: how it is read and credited, and which answers test it."""
 
-from typing import assert_never
-
 from quizgen.answers.arithmetic import UnreadableError
 from quizgen.answers.kinds.base import AnswerKind
 from quizgen.answers.kinds.choice import Choice
 from quizgen.answers.kinds.expression import TypedExpression
-from quizgen.answers.kinds.mask import Mask
 from quizgen.answers.kinds.matching import Matching
-from quizgen.answers.kinds.matrix import Matrix
+from quizgen.answers.kinds.matrix import Mask, Matrix, TensorShape
 from quizgen.answers.kinds.number import OneNumber
 from quizgen.answers.kinds.order import Order
-from quizgen.answers.kinds.shape import TensorShape
 from quizgen.answers.kinds.written import WrittenAnswer
 from quizgen.answers.reading import BlankAnswer, Reading, Unreadable, normalise
 from quizgen.problem.model import Part, Problem, Wrong
 
+KINDS: dict[str, AnswerKind] = {
+    "number": OneNumber(),
+    "plain": Matrix(),
+    "mask": Mask(),
+    "shape": TensorShape(),
+    "choice": Choice(),
+    "open": WrittenAnswer(),
+    "expression": TypedExpression(),
+    "order": Order(),
+    "match": Matching(),
+}
+
 
 def kind_of(part: Part) -> AnswerKind:
-    """Return the kind of answer that a part takes. mypy names a kind that is missing here."""
-    match part.kind:
-        case "number":
-            return OneNumber()
-        case "matrix":
-            return {"plain": Matrix, "mask": Mask, "shape": TensorShape}[part.form]()
-        case "choice":
-            return Choice()
-        case "open":
-            return WrittenAnswer()
-        case "expression":
-            return TypedExpression()
-        case "order":
-            return Order()
-        case "match":
-            return Matching()
-    assert_never(part.kind)
+    """Return the kind of answer that a part takes. A matrix has one for each of its forms."""
+    return KINDS[part.form if part.kind == "matrix" else part.kind]
 
 
 def read_answer(typed: str, part: Part) -> BlankAnswer | Unreadable | Reading:
@@ -63,11 +56,6 @@ def written(part: Part, typed: str) -> list[list[str]]:
         return kind_of(part).written(typed, part)
     except UnreadableError:
         return [[typed]]
-
-
-def matches(reading: Reading, printed: str, part: Part) -> bool:
-    """Whether it is all right, if `printed` is the key."""
-    return kind_of(part).matches(reading, printed, part)
 
 
 def fitting(reading: Reading, part: Part) -> list[Wrong]:

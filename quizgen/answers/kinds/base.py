@@ -45,14 +45,6 @@ class AnswerKind(ABC):
         """The reading of an answer that is typed just as keys print, as most are."""
         return None
 
-    def may_be_a_date(self, typed: str, part: Part) -> bool:
-        """Whether it may be a date as that shows in a cell that is formatted as text: 46024."""
-        return False
-
-    def may_be_shortened(self, typed: str, part: Part) -> bool:
-        """Whether a spreadsheet may have dropped the last digits of a long number."""
-        return False
-
     def matches(self, reading: Reading, printed: str, part: Part) -> bool:
         return self.credit(reading, printed, part).share == 1
 

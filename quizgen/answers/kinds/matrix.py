@@ -1,14 +1,20 @@
-"""A vector or a matrix of numbers. Its twin is templates/practice/kinds/matrix.js."""
+"""Vectors and matrices. Each class has a twin in templates/practice/kinds/."""
 
 import re
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
 
 from quizgen.answers.arithmetic import UnreadableError
 from quizgen.answers.compare import has_shape_of
 from quizgen.answers.credit import GAP
+from quizgen.answers.kinds.base import Samples
 from quizgen.answers.kinds.number import IN_UNITS, OneNumber
 from quizgen.answers.numerals import COMMON, common_number, in_lower_case
 from quizgen.answers.reading import (
     MAX_CELL_LENGTH,
+    Number,
     Numbers,
     Reading,
     bare,
@@ -16,7 +22,8 @@ from quizgen.answers.reading import (
     unit_of,
     without_units,
 )
-from quizgen.answers.splitting import Grid, grids
+from quizgen.answers.splitting import Grid, grids, unwrap
+from quizgen.formula.working import Change
 from quizgen.problem.model import Part, cells
 
 UNCLEAR_MATRIX = (
@@ -25,6 +32,7 @@ UNCLEAR_MATRIX = (
 COMMON_GRID = re.compile(rf"{COMMON.pattern}(;? {COMMON.pattern})*")
 PLAIN_GRID = re.compile(r"-?([0-9./]+|inf)(;? -?([0-9./]+|inf))*")
 LEFT_EMPTY = re.compile(r"(?<![^\s,;(\[])\?(?![^\s,;)\]])")
+TRUTHS = {"1": ("true", "t", "yes", "✓", "✔"), "0": ("false", "f", "no", "✗", "✘", "x", "*")}
 
 
 class Matrix(OneNumber):
@@ -77,6 +85,51 @@ class Matrix(OneNumber):
         if any(numbers != readings[0][1] for _, numbers in readings[1:]):
             raise UnreadableError(UNCLEAR_MATRIX)
         return readings[-1]
+
+
+class Mask(Matrix):
+    """A grid of 1s and 0s."""
+
+    has_gaps = False
+
+    def read_quickly(self, typed: str, part: Part) -> Reading | None:
+        if not set(typed.replace(";", "").split()) <= {"0", "1"}:
+            return None
+        return super().read_quickly(typed, part)
+
+    def spaced(self, text: str) -> str:
+        """Put spaces between digits that were typed together, as in 110; 111."""
+        return re.sub(r"(?<![0-9.,])[01]{2,}(?![0-9.,])", lambda row: " ".join(row[0]), text)
+
+    def cell(self, text: str, part: Part) -> Number:
+        text = unwrap(text)
+        for digit, words in TRUTHS.items():
+            if text in words or re.fullmatch(rf"{digit}(\.0*)?", text):
+                return Number(Fraction(digit), 0)
+        raise UnreadableError("Give 1 or 0 for each cell.")
+
+    def changes(self, reading: Reading, part: Part) -> dict[str, Change]:
+        return {part.step: reading.floats.reshape(np.shape(part.answer)).astype(bool)}
+
+    def samples(self, part: Part) -> Samples:
+        key = part.printed
+        return Samples(
+            right=(key, key.replace(" ", ""), key.replace("1", "True").replace("0", "False")),
+            wrong=() if part.accept else (key.translate(str.maketrans("01", "10")),),
+            unreadable=("no idea?", f"2{key[1:]}"),
+        )
+
+
+class TensorShape(Matrix):
+    """The sizes of a tensor, as in 2 × 8 × 64."""
+
+    def spaced(self, text: str) -> str:
+        return re.sub(r"[x*·,]|by", " ", text)
+
+    def samples(self, part: Part) -> Samples:
+        sizes = part.printed.split()
+        right = (part.printed, " x ".join(sizes), f"torch.Size([{', '.join(sizes)}])")
+        return replace(super().samples(part), right=right)
 
 
 def _shape_wanted(height: int, width: int) -> str:

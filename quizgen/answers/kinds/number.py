@@ -10,7 +10,7 @@ import numpy as np
 
 from quizgen.answers import compare
 from quizgen.answers.arithmetic import UnreadableError
-from quizgen.answers.credit import GAP, Earned, credit_cells, floats_of, is_trivial
+from quizgen.answers.credit import GAP, Earned, credit_cells, is_trivial
 from quizgen.answers.kinds.base import AnswerKind, Samples
 from quizgen.answers.numerals import COMMON, common_number, in_lower_case, read_number
 from quizgen.answers.reading import MAX_CELL_LENGTH, Number, Reading, bare, unit_of
@@ -19,19 +19,13 @@ from quizgen.formula.arithmetic import Floats
 from quizgen.formula.limits import if_workable
 from quizgen.formula.working import Change, Working
 from quizgen.problem import answers
-from quizgen.problem.model import Part, Problem
+from quizgen.problem.model import Part, Problem, cells
 
 IN_UNITS = {
     "million": "Give this in millions: 2.5 for 2,500,000.",
     "billion": "Give this in billions: 2.5 for 2,500,000,000.",
 }
 WRITTEN_OUT = 100_000  # a count of millions from here up is surely the whole number
-DAY_COUNT = re.compile(r"(4[5-9]|5[0-4])[0-9]{3}")  # the days from 2023 to 2050
-DAYS_IN_A_MONTH = 31
-LONG_DIGITS = 12  # a spreadsheet shows only the first digits of so long a number
-LONG = re.compile(rf"-?[0-9]{{{LONG_DIGITS},}}")
-SHOWN = re.compile(r"-?[0-9]([.,][0-9]+)?E\+(1[1-9]|[2-9][0-9])", re.IGNORECASE)
-DIGITS_KEPT = (6, 15)  # from what it shows, and in what it holds
 NEAR = 0.2  # of the key's largest entry
 NEAR_A_WHOLE_NUMBER = 2
 MAX_SIGNS = 100  # how many entries are tried with the wrong sign
@@ -52,26 +46,6 @@ class OneNumber(AnswerKind):
             raise UnreadableError(IN_UNITS[part.unit])
         return Reading(((number,),))
 
-    def may_be_a_date(self, typed: str, part: Part) -> bool:
-        """Whether it is a count of days, where the answer could be a fraction like 1/2."""
-        if not DAY_COUNT.fullmatch(typed) or " " in part.printed or part.printed.isdigit():
-            return False
-        return bool(0 < answers.numbers_in(part.printed).item() <= DAYS_IN_A_MONTH)
-
-    def may_be_shortened(self, typed: str, part: Part) -> bool:
-        """Whether it is the key cut short, as 137438953472 becomes 1.37439E+11."""
-        shown = SHOWN.fullmatch(typed)
-        if len(typed) > MAX_CELL_LENGTH or not (shown or LONG.fullmatch(typed)):
-            return False
-        if " " in part.printed or "inf" in part.printed or 0 < (part.digits or 0) <= DIGITS_KEPT[0]:
-            return False
-        value, key = Fraction(typed.replace(",", ".")), Fraction(part.printed)
-        length = len(str(int(abs(key))))
-        if length < LONG_DIGITS or abs(value - key) <= part.tolerance:
-            return False
-        units = (10 ** max(length - kept, 0) for kept in DIGITS_KEPT)
-        return bool(shown) or any(value % unit == 0 and abs(value - key) < unit for unit in units)
-
     def cell(self, text: str, part: Part) -> Number:
         return read_number(text, part)
 
@@ -82,7 +56,9 @@ class OneNumber(AnswerKind):
         return compare.all_match(reading, printed, part)
 
     def distance(self, reading: Reading, printed: str) -> Fraction:
-        return compare.distance(reading, printed)
+        pairs = zip(chain(*reading.cells), chain(*cells(printed)), strict=True)
+        finite = ((x.value, key) for x, key in pairs if isinstance(x.value, Fraction))
+        return sum((abs(x - Fraction(key)) for x, key in finite), Fraction(0))
 
     def printed(self, reading: Reading) -> str:
         return "; ".join(" ".join(map(_printed, row)) for row in reading.cells)
@@ -100,18 +76,33 @@ class OneNumber(AnswerKind):
     def allows_follow_through(self, reading: Reading, part: Part, chosen: bool) -> bool:
         if compare.is_just(reading, part.printed):
             return False  # the key's own tolerance covers going on from the key
-        value = floats_of(reading)
+        value = reading.floats
         return float(GAP) not in value and (chosen or not is_trivial(value))
 
     def changes(self, reading: Reading, part: Part) -> dict[str, Change]:
-        return {part.step: floats_of(reading).reshape(np.shape(part.answer))}
+        return {part.step: reading.floats.reshape(np.shape(part.answer))}
 
     def is_guessable(self, reading: Reading, part: Part, problem: Problem) -> bool:
-        value = floats_of(reading)
-        return is_trivial(value) or _is_a_given(value, problem)
+        return is_trivial(reading.floats) or _is_a_given(reading.floats, problem)
 
     def is_slip(self, reading: Reading, part: Part, working: Working, needs: Iterable[str]) -> bool:
-        return _is_one_slip_away(floats_of(reading), part, working, needs)
+        """Whether it is near the key, in any order, or is what one wrong sign on the way gives."""
+        value, key = reading.floats, working[part.step].astype(float)
+        margin = NEAR * np.abs(key[np.isfinite(key)]).max(initial=0)
+        if key.size == 1 and not part.tolerance and float(key.flat[0]).is_integer():
+            margin = max(margin, NEAR_A_WHOLE_NUMBER)
+        if _within(np.sort(value, axis=None), np.sort(key, axis=None), margin):
+            return True
+        names = [name for name in (part.step, *sorted(needs)) if working[name].dtype == float]
+        places = [(name, cell) for name in names for cell in range(working[name].size)]
+        for name, cell in places[:MAX_SIGNS]:
+            flipped = working[name].copy()
+            flipped.flat[cell] *= -1
+            with if_workable():
+                slipped = working.replace({name: flipped})[part.step]
+                if _within(value, slipped, 2 * part.tolerance or 0.005):
+                    return True
+        return False
 
     def following(self, carried: CarriedForward) -> str:
         value, exact = carried.numbers(), not carried.part.tolerance
@@ -126,7 +117,7 @@ class OneNumber(AnswerKind):
         return later <= before and (len(later) > 1 or len(before) == 1)
 
     def needs_no_work(self, reading: Reading, part: Part, problem: Problem) -> bool:
-        value = floats_of(reading)
+        value = reading.floats
         return became_trivial(value, part) or (value.size > 1 and _is_a_given(value, problem))
 
 
@@ -139,26 +130,6 @@ def _printed(number: Number) -> str:
 def _is_a_given(value: Floats, problem: Problem) -> bool:
     givens = (np.array(given) for given in problem.given.values())
     return any(x.dtype.kind in "if" and np.array_equal(x.flat, value.flat) for x in givens)
-
-
-def _is_one_slip_away(value: Floats, part: Part, working: Working, needs: Iterable[str]) -> bool:
-    """Whether it is near the key, in any order, or is what one wrong sign on the way gives."""
-    key = working[part.step].astype(float)
-    margin = NEAR * np.abs(key[np.isfinite(key)]).max(initial=0)
-    if key.size == 1 and not part.tolerance and float(key.flat[0]).is_integer():
-        margin = max(margin, NEAR_A_WHOLE_NUMBER)
-    if _within(np.sort(value, axis=None), np.sort(key, axis=None), margin):
-        return True
-    names = [name for name in (part.step, *sorted(needs)) if working[name].dtype == float]
-    places = [(name, cell) for name in names for cell in range(working[name].size)]
-    for name, cell in places[:MAX_SIGNS]:
-        flipped = working[name].copy()
-        flipped.flat[cell] *= -1
-        with if_workable():
-            slipped = working.replace({name: flipped})[part.step]
-            if _within(value, slipped, 2 * part.tolerance or 0.005):
-                return True
-    return False
 
 
 def _within(value: Floats, other: Floats, margin: float) -> bool:

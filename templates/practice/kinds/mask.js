@@ -1,4 +1,4 @@
-// A grid of 1s and 0s. Its twin is quizgen/answers/kinds/mask.py.
+// A grid of 1s and 0s. Its twin is quizgen/answers/kinds/matrix.py.
 
 import { UnreadableError } from "../arithmetic.js";
 import { Rational } from "../rational.js";

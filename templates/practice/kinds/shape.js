@@ -1,4 +1,4 @@
-// The sizes of a tensor, as in 2 × 8 × 64. Its twin is quizgen/answers/kinds/shape.py.
+// The sizes of a tensor, as in 2 × 8 × 64. Its twin is quizgen/answers/kinds/matrix.py.
 
 import { matrix } from "./matrix.js";
 
