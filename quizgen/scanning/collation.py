@@ -86,17 +86,30 @@ class Pile:
             if id is not None and any(each.state == "repeated" for each in by_student[id]):
                 self.papers[id] = self._collate(id, by_student[id])
 
+    def in_state(self, *states: str) -> list[SortedPage]:
+        return [page for page in self.pages.values() if page.state in states]
+
+    @property
+    def incomplete(self) -> dict[str, list[int]]:
+        """The numbers of the pages that each paper lacks, by student."""
+        return {id: paper.missing for id, paper in self.papers.items() if paper.missing}
+
+    @property
+    def unused(self) -> list[str]:
+        """The students on whose paper nothing is written."""
+        return [id for id, paper in self.papers.items() if not paper.is_used]
+
+    @cached_property
+    def absent(self) -> dict[str, range]:
+        """The numbers of the pages that were printed for each student of whom none is here."""
+        latest = {copy.student: copy.layout for copy in reversed(self._printed.layouts.papers)}
+        absent = [s.id for s in self._printed.run.students if s.id not in self.papers]
+        return {id: range(1, self._printed.pages(latest[id]) + 1) for id in absent if id in latest}
+
     @property
     def missing(self) -> list[tuple[str, int]]:
         """The student and page number of each page that is not here, of absent students too."""
-        latest = {copy.student: copy.layout for copy in reversed(self._printed.layouts.papers)}
-        absent = [s.id for s in self._printed.run.students if s.id not in self.papers]
-        return [(id, page) for id, paper in self.papers.items() for page in paper.missing] + [
-            (id, page + 1)
-            for id in absent
-            if id in latest
-            for page in range(self._printed.pages(latest[id]))
-        ]
+        return [(id, n) for id, numbers in (self.incomplete | self.absent).items() for n in numbers]
 
     @cached_property
     def neighbours(self) -> dict[str, set[str | None]]:
