@@ -9,7 +9,21 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
+# Where this is set, every process that a test starts would compile all of quizgen again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "microsoft-edge")
+# Chromium starts a renderer for its own toolbar in each new context, and a spare one: half a
+# second for each test. This flag takes the place of Playwright's, so it repeats those features.
+UNWANTED_FEATURES = """
+    WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIOmniboxFullPopup PreloadTopChromeWebUI InitialWebUI
+    WebUIReloadButton SpareRendererForSitePerProcess
+
+    AimEnabled AvoidCorsURLLoaderRestartOnRedirect AvoidUnnecessaryBeforeUnloadCheckSync
+    DestroyProfileOnBrowserClose HttpsFirstBalancedModeAutoEnable HttpsUpgrades LensOverlay
+    MediaRouter NetworkTimeServiceQuerying OptimizationHints PaintHolding PreconnectToSearch
+    SuppressFullscreenFromUnfocusedView TcpPortRandomizationWin ThirdPartyStoragePartitioning
+"""
 LOCK_TIMEOUT = 180_000  # milliseconds; a busy machine takes many times as long as an idle one
 
 
@@ -29,7 +43,8 @@ def browser():
     path = os.environ.get("QUIZGEN_BROWSER") or next(
         filter(None, map(shutil.which, BROWSERS)), None
     )
+    flags = ["--disable-quic", f"--disable-features={','.join(UNWANTED_FEATURES.split())}"]
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        chromium = playwright.chromium.launch(executable_path=path, args=flags)
         yield chromium
         chromium.close()

@@ -1,8 +1,14 @@
 """Working the page in a browser."""
 
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT, AxeResults
 
 from tests.web.teacher import until
+
+# Only the violations are sent back, as the list of what passed is long.
+_AXE = """async () => {
+  const { violations } = await axe.run({ iframes: false, resultTypes: ["violations"] });
+  return { violations };
+}"""
 
 
 def press(page, name):
@@ -22,11 +28,13 @@ def download(page, name):
 def is_accessible(page):
     """On a wide light screen and on a narrow dark one. The papers have tests of their own."""
     page.wait_for_load_state()
+    if not page.evaluate("'axe' in window"):  # loading it takes longer than running it
+        page.evaluate(AXE_SCRIPT)
     for width, scheme in ((320, "dark"), (1280, "light")):
         page.set_viewport_size({"width": width, "height": 800})
         page.emulate_media(color_scheme=scheme)
         page.evaluate("async () => { document.body.offsetHeight; await document.fonts.ready }")
-        result = Axe().run(page, options={"iframes": False, "resultTypes": ["violations"]})
+        result = AxeResults(page.evaluate(_AXE))
         assert result.violations_count == 0, result.generate_report()
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
