@@ -1,4 +1,4 @@
-"""The command line. Each command is a module with `add_arguments` and `run`."""
+"""The command line. Each command declares its arguments, calls a job and prints the result."""
 
 import argparse
 import os
@@ -15,27 +15,28 @@ from quizgen.errors import QuizgenError, did_you_mean
 from quizgen.system.garbage_collection import collect_seldom
 from quizgen.system.interrupts import stoppable
 
+# For each command, the module that has it as `run_NAME`, and what it does.
 COMMANDS = {
-    "make": "make handouts and their answer keys",
-    "list": "list the questions in the bank",
-    "show": "show one draw of a question, with its key",
-    "check": "audit questions over many seeds",
-    "new": "start a question of your own",
-    "heads": "write questions on what GPT-2's heads do with a sentence",
-    "reprint": "rebuild a run's files from its run.json",
-    "key": "find the key for the code printed on a paper",
-    "practice": "write a page on which students test themselves",
-    "code": "write a notebook of exercises in code",
-    "makeup": "add a make-up paper to a run",
-    "scan": "read scanned papers into the mark book",
-    "mark": "mark a class's answers",
-    "regrade": "drop a part, give it to all, or accept another answer",
-    "history": "show how one student's paper was marked",
-    "remedial": "make each student a sheet on what they got wrong",
-    "send": "give each student their own feedback or paper",
-    "grades": "add up a term's runs, as course.toml says",
-    "export": "write a run's questions for Moodle or Canvas",
-    "serve": "open the teacher's page in a browser",
+    "make": ("papers", "make handouts and their answer keys"),
+    "list": ("bank", "list the questions in the bank"),
+    "show": ("show", "show one draw of a question, with its key"),
+    "check": ("check", "audit questions over many seeds"),
+    "new": ("bank", "start a question of your own"),
+    "heads": ("bank", "write questions on what GPT-2's heads do with a sentence"),
+    "reprint": ("papers", "rebuild a run's files from its run.json"),
+    "key": ("show", "find the key for the code printed on a paper"),
+    "practice": ("online", "write a page on which students test themselves"),
+    "code": ("bank", "write a notebook of exercises in code"),
+    "makeup": ("papers", "add a make-up paper to a run"),
+    "scan": ("marks", "read scanned papers into the mark book"),
+    "mark": ("marks", "mark a class's answers"),
+    "regrade": ("appeals", "drop a part, give it to all, or accept another answer"),
+    "history": ("appeals", "show how one student's paper was marked"),
+    "remedial": ("papers", "make each student a sheet on what they got wrong"),
+    "send": ("marks", "give each student their own feedback or paper"),
+    "grades": ("marks", "add up a term's runs, as course.toml says"),
+    "export": ("online", "write a run's questions for Moodle or Canvas"),
+    "serve": ("serve", "open the teacher's page in a browser"),
 }
 
 
@@ -80,7 +81,7 @@ def _run(arguments: Sequence[str]) -> int:
     name = arguments[0] if arguments else "--help"
     if name in ("-h", "--help", "help"):
         print("usage: quizgen COMMAND [--help]\n\nWorksheets and exams on transformer attention.\n")
-        print("\n".join(f"  {command:10}{what}" for command, what in COMMANDS.items()))
+        print("\n".join(f"  {command:10}{what}" for command, (_, what) in COMMANDS.items()))
         return 0
     if name == "--version":
         from importlib.metadata import version
@@ -91,10 +92,10 @@ def _run(arguments: Sequence[str]) -> int:
         raise QuizgenError(
             f'There is no command "{name}".{did_you_mean(name, COMMANDS)} See "quizgen --help".'
         )
-    command = import_module(f"quizgen.cli.{name}")
-    what = COMMANDS[name]
-    parser = _Parser(
-        f"quizgen {name}", description=f"{what[0].upper()}{what[1:]}.", allow_abbrev=False
-    )
-    command.add_arguments(parser)
-    return int(command.run(parser.parse_intermixed_args(arguments[1:])))
+    module, what = COMMANDS[name]
+    command = getattr(import_module(f"quizgen.cli.{module}"), f"run_{name}")
+    description = f"{what[0].upper()}{what[1:]}."
+    parser = _Parser(f"quizgen {name}", description=description, allow_abbrev=False)
+    for argument, how in command.arguments:
+        parser.add_argument(argument, **how)
+    return command.run(parser.parse_intermixed_args(arguments[1:])) or 0

@@ -25,6 +25,12 @@ def say(text: str = "", *, error: bool = False) -> None:
     print(_CONTROL.sub("?", text), file=sys.stderr if error else sys.stdout)
 
 
+def say_list(heading: str, items: Iterable[object]) -> None:
+    """Print the items under a heading, or nothing if there are none."""
+    if lines := [f"  {item}" for item in items]:
+        say("\n".join([f"{heading}:", *lines]))
+
+
 def warn(warnings: Iterable[str]) -> None:
     for warning in warnings:
         say(f"Warning: {warning}", error=True)
@@ -34,7 +40,7 @@ def print_json(data: object) -> None:
     print(json.dumps(data, indent=1, allow_nan=False))
 
 
-def command(*words: object) -> str:
-    """A quizgen command to copy, started the way this one was."""
+def command_line(*words: object) -> str:
+    """Return a quizgen command to copy, started the way this one was."""
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join
     return join([os.environ.get("QUIZGEN_COMMAND", "quizgen"), *map(str, words)])

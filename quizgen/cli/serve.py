@@ -1,26 +1,23 @@
-"""quizgen serve"""
+"""The command that opens the teacher's page."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from pathlib import Path
 
-from quizgen.cli import options
+from quizgen.cli.command import BANK, JOBS, command, switch, value
 from quizgen.cli.output import say
 from quizgen.system.folders import OUTPUT
+from quizgen.web.server import Server
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--port", type=int, default=0, metavar="N", help="default: any that is free")
-    options.add_bank(parser)
-    add("--out", type=Path, default=OUTPUT, metavar="DIR", help="where runs go (default: output)")
-    options.add_jobs(parser)
-    add("--no-browser", action="store_true", help="only print the address")
-
-
-def run(args: Namespace) -> int:
-    from quizgen.web.server import Server  # Flask is slow to import
-
+@command(
+    value("--port", "N", "default: any that is free", type=int, default=0),
+    BANK,
+    value("--out", "DIR", "where runs go (default: output)", type=Path, default=OUTPUT),
+    JOBS,
+    switch("--no-browser", "only print the address"),
+)
+def run_serve(args: Namespace) -> None:
     with Server(args.port, args.out, args.bank, args.jobs) as server:
         say(f"Open this address, and keep it to yourself:\n  {server.url}\n")
         say(f"Runs are saved in {args.out.resolve()}. Press Ctrl-C to stop.")
@@ -31,4 +28,3 @@ def run(args: Namespace) -> int:
         if server.busy:
             say("Ending the job under way, and removing what it has written…")
     say("Stopped. Your draft is saved.")
-    return 0

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from quizgen.bank.folders import Bank
 from quizgen.bank.source import Source
-from quizgen.errors import QuizgenError, did_you_mean
+from quizgen.errors import QuizgenError, counted, did_you_mean
 from quizgen.printing.proofread import Proofreader, faults_in_teaching
 from quizgen.problem.audit import Audit, Fault, audit
 from quizgen.sheet.choose import choose
@@ -26,8 +26,17 @@ class Checked:
     """What `check` found."""
 
     audits: tuple[Audit, ...]  # one for each question
+    seeds: int  # how many were tried on each
     banks: tuple[Path | str, ...] = ()  # the own banks that were used, with a recipe's
     same_answers: SameAnswers | None = None  # for a recipe whose questions have no fault
+
+    @property
+    def summary(self) -> str:
+        """For example "No faults in 3 questions on 20 seeds"."""
+        found = counted(len(self.faults), "fault") if self.faults else "No faults"
+        return (
+            f"{found} in {counted(len(self.audits), 'question')} on {counted(self.seeds, 'seed')}"
+        )
 
     @property
     def faults(self) -> tuple[str, ...]:
@@ -74,8 +83,8 @@ def check(
     task = partial(audit_question, tuple(banks), [str(n + 1) for n in range(seeds)])
     audits = tuple(run_all(task, ids, jobs=jobs, progress=progress))
     if recipe is None or any(audit.faults for audit in audits):
-        return Checked(audits, tuple(banks))
-    return Checked(audits, tuple(banks), find_same_answers(plan_of(recipe, bank)))
+        return Checked(audits, seeds, tuple(banks))
+    return Checked(audits, seeds, tuple(banks), find_same_answers(plan_of(recipe, bank)))
 
 
 def _named_recipe(bank: Bank, names: Sequence[str]) -> Recipe | None:

@@ -1,32 +1,65 @@
-"""quizgen history"""
+"""The commands that show how a paper was marked, and that change it for everyone."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from dataclasses import asdict
 from datetime import datetime
 
-from quizgen.cli import options
-from quizgen.cli.output import command, print_json, say, warn
+from quizgen.cli.command import JSON, RUN, call, command, switch, value
+from quizgen.cli.output import command_line, print_json, say, say_list, warn
+from quizgen.errors import counted
 from quizgen.grading.marks import Mark, called, total_of
 from quizgen.grading.parts import named_parts
 from quizgen.jobs.history import History, history, list_changes
+from quizgen.jobs.regrade import regrade
 from quizgen.markbook.book import MarkBook
 
-
-def add_arguments(parser: ArgumentParser) -> None:
-    options.add_run(parser)
-    parser.add_argument("id", nargs="?", metavar="ID", help="without it, list the run's changes")
-    parser.add_argument("--out", metavar="DIR", help="for a read-only run: as given to mark")
-    parser.add_argument("--json", action="store_true", help="print it as JSON")
+_OUT = value("--out", "DIR", "for a read-only run: as given to mark")
 
 
-def run(args: Namespace) -> int:
+@command(
+    RUN,
+    value("part", "PART", "such as 1b, or 3 for a whole question"),
+    switch("--drop", "do not count it: the paper is out of fewer points"),
+    switch("--full", "give everyone full marks for it"),
+    value("--accept", "ANSWER-OR-MISTAKE", "right too; a negative one: --accept=-1/4"),
+    value("--version", "V", "the version on which you read that answer"),
+    switch("--undo", "take back the last ruling on it"),
+    value("--why", "TEXT", "your reason, for the history"),
+    value("--marker", "NAME", "your name (default: your login)"),
+    _OUT,
+    switch("--dry-run", "only show who would gain or lose"),
+)
+def run_regrade(args: Namespace) -> None:
+    done = call(regrade, **vars(args))
+    say("\n".join(done.rulings))
+    if done.effects:
+        say(f"It changes {len(done.effects)} of {counted(len(done.marks.papers), 'total')}:")
+    else:
+        say("No student's total changes." if done.marks.papers else "Nobody has been marked yet.")
+    names = [called(effect.after.student) for effect in done.effects]
+    for name, effect in zip(names, done.effects, strict=True):
+        change = f"{total_of(effect.before)} -> {total_of(effect.after)}"
+        say(f"  {name:{max(map(len, names))}}  {change}")
+    if args.dry_run:
+        say("\nThis was a dry run, so nothing was changed.")
+    elif done.written:
+        again = command_line("mark", args.run, *(["--out", args.out] if args.out else []))
+        say_list("\nTo write the new grades and feedback", [again])
+    else:
+        say("\nThat ruling was made before, so nothing was changed.")
+    warn(done.warnings)
+
+
+@command(RUN, value("id", "ID", "without it, list the run's changes", nargs="?"), _OUT, JSON)
+def run_history(args: Namespace) -> None:
     if args.id is None:
-        return _print_changes(args)
-    found = history(args.run, args.id, out=args.out)
+        _print_changes(args)
+        return
+    found = call(history, **vars(args))
     warn(found.warnings)
     if args.json:
         print_json(found.as_data())
-        return 0
+        return
     if paper := found.paper:
         version = paper.version
         say(f"{called(found.student)}, version {version.label} ({version.code}): {total_of(paper)}")
@@ -34,22 +67,20 @@ def run(args: Namespace) -> int:
         say(f"{called(found.student)} is missing or excused: no answers count for them.")
     for name in dict.fromkeys([*found.automatic, *(event.part for event in found.events)]):
         _print_part(found, name)
-    return 0
 
 
-def _print_changes(args: Namespace) -> int:
+def _print_changes(args: Namespace) -> None:
     with MarkBook.open(args.run, out=args.out) as book:
         changes = list_changes(book)
     if args.json:
         print_json({"changes": [asdict(change) for change in changes]})
-        return 0
+        return
     for change in changes:
         what = ": ".join(filter(None, (change.author, change.what)))
         when = change.time[:16].replace("T", " ")
         say(f"{change.number:4}  {when}  {what}{' (undone)' if change.undone else ''}")
-    undo = command("mark", args.run, "--undo", "NUMBER")
+    undo = command_line("mark", args.run, "--undo", "NUMBER")
     say(f"\nTo take one back:\n  {undo}" if changes else "Nothing has been entered yet.")
-    return 0
 
 
 def _print_part(found: History, name: str) -> None:
