@@ -56,10 +56,6 @@ class QuizgenError(Exception):
         self.message = what
         self.what, self.code, self.where, self.hint = what.what, what.code, what.where, what.hint
 
-    def reworded(self, change: Callable[[str], str]) -> "QuizgenError":
-        """This error with `change` made to its place and its cause."""
-        return QuizgenError(self.message.reworded(change))
-
     def adding(self, sentence: str) -> "QuizgenError":
         """This error with one more sentence after its cause."""
         what = f"{self.what} {sentence}"
@@ -78,15 +74,6 @@ def cannot_write(path: Path, error: OSError) -> QuizgenError:
         f"Cannot write to {path}: {error.strerror or error}.",
         code="cannot-write",
         hint="Choose another place with --out.",
-    )
-
-
-def not_ours(path: Path, kind: str) -> QuizgenError:
-    """The refusal to replace a file that is not a quizgen `kind`, such as an export."""
-    return QuizgenError(
-        f"{path} is not a quizgen {kind}, so it was left alone.",
-        code="not-ours",
-        hint="Choose another name with --out, or replace it with --force.",
     )
 
 

@@ -20,7 +20,7 @@ def languages() -> list[str]:
 
 @cache
 def words(language: str) -> Words:
-    """Raise QuizgenError if there is no such language. What a catalogue lacks stays English."""
+    """Return a language's wording. What its catalogue lacks stays English."""
     if language not in languages():
         raise QuizgenError(
             f'There is no language "{language[:40]}". Choose one of {", ".join(languages())}, '
@@ -56,7 +56,7 @@ def minutes(number: float, words: Words) -> str:
 
 
 def _count(number: float) -> int:
-    """gettext counts in whole numbers. A fraction takes the plural."""
+    """Return the whole number by which gettext picks a form. A fraction takes the plural."""
     return int(number) if number == int(number) else 2
 
 

@@ -4,13 +4,15 @@ import re
 import unicodedata
 from base64 import b64encode
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from quizgen.assets import TEMPLATES
 from quizgen.errors import counted
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 _FONT_URL = re.compile(r"""url\(["']?\.\./fonts/([\w.-]+)["']?\)""")
 _BREAKS = re.compile("\r\n|[\t\n\r\x0b\x0c\x85\u2028\u2029]")
@@ -25,14 +27,16 @@ def printable(text: str) -> str:
 
 
 def css_string(text: str) -> Markup:
-    """Any text as a quoted CSS string, which can end neither itself nor a style element."""
+    """Return any text as a quoted CSS string, which can end neither itself nor a style element."""
     escaped = re.sub(r"[^\w .,:-]", lambda match: f"\\{ord(match[0]):06x} ", text)
     return Markup(f'"{escaped}"')
 
 
 @cache
-def environment() -> Environment:
-    """Every template is autoescaped, and a name that it was not given is an error."""
+def environment() -> "Environment":
+    """Return the environment. It autoescapes, and a name that was not given is an error."""
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
     jinja = Environment(
         loader=FileSystemLoader(TEMPLATES, encoding="utf-8"),
         autoescape=True,
@@ -46,7 +50,7 @@ def environment() -> Environment:
 
 
 def render(template: str, /, **context: Any) -> Markup:
-    """A template, such as "pages/key.html", filled in."""
+    """Fill in a template, such as "pages/key.html"."""
     return Markup(environment().get_template(template).render(context))
 
 
@@ -57,7 +61,7 @@ def macro(template: str, name: str, /, *arguments: Any, **named: Any) -> Markup:
 
 @cache
 def stylesheets(*names: str) -> Markup:
-    """The named files of templates/css/ as the text of one style element, fonts included."""
+    """Return the named files of templates/css/ as the text of one style element, fonts included."""
     sheets = [(TEMPLATES / "css" / name).read_text(encoding="utf-8") for name in names]
     return Markup(_FONT_URL.sub(_inlined_font, "\n".join(sheets)))
 

@@ -11,8 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from quizgen.export.canvas_items import CanvasItem, ItemBuilder, ItemGroup
-from quizgen.export.losses import Losses
-from quizgen.export.pools import Pool, pools
+from quizgen.export.pools import Losses, Pool, pools
 from quizgen.export.writer import HtmlWriter, as_bytes, digest, xml
 from quizgen.sheet.run import Run, Sheet
 from quizgen.sheet.versions import letter

@@ -10,9 +10,8 @@ from markupsafe import Markup
 from quizgen.bank.notes import Mistake
 from quizgen.export import canvas_cells, numbers
 from quizgen.export.inputs import Input, drop_downs, input_of
-from quizgen.export.losses import Losses
 from quizgen.export.numbers import NumberBox
-from quizgen.export.pools import Pool
+from quizgen.export.pools import Losses, Pool
 from quizgen.export.writer import HtmlWriter
 from quizgen.problem.model import Part, Problem
 
@@ -133,18 +132,12 @@ class ItemBuilder:
 
     def _choice(self, problem: Problem, index: int, ordered: bool) -> CanvasItem:
         part, writer = problem.parts[index], self.writer
+        written = writer.options(part, problem, ordered)
         return CanvasItem(
             "multiple_answers" if part.many else "multiple_choice",
             writer.html("choice_part", problem, index),
             *self._feedback(problem, index, []),
-            options=[
-                (
-                    writer.option(part, at, problem, ordered),
-                    writer.inline(option.why, problem.figures),
-                    option.letter in part.printed.split(),
-                )
-                for at, option in enumerate(part.options)
-            ],
+            options=[(text, why, per_cent > 0) for text, why, per_cent in written],
         )
 
     def _blanks(self, problem: Problem, index: int) -> CanvasItem:

@@ -46,17 +46,9 @@ def choice_field(
     part: Part, weight: int, problem: Problem, ordered: bool, writer: HtmlWriter
 ) -> Markup:
     """Buttons or tick boxes, one under another, since a drop-down cannot show maths."""
-    right = part.printed.split()
-    wrong = len(part.options) - len(right)
-    # As in `mark`, the wrong ticks together cancel all the right ones.
-    cost = -math.ceil(100 / wrong) if part.many and wrong else 0
     alternatives = [
-        (
-            100 if option.letter in right else cost,
-            _escaped(writer.option(part, index, problem, ordered, embed=True)),
-            _escaped(writer.inline(option.why, problem.figures, embed=True)),
-        )
-        for index, option in enumerate(part.options)
+        (100 if per_cent > 0 else math.floor(per_cent), _escaped(text), _escaped(why))
+        for text, why, per_cent in writer.options(part, problem, ordered, embed=True)
     ]
     kind = ("MR" if part.many else "MCV") + ("" if ordered else "S")
     return _field(weight, kind, alternatives)

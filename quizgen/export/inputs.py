@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import assert_never
 
 from quizgen.problem import kinds
 from quizgen.problem.kinds.shapes import Boxes, Letters, Lines, Options
@@ -22,17 +21,12 @@ class Input(Enum):
     ESSAY = auto()
 
 
+_INPUTS = {Boxes: Input.NUMBERS, Options: Input.OPTIONS, Letters: Input.LETTERS, Lines: Input.ESSAY}
+
+
 def input_of(part: Part) -> Input:
-    match room := kinds.room(part):
-        case Boxes():
-            return Input.ESSAY if essay_loss(part) else Input.NUMBERS
-        case Options():
-            return Input.OPTIONS
-        case Letters():
-            return Input.LETTERS
-        case Lines():
-            return Input.ESSAY
-    assert_never(room)
+    taken = _INPUTS[type(kinds.room(part))]
+    return Input.ESSAY if taken is Input.NUMBERS and essay_loss(part) else taken
 
 
 def essay_loss(part: Part) -> str:

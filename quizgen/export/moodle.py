@@ -11,8 +11,7 @@ from markupsafe import Markup
 from quizgen.errors import counted
 from quizgen.export import cloze
 from quizgen.export.inputs import Input, drop_downs, input_of
-from quizgen.export.losses import Losses
-from quizgen.export.pools import Pool, pools
+from quizgen.export.pools import Losses, Pool, pools
 from quizgen.export.writer import HtmlWriter, in_base64, xml
 from quizgen.problem.model import Part, Problem, cells
 from quizgen.sheet.run import Run, Sheet
@@ -123,29 +122,12 @@ def _question(pool: Pool, index: int, sheet: Sheet, writer: HtmlWriter) -> dict[
         question["pairs"] = _pairs(part, problem, writer)
     elif type_ == "multichoice":
         ordered = part.label in pool.ordered
-        question |= {
-            "many": part.many,
-            "ordered": ordered,
-            "options": _options(part, problem, ordered, writer),
-        }
+        question |= {"many": part.many, "ordered": ordered}
+        question["options"] = [
+            {"per_cent": f"{round(per_cent, 5):.7g}", "text": text, "why": why}
+            for text, why, per_cent in writer.options(part, problem, ordered)
+        ]
     return question
-
-
-def _options(
-    part: Part, problem: Problem, ordered: bool, writer: HtmlWriter
-) -> list[dict[str, Any]]:
-    """Return the options. Right ticks share the points, and all the wrong ones cancel them."""
-    right = part.printed.split()
-    wrong = len(part.options) - len(right)
-    cost = -100 / wrong if part.many and wrong else 0
-    return [
-        {
-            "per_cent": f"{round(100 / len(right) if option.letter in right else cost, 5):.7g}",
-            "text": writer.option(part, index, problem, ordered),
-            "why": writer.inline(option.why, problem.figures),
-        }
-        for index, option in enumerate(part.options)
-    ]
 
 
 def _pairs(part: Part, problem: Problem, writer: HtmlWriter) -> list[tuple[str, str]]:

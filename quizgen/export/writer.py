@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from hashlib import sha256
-from typing import Any
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
@@ -34,6 +34,12 @@ _FORMULA = re.compile(r'(<span class="maths".*?</span>)', re.DOTALL)
 _FIELD_START = re.compile(r"\{(?=\d*:[A-Z]|#\d)|\[(?=cell_)")
 _MATHS_START = re.compile(r"\\(?=[()[\]]|begin|ref|eqref)|\$(?=\$)")
 _TABLE_STYLE = re.compile(r'(?<=<table )class="data[^"]*"( tabindex="0")?')
+
+
+class WrittenOption(NamedTuple):
+    text: Markup
+    why: Markup
+    per_cent: float  # as in `mark`, right ticks share the points, and all wrong ones cancel them
 
 
 class HtmlWriter:
@@ -69,6 +75,22 @@ class HtmlWriter:
         option = part.options[index]
         letter = f"{option.letter}. " if ordered else ""
         return letter + self.inline(option.text, problem.figures, **how)
+
+    def options(
+        self, part: Part, problem: Problem, ordered: bool, *, embed: bool = False
+    ) -> list[WrittenOption]:
+        """Write a choice's options, each with its feedback and what a tick on it earns."""
+        right = part.printed.split()
+        wrong = len(part.options) - len(right)
+        cost = -100 / wrong if part.many and wrong else 0
+        return [
+            WrittenOption(
+                self.option(part, index, problem, ordered, embed=embed),
+                self.inline(option.why, problem.figures, embed=embed),
+                100 / len(right) if option.letter in right else cost,
+            )
+            for index, option in enumerate(part.options)
+        ]
 
     def pictures_in(self, html: str) -> dict[str, bytes]:
         return {name: self.pictures[name] for name in self._named.findall(html)}

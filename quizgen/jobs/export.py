@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from quizgen.errors import QuizgenError, cannot_write, did_you_mean, not_ours
+from quizgen.errors import QuizgenError, did_you_mean
 from quizgen.export import canvas, moodle
+from quizgen.jobs.arguments import check_destination
 from quizgen.sheet.store import RUN_FILE, read_run, run_folder
 from quizgen.system.edits import DIGESTS
 from quizgen.system.folders import write_file
@@ -43,12 +44,13 @@ def export_run(
         )
     system = SYSTEMS[name]
     path = run_folder(run) / f"{name}{system.SUFFIX}" if out is None else Path(out)
-    try:
-        _check_place(path, name.title(), system.SUFFIX)
-        if path.exists() and not force and not system.is_export(path):
-            raise not_ours(path, "export")
-    except OSError as error:
-        raise cannot_write(path, error) from None
+    check_destination(path, "export", [system.SUFFIX], system.is_export, force)
+    if _is_in_handouts(path):
+        raise QuizgenError(
+            f"An export holds the answers, and {path.parent} is for students.",
+            code="answers-for-students",
+            hint="Choose another place with --out.",
+        )
     stored = read_run(run)
     if stored.mixed:
         raise QuizgenError(
@@ -64,15 +66,7 @@ def export_run(
     return Exported(path, tuple(losses), tuple(warnings))
 
 
-def _check_place(path: Path, system: str, suffix: str) -> None:
-    if path.is_dir():
-        raise QuizgenError(f"{path} is a folder. Name a file, such as {path / f'quiz{suffix}'}.")
-    if path.suffix.lower() != suffix:
-        raise QuizgenError(f"{system} would not import {path}. End its name in {suffix}.")
-    for folder in path.parent.resolve().joinpath(path.name).parents:
-        if folder.name.lower() == "handouts" and (folder.parent / RUN_FILE).is_file():
-            raise QuizgenError(
-                f"An export holds the answers, and {folder} is for students.",
-                code="answers-for-students",
-                hint="Choose another place with --out.",
-            )
+def _is_in_handouts(path: Path) -> bool:
+    """Whether the file would be among the handouts of any run."""
+    folders = path.parent.resolve().joinpath(path.name).parents
+    return any(f.name.lower() == "handouts" and (f.parent / RUN_FILE).is_file() for f in folders)

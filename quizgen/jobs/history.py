@@ -8,6 +8,7 @@ from typing import Any, Literal
 from quizgen.errors import counted, some_of
 from quizgen.grading.entries import AnswerEntry, BookEntry, Entries, EntrySource, PointsEntry
 from quizgen.grading.marks import Mark, MarkedPaper
+from quizgen.grading.notices import DOUBTS
 from quizgen.grading.parts import parts_of_paper
 from quizgen.grading.rulings import describe_ruling
 from quizgen.grading.submissions import Submission, Submissions
@@ -15,6 +16,7 @@ from quizgen.grading.whole_class import PaperMarker
 from quizgen.markbook.book import MarkBook
 from quizgen.sheet.run import Run, Student
 
+EventKind = Literal["answer", "points", "ruling"]
 _CHANGES = {
     "file": "Responses from {name}",
     "added": "Responses from {name}",
@@ -34,7 +36,7 @@ class Event:
     part: str
     time: str  # ISO 8601
     author: str
-    kind: Literal["answer", "points", "ruling"]
+    kind: EventKind
     what: str  # a sentence
 
 
@@ -81,13 +83,10 @@ def history(run: str | Path, id: str, *, out: str | Path | None = None) -> Histo
     if sat:
         paper = PaperMarker(stored, book.rulings).mark(sat, everyone.points.get(student.id, {}))
         automatic = PaperMarker(stored, ()).mark(replace(sat, points={}), {}).parts
+    points = [entry for entry in book.points if entry.student == student.id]
     events = [
         *_answer_events(book, student, sat),
-        *(
-            _points_event(e, sat)
-            for e in book.points
-            if e.student == student.id and not e.source.is_undo
-        ),
+        *(_points_event(entry, sat) for entry in points if not entry.source.is_undo),
         *(
             _event(e.source, "", "ruling", f"The paper {e.code} counts." if e.code else "Excused.")
             for e in book.sittings
@@ -95,10 +94,8 @@ def history(run: str | Path, id: str, *, out: str | Path | None = None) -> Histo
         ),
         *_ruling_events(stored, book, everyone, student),
     ]
-    events.sort(key=lambda pair: pair[0])
-    return History(
-        student, paper, automatic, tuple(event for _, event in events), tuple(opened.warnings)
-    )
+    in_order = tuple(event for _, event in sorted(events, key=lambda pair: pair[0]))
+    return History(student, paper, automatic, in_order, tuple(opened.warnings))
 
 
 def list_changes(book: MarkBook) -> list[BookChange]:
@@ -134,11 +131,7 @@ _NumberedEvent = tuple[int, Event]  # with the number of its source, by which ev
 
 
 def _event(
-    source: EntrySource,
-    part: str,
-    kind: Literal["answer", "points", "ruling"],
-    what: str,
-    by: str = "",
+    source: EntrySource, part: str, kind: EventKind, what: str, by: str = ""
 ) -> _NumberedEvent:
     what += " This was undone later." if source.state == "undone" else ""
     return source.number, Event(part, source.time, by or source.author, kind, what)
@@ -170,7 +163,7 @@ def _describe_answer(answer: AnswerEntry) -> str:
     said = [f'"{answer.text}"' if answer.text else "nothing"] if answer.text is not None else []
     said += [] if answer.points is None else [counted(answer.points, "point")]
     name = f"The scan {source.name}".rstrip() if source.kind == "scan" else source.name
-    return f"{name} has {' and '.join(said)}. {answer.doubt}".rstrip()
+    return f"{name} has {' and '.join(said)}. {DOUBTS.get(answer.doubt, '')}".rstrip()
 
 
 def _points_event(entry: PointsEntry, sat: Submission | None) -> _NumberedEvent:
@@ -199,6 +192,5 @@ def _ruling_events(
         for place in parts_of_paper(version) if version else ():
             if place.is_under(ruling):
                 why = f" Why: {ruling.why}" if ruling.why else ""
-                yield _event(
-                    ruling.source, place.name, "ruling", describe_ruling(run, ruling) + why
-                )
+                what = describe_ruling(run, ruling) + why
+                yield _event(ruling.source, place.name, "ruling", what)

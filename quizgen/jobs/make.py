@@ -5,6 +5,7 @@ from concurrent.futures import Executor
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
+from operator import call
 from pathlib import Path
 from typing import Any
 
@@ -30,9 +31,9 @@ from quizgen.sheet.recipe import Recipe
 from quizgen.sheet.recipe_text import recipe_text
 from quizgen.sheet.remake import changes_from, continues, dealt_like, newcomers
 from quizgen.sheet.roster import Roster, read_roster_file
-from quizgen.sheet.run import Run, Version
+from quizgen.sheet.run import Run
 from quizgen.sheet.store import run_folder
-from quizgen.sheet.versions import Plan, lettered_versions, own_version
+from quizgen.sheet.versions import lettered_versions, own_version
 from quizgen.system.folders import OUTPUT, new_folder, reserved_folder
 from quizgen.system.pool import Progress, run_all, stretch, workers
 
@@ -104,9 +105,9 @@ def make(
     ):
         earlier = _earlier_run(folder, force)
         if own_numbers:
-            tasks = [(plan.only_for(label), label, owner) for label, owner in owners]
+            tasks = [partial(own_version, plan.only_for(id), id, owner) for id, owner in owners]
             bar, progress = stretch(progress, 0, _DRAWING), stretch(progress, _DRAWING, 1)
-            versions = list(run_all(_own_version, tasks, jobs=1, executor=pool, progress=bar))
+            versions = list(run_all(call, tasks, jobs=1, executor=pool, progress=bar))
         else:
             versions = lettered_versions(plan, count)
         run = Run(
@@ -156,7 +157,3 @@ def _update_notes(first: Run, run: Run, folder: Path) -> Iterator[str]:
         if (folder / RESPONSES).read_bytes() != blank_responses(run):
             ids = some_of([student.id for student in added])
             yield f"{RESPONSES} holds answers, so it was left as it is. Add a row for {ids}."
-
-
-def _own_version(task: tuple[Plan, str, str]) -> Version:
-    return own_version(*task)

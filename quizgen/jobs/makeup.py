@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from quizgen.errors import QuizgenError, counted
+from quizgen.jobs.arguments import as_list
 from quizgen.jobs.make import Made
 from quizgen.markbook.book import MarkBook
 from quizgen.markbook.files import MARKS, RESPONSES
@@ -43,7 +44,7 @@ def makeup(
                 "Each remedial sheet has its own questions, so there can be no make-up paper. "
                 "Hand the student their sheet."
             )
-        moved = find_students([ids] if isinstance(ids, str) else [*map(str, ids)], stored.students)
+        moved = find_students([*map(str, as_list(ids))], stored.students)
         if not moved:
             raise QuizgenError("Give the id of each student who is to sit the make-up paper.")
         if (folder / MARKS).is_dir():  # old marks are upgraded while the roster still fits them
@@ -110,7 +111,7 @@ def _shared_answers(run: Run, makeup: Version) -> list[str]:
 
     A concept question, or a part that does not depend on the numbers, has only one answer.
     """
-    seen = seen_in(run.versions[:FEW_VERSIONS], run.questions, by_part=True)
+    seen = seen_in(run.versions, run.questions, by_part=True)
     return [str(n) for n, p in enumerate(makeup.problems, 1) if seen[p.question].tells(p)]
 
 

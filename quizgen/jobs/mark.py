@@ -1,17 +1,17 @@
 """Marking a class: files go into the mark book, and grades, feedback and a report come out."""
 
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from quizgen.errors import Message, QuizgenError, counted
 from quizgen.grading.marks import ClassMarks
 from quizgen.grading.notices import Notice
+from quizgen.jobs.arguments import as_list
 from quizgen.jobs.history import list_changes
 from quizgen.markbook.book import MarkBook, is_writable
 from quizgen.markbook.files import BY_HAND, RESPONSES, STAMP, File, by_hand_in
@@ -73,7 +73,7 @@ def mark(
     for each core) or by `executor`.
     """
     home, returned = run_folder(run), _files(points)
-    given = [(each, hand_ins_in(each)) for each in _listed(responses)]
+    given = [(each, hand_ins_in(each)) for each in as_list(responses)]
     answers = _files([each for each, hand_ins in given if hand_ins is None])
     if out and is_for_students(Path(out), home):
         raise QuizgenError(f"{out} is for students, and marks are private. Write elsewhere.")
@@ -81,9 +81,9 @@ def mark(
         raise QuizgenError("There is no file of responses to add.")
     open_book = partial(MarkBook.open, home, "write", marker=marker, out=out)
 
-    with open_book(merge=_listed(merge)) as book:
+    with open_book(merge=as_list(merge)) as book:
         undoing = book.last_change() if undo == "last" else undo
-        removed = [book.find_file(name) for name in _listed(remove)]
+        removed = [book.find_file(name) for name in as_list(remove)]
         had = set(book.submissions.papers) if removed and given else set()
         rivals, tables = split_off_rivals(book.run, answers)
         book.add_responses(tables, separate=add, remove=removed, force=force)
@@ -95,9 +95,9 @@ def mark(
             )
         for id, version in (paper or {}).items():
             book.choose_paper(id, version)
-        for id in _listed(blank):
+        for id in as_list(blank):
             book.add_blank_paper(id)
-        for id in _listed(excuse):
+        for id in as_list(excuse):
             book.excuse(id)
         by_hand = by_hand_in(book.marks_folder)
         theirs = not returned or any(file.data == by_hand.data for file in returned)
@@ -143,12 +143,8 @@ def mark(
         )
 
 
-def _listed(given: Any) -> list[Any]:
-    return [given] if isinstance(given, str | os.PathLike | File) else list(given or ())
-
-
 def _files(given: Files) -> list[File]:
-    return [each if isinstance(each, File) else File.at(each) for each in _listed(given)]
+    return [each if isinstance(each, File) else File.at(each) for each in as_list(given)]
 
 
 def _add_points(book: MarkBook, file: File) -> list[Notice]:

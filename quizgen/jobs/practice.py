@@ -3,15 +3,22 @@
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from functools import partial
+from operator import call
 from pathlib import Path
 
 from quizgen.bank.folders import Bank
 from quizgen.bank.notes import Mistake
 from quizgen.bank.question import Question
-from quizgen.errors import QuizgenError, cannot_write, not_ours
-from quizgen.practice_page.lessons import in_teaching_order, pack_lesson
+from quizgen.errors import QuizgenError
+from quizgen.jobs.arguments import as_list, check_destination
 from quizgen.practice_page.packing import PackedQuestion, pack_question
-from quizgen.practice_page.page import is_practice_page, practice_page
+from quizgen.practice_page.page import (
+    in_teaching_order,
+    is_practice_page,
+    pack_lesson,
+    practice_page,
+)
 from quizgen.printing.proofread import (
     faults_in_lessons,
     faults_in_problems,
@@ -46,16 +53,6 @@ class Practice:
     notes: tuple[str, ...] = ()  # what was kept out unasked
 
 
-@dataclass(frozen=True)
-class _Task:
-    question: Question
-    seed: str
-    count: int
-    avoid: SeenProblems
-    mistakes: dict[str, Mistake]
-    is_example: bool  # of a lesson, which takes two more draws
-
-
 def practice(
     *,
     topics: Iterable[str] = (),
@@ -78,28 +75,21 @@ def practice(
     each core), or handed to `executor`.
     """
     path = Path(out) if out is not None else OUTPUT / "practice.html"
-    _check_destination(path, force)
+    check_destination(path, "practice page", [".html", ".htm"], is_practice_page, force)
     if not 1 <= variants <= MAX_VARIANTS:
         raise QuizgenError(f"Ask for 1 to {MAX_VARIANTS} variants of a question, not {variants}.")
     seed = new_seed() if seed in (None, "") else str(seed)
-    whole = Bank(_listed(bank))
-    chosen = _chosen(whole, _listed(topics), _listed(questions))
-    examples = {lesson.example for lesson in whole.lessons.values()}
+    whole = Bank(as_list(bank))
+    chosen = _chosen(whole, as_list(topics), as_list(questions))
+    taught = {lesson.example for lesson in whole.lessons.values()}
     exams = unsat_exams(path.parent)
-    asked = answers_of([*exams, *map(whole_run, _listed(exclude))])
+    asked = answers_of([*exams, *map(whole_run, as_list(exclude))])
     tasks = [
-        _Task(
-            q,
-            seed,
-            variants,
-            asked.get(q.id, SeenProblems()),
-            _mistakes_of(q, whole),
-            q.id in examples,
-        )
+        partial(_packed, q, seed, variants, asked.get(q.id), _mistakes_of(q, whole), q.id in taught)
         for q in chosen
         if q.chances or q.id not in asked
     ]
-    results = list(run_all(_packed, tasks, jobs=jobs, executor=executor, progress=progress))
+    results = list(run_all(call, tasks, jobs=jobs, executor=executor, progress=progress))
     packed = [question for question, _ in results if question]
     if not packed:
         raise QuizgenError(
@@ -130,7 +120,7 @@ def practice(
 def draw_variants(
     question: Question, seed: str, count: int, avoid: SeenProblems | None = None
 ) -> list[Problem]:
-    """`count` different problems, or as many as the question has outside `avoid`."""
+    """Return `count` different problems, or as many as the question has outside `avoid`."""
     used = set(avoid.variants if avoid else ())
     problems: list[Problem] = []
     for repeat in range(count * DRAWS_A_VARIANT if question.chances else 1):
@@ -145,34 +135,31 @@ def draw_variants(
     return problems
 
 
-def _packed(task: _Task) -> tuple[PackedQuestion | None, PackedQuestion | None]:
-    """The problems to practise, and a lesson's examples, which have other numbers if they can."""
-    count = task.count + 2 if task.is_example else task.count
-    problems = draw_variants(task.question, task.seed, count, task.avoid)
-    split = max(len(problems) - 2, 1) if task.is_example else len(problems)
-    examples = problems[split:] or (problems if task.is_example else [])
-
-    def packed(some: list[Problem]) -> PackedQuestion | None:
-        return pack_question(task.question, some, task.mistakes) if some else None
-
-    drawn = ((task.question, problem) for problem in problems)
-    with naming_the_text(faults_in_problems(drawn), faults_in_teaching({}, task.mistakes)):
-        return packed(problems[:split]), packed(examples)
-
-
-def _listed(names: Iterable[str | Path]) -> list[str]:
-    """A lone name stands for a list of one, and not for its letters."""
-    return [str(name) for name in ([names] if isinstance(names, str | Path) else names)]
+def _packed(
+    question: Question,
+    seed: str,
+    count: int,
+    avoid: SeenProblems | None,
+    mistakes: dict[str, Mistake],
+    is_example: bool,
+) -> list[PackedQuestion | None]:
+    """Return the problems to practise, and for a lesson's example two with other numbers."""
+    problems = draw_variants(question, seed, count + 2 if is_example else count, avoid)
+    split = max(len(problems) - 2, 1) if is_example else len(problems)
+    groups = problems[:split], problems[split:] or (problems if is_example else [])
+    drawn = ((question, problem) for problem in problems)
+    with naming_the_text(faults_in_problems(drawn), faults_in_teaching({}, mistakes)):
+        return [pack_question(question, some, mistakes) if some else None for some in groups]
 
 
 def _chosen(bank: Bank, topics: list[str], ids: list[str]) -> list[Question]:
-    """The questions of `topics` and `ids`, or else all, in teaching order."""
+    """Return the questions of `topics` and `ids`, or else all, in teaching order."""
     named = [*(bank.questions(topics) if topics or not ids else ()), *map(bank.question, ids)]
     return in_teaching_order({q.id: q for q in named}.values(), bank.lessons.values(), bank.topics)
 
 
 def _mistakes_of(question: Question, bank: Bank) -> dict[str, Mistake]:
-    """Each with the topic whose notes explain it: its own if the bank has it, or the question's."""
+    """Return the question's mistakes. One whose topic the bank lacks gets the question's."""
     listed = {id: bank.mistakes[id] for id in question.mistake_ids}
     return {
         id: entry
@@ -180,17 +167,3 @@ def _mistakes_of(question: Question, bank: Bank) -> dict[str, Mistake]:
         else entry.model_copy(update={"topic": question.topic})
         for id, entry in listed.items()
     }
-
-
-def _check_destination(path: Path, force: bool) -> None:
-    try:
-        if path.is_dir():
-            raise QuizgenError(
-                f"{path} is a folder. Name a file, such as {path / 'practice.html'}."
-            )
-        if path.suffix.lower() not in (".html", ".htm"):
-            raise QuizgenError(f"A browser would not open {path} as a page. End its name in .html.")
-        if path.exists() and not force and not is_practice_page(path):
-            raise not_ours(path, "practice page")
-    except OSError as error:
-        raise cannot_write(path, error) from None

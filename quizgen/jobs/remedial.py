@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from contextlib import nullcontext
+from functools import partial
+from operator import call
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,7 +14,7 @@ from quizgen.errors import QuizgenError, counted
 from quizgen.formula.sampler import key_of
 from quizgen.grading.marks import MarkedPaper
 from quizgen.grading.paper import questions_of
-from quizgen.grading.remedies import Remedy, remedial_version, remedy, weaknesses
+from quizgen.grading.remedies import remedial_version, remedy, weaknesses
 from quizgen.jobs.make import Made
 from quizgen.markbook.book import MarkBook
 from quizgen.printing.publish import as_stored, publish, with_engine
@@ -35,7 +37,6 @@ _DRAWING = 0.3  # about its share of the time
 _NOBODY = "Nobody has lost points that a fresh problem could test."
 
 _Teaching = TypeVar("_Teaching", Topic, Mistake)
-_Task = tuple[str, Version, list[Remedy], float, str, SeenByQuestion]
 
 
 def remedial(
@@ -76,7 +77,7 @@ def remedial(
     bank, seed = RunBank(source, recipe.bank), str(recipe.seed)
     exams = unsat_exams(home)
     secret = answers_of(exams)
-    tasks: list[_Task] = []
+    tasks, needing = [], []
     traces = TraceWriter(source.sheet, questions_of(source))
     for paper in marks.papers:
         # A lesson shows the old problem's answers, which an unsat paper may share.
@@ -86,7 +87,9 @@ def remedial(
             marked = {label: paper.parts[parts[label]] for label in each.wrote}
             each.working = traces.first_wrong(each.problem, marked)
         remedies = [remedy(w, paper.version, bank, source.sheet.calculator, seed) for w in found]
-        tasks.append((paper.student.id, paper.version, remedies, minutes, seed, secret))
+        id = paper.student.id
+        tasks.append(partial(remedial_version, id, paper.version, remedies, minutes, seed, secret))
+        needing += [id] if remedies else []
 
     beside = reserved_folder(recipe.title, home.resolve().parent)
     with (
@@ -95,18 +98,19 @@ def remedial(
         workers(jobs, executor, len(tasks)) as pool,
     ):
         bar = stretch(progress, 0, _DRAWING)
-        drawn = list(run_all(_version, tasks, jobs=1, executor=pool, progress=bar))
+        drawn = list(run_all(call, tasks, jobs=1, executor=pool, progress=bar))
         versions = [_in_notation(version, source.sheet) for version in drawn if version.problems]
         if not versions:
             raise QuizgenError(" ".join([_NOBODY, *kept_out_notes(exams, secret, "answers")]))
         sheet = with_engine(_sheet(source.sheet, recipe, versions, bank), True)
+        served = {version.label for version in versions}
         asked = {problem.question for version in versions for problem in version.problems}
         new = Run(
             seed=seed,
             sheet=sheet,
             recipe=recipe_text(as_stored(recipe, folder)),
             questions={id: bank.question(id).text for id in sorted(asked)},
-            students=_students(marks.papers, {version.label for version in versions}),
+            students=_students(marks.papers, served),
             mixed=True,
             versions=tuple(versions),
         )
@@ -118,17 +122,13 @@ def remedial(
         warnings.append(
             f"Left out, as they still wait for you: {counted(marks.waiting, 'answer')}."
         )
-    if stuck := [t[0] for t, v in zip(tasks, drawn, strict=True) if t[2] and not v.problems]:
+    if stuck := [id for id in needing if id not in served]:
         warnings.append(f"The bank has no fresh problem on what these lost: {', '.join(stuck)}.")
     return Made(folder, new, tuple(notes), tuple(dict.fromkeys(warnings)))
 
 
 def _is_secret(problem: Problem, secret: SeenByQuestion) -> bool:
     return problem.question in secret and secret[problem.question].repeats(problem)
-
-
-def _version(task: _Task) -> Version:
-    return remedial_version(*task)
 
 
 def _in_notation(version: Version, source: Sheet) -> Version:

@@ -9,7 +9,7 @@ from quizgen.jobs.make import Made
 from quizgen.printing.layout_file import carry_blanks
 from quizgen.printing.plan import useful_workers
 from quizgen.printing.publish import INPUTS, publish, with_files, with_working_engine
-from quizgen.printing.replacing import locked, replacing, run_to_replace, updating
+from quizgen.printing.replacing import REPRINTS, locked, replacing, run_to_replace, updating
 from quizgen.printing.unsat import unsat_papers
 from quizgen.sheet.layout import LAYOUT_FILE, read_layouts
 from quizgen.sheet.plan import find_students
@@ -29,6 +29,7 @@ def reprint(
     large_print_for: Sequence[str] = (),
     engine: PdfEngine | None = None,
     force: bool = False,
+    inside: bool = False,
     jobs: int | None = 1,
     executor: Executor | None = None,
     progress: Progress | None = None,
@@ -36,7 +37,8 @@ def reprint(
     """Print the run in the folder `run` again. The bank is not needed.
 
     Without `out`, the files are rebuilt where they are, or in a new folder beside the run if the
-    paper or the size of print changes. Scans and marks for either folder go into the first.
+    paper or the size of print changes; with `inside`, that folder is in the run's reprints/. Scans
+    and marks for either folder go into the first.
     """
     home = run_folder(run)
     asked = Recipe().changed(
@@ -48,8 +50,10 @@ def reprint(
     elif _resized(stored := read_run(home), paper, asked) == stored:
         folder = home
     else:
-        suffix = "large-print" if large_print or large_print_for else paper
-        folder = unused(home.resolve().with_name(f"{home.resolve().name}-{suffix}"))
+        sizes: list[str] = [paper] if paper and paper != stored.sheet.paper else []
+        sizes += ["large-print"] if large_print or large_print_for else []
+        beside = home.resolve().with_name(f"{home.resolve().name}-{sizes[-1]}")
+        folder = unused(home / REPRINTS / "-".join(sizes) if inside else beside)
     in_place = folder.resolve() == home.resolve()
     warnings: list[str] = []
     with locked(folder):

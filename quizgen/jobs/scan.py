@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import partial
 from importlib.util import find_spec
 from itertools import chain
-from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from quizgen.errors import QuizgenError, some_of
+from quizgen.jobs.arguments import as_list
 from quizgen.markbook.book import MarkBook
 from quizgen.problem.model import cells
 from quizgen.scanning import pictures
@@ -46,26 +46,22 @@ class Scanned:
 
     def as_data(self) -> dict[str, Any]:
         """What `scan --json` prints."""
+        pile = self.pile
 
         def listed(*states: str) -> list[dict[str, Any]]:
-            return [
-                {"file": page.scan.file, "page": page.scan.number}
-                for page in self.pile.pages.values()
-                if page.state in states
-            ]
+            return [{"file": p.scan.file, "page": p.scan.number} for p in pile.in_state(*states)]
 
         pages = {
             "read": len(listed("placed")),
             "unknown": listed("unknown", "foreign", "damaged", "unnamed"),
-            "missing": [{"student": id, "page": page} for id, page in self.pile.missing],
+            "missing": [{"student": id, "page": page} for id, page in pile.missing],
             **{state: listed(state) for state in ("repeated", "blank", "foreign", "damaged")},
             **{state: listed(state) for state in ("unnamed", "extra", "ignored")},
         }
         return {
             "pages": pages,
             "students": [
-                {"id": id, "parts": dict(self._parts(paper))}
-                for id, paper in self.pile.papers.items()
+                {"id": id, "parts": dict(self._parts(p))} for id, p in pile.papers.items()
             ],
             "refused": [{"file": file, "reason": why} for file, why in self.refused.items()],
         }
@@ -104,7 +100,7 @@ def scan(
     from quizgen.scanning.batch import Batch
 
     scans = Scans(run)
-    paths = [Path(each) for each in ([files] if isinstance(files, str | PathLike) else files)]
+    paths = list(map(Path, as_list(files)))
     with TemporaryDirectory(prefix="quizgen-") as scratch:
         batch = Batch(paths, Path(scratch))
         if not batch.files:
@@ -164,14 +160,12 @@ def _read_pages(
 
 def _warnings(pile: Pile) -> Iterator[str]:
     """Say whose papers get no total, or no complete one."""
-    if unused := [id for id, paper in pile.papers.items() if not paper.is_used]:
+    if unused := pile.unused:
         yield (
             f"Nothing is written on the paper of {some_of(unused)}, so they count as absent. If "
             "they wrote in pencil, scan it again in grey. If they handed it in blank, give it 0."
         )
-    if held := [
-        id for id, paper in pile.papers.items() if paper.is_used and id in pile.with_strays
-    ]:
+    if held := [id for id in pile.papers if id in pile.with_strays and id not in unused]:
         yield (
             f"The totals of {some_of(held)} are not complete until you have placed, or left out, "
             "the pages that were not recognised."

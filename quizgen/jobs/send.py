@@ -12,6 +12,7 @@ from typing import Literal, get_args
 
 from quizgen.errors import Message, QuizgenError, some_of
 from quizgen.grading.marks import called
+from quizgen.jobs.arguments import as_list
 from quizgen.markbook.book import MarkBook
 from quizgen.sending import moodle
 from quizgen.sending.mail import PASSWORD, MailServer, compose, deliver, sender_of
@@ -91,9 +92,7 @@ def send(
     with nullcontext() if dry_run else taking_turns(home, "send"):
         with MarkBook.open(home) as book:
             parcels = feedback_parcels(book) if what == "feedback" else paper_parcels(book)
-            repeated = {
-                book.find_student(id).id for id in ([again] if isinstance(again, str) else again)
-            }
+            repeated = {book.find_student(id).id for id in as_list(again)}
             write = partial(compose, book.run.sheet, what, author)
         if not parcels:
             raise QuizgenError("This run was made without a roster, so nobody has a paper.")

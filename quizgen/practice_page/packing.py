@@ -7,11 +7,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from hashlib import sha256
-from typing import assert_never
 
 from quizgen.answers.reading import unit_of
 from quizgen.answers.tokenizer import spellings, typed_names
-from quizgen.bank.notes import Level, Mistake
+from quizgen.bank.notes import Mistake
 from quizgen.bank.pictures import Picture
 from quizgen.bank.question import Question
 from quizgen.language import words
@@ -29,6 +28,9 @@ from quizgen.templating import render
 SCREEN = HtmlTarget(on_paper=False)
 FINGERPRINT = 10  # hexadecimal digits; stored progress holds them, so this must not change
 
+# For each shape of answer, the file of templates/practice/rooms/ that asks and solves it.
+_TEMPLATES = {Boxes: "boxes", Options: "options", Letters: "letters", Lines: "lines"}
+_LISTED = ("title", "topic", "level", "minutes", "calculator")
 _TO_READ = {"label", "kind", "form", "many", "expressions", "decimals", "digits"}
 _TO_COMPARE = {"printed", "tolerance", "tolerances", "accept", "variables"}
 
@@ -36,21 +38,17 @@ _TO_COMPARE = {"printed", "tolerance", "tolerances", "accept", "variables"}
 @dataclass(frozen=True)
 class PackedQuestion:
     id: str
-    title: str
-    topic: str
-    level: Level
-    minutes: float
-    calculator: bool
+    facts: dict[str, object]  # what the page's lists show of it
     # For each problem, the fingerprint of its givens, and a stamp that changes with its wording or
     # the order of its options. Half-typed answers are kept only while the stamp stays the same.
     variants: tuple[tuple[str, str], ...]
-    explained_in: frozenset[str]  # the topics whose notes its mistakes link to
+    topics: set[str]  # its own, and those whose notes its mistakes link to
     data: str
     warnings: tuple[str, ...]
 
 
 def pack(value: object) -> str:
-    """JSON, gzipped, in base64. Nothing in that alphabet can end the element that holds it."""
+    """Return gzipped JSON in base64, whose alphabet cannot end the element that holds it."""
     text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
     return b64encode(gzip.compress(text.encode("utf-8"), mtime=0)).decode("ascii")
 
@@ -68,20 +66,16 @@ def pack_question(
     warnings = dict.fromkeys(warning for problem in problems for warning in problem.warnings)
     return PackedQuestion(
         id=first.question,
-        title=first.title,
-        topic=first.topic,
-        level=first.level,
-        minutes=first.minutes,
-        calculator=first.calculator,
+        facts={name: getattr(first, name) for name in _LISTED},
         variants=tuple((variant_of(p.given)[:FINGERPRINT], _stamp(p)) for p in problems),
-        explained_in=frozenset(mistake.topic for mistake in mistakes.values()),
+        topics={first.topic, *(mistake.topic for mistake in mistakes.values())},
         data=pack({"problems": written, "mistakes": explained, "pictures": sources}),
         warnings=tuple(f"{first.question}: {warning}" for warning in warnings),
     )
 
 
 def for_script(part: Part) -> dict[str, object]:
-    """What the script needs of a part to read an answer and compare it."""
+    """Return what the script needs of a part to read an answer and compare it."""
     return part.model_dump(mode="json", include=_TO_READ | _TO_COMPARE) | {
         "wrong": [wrong.model_dump(exclude={"answer"}) for wrong in part.wrong],
         "unit": unit_of(part),
@@ -99,34 +93,19 @@ class SharedPictures(HtmlTarget):
 
 def _written(problem: Problem, pictures: Mapping[str, Picture]) -> dict[str, object]:
     target = SharedPictures(on_paper=False, pictures=pictures)
+    rooms = [(part, kinds.room(part)) for part in problem.parts]
     markup = render(
         "practice/problem.html",
         problem=problem,
         prose=partial(target.inline, figures=problem.figures),
         blocks=partial(target.blocks, figures=problem.figures),
         maths=SCREEN.maths,
-        tasks=[
-            (part, _template(part), kinds.room(part), kinds.final(part)) for part in problem.parts
-        ],
+        tasks=[(part, _TEMPLATES[type(room)], room, kinds.final(part)) for part, room in rooms],
         answer=key.answer,
         precision=partial(precision, words=words("en")),
         typed_names=typed_names,
     )
     return {"markup": markup, "parts": list(map(for_script, problem.parts))}
-
-
-def _template(part: Part) -> str:
-    """The file of templates/practice/rooms/ that asks and solves it."""
-    match room := kinds.room(part):
-        case Boxes():
-            return "boxes"
-        case Options():
-            return "options"
-        case Letters():
-            return "letters"
-        case Lines():
-            return "lines"
-    assert_never(room)
 
 
 def _stamp(problem: Problem) -> str:

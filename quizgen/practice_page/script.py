@@ -28,7 +28,7 @@ class _Module(NamedTuple):
 
 
 def joined_script(folder: Path) -> Markup:
-    """Every module of `folder`, each after those that it imports, from there or elsewhere."""
+    """Join every module of `folder`, each after those that it imports, from there or elsewhere."""
     paths, modules = sorted(folder.rglob("*.js")), dict[str, _Module]()
     while paths:
         if (module := _module(paths.pop(0), folder)).name not in modules:
@@ -41,9 +41,8 @@ def joined_script(folder: Path) -> Markup:
 
 def _module(path: Path, folder: Path) -> _Module:
     def name_of(file: Path) -> str:
-        return re.sub(r"\W", "_", os.path.relpath(file.resolve(), folder.resolve())).removesuffix(
-            "_js"
-        )
+        relative = os.path.relpath(file.resolve(), folder.resolve())
+        return re.sub(r"\W", "_", relative.removesuffix(".js"))
 
     source = path.read_text(encoding="utf-8")
     body = _EXPORT.sub("", _IMPORT.sub("", source))

@@ -2,12 +2,10 @@
 
 import hashlib
 import json
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-
-from quizgen.errors import Message, some_of
 
 DIGESTS = ".written.json"  # in a folder: the SHA-256 of each file, as quizgen wrote it
 # Where no digest was recorded, a file of these types that differs from the new one may be edited.
@@ -20,30 +18,21 @@ def as_record(files: Mapping[str, bytes]) -> bytes:
     return json.dumps(digests).encode()
 
 
-def edited_files(folder: Path, old: Collection[Path], new: Path) -> Iterator[Path]:
-    """Yield those of the files `old` in `folder` that are neither as written, nor as in `new`."""
-    written = _read_digests(folder)
+def copies_of_edited(folder: Path, old: Collection[Path], new: Path) -> dict[Path, Path]:
+    """Return a free name, such as handout-A.edited-2.tex, for each file that a person changed.
+
+    Those are the files `old` in `folder` that are neither as they were written, nor as in `new`.
+    """
+    written, copies = _read_digests(folder), {}
     for name in sorted(old):
         recorded = written.get(name.as_posix())
         if recorded or name.suffix in _EDITABLE:
             now = _digest(folder / name)
             if now != recorded and not ((new / name).is_file() and now == _digest(new / name)):
-                yield name
-
-
-def name_for_edited(folder: Path, name: Path) -> Path:
-    """Return a free name beside the file: handout-A.edited.tex, then handout-A.edited-2.tex."""
-    names = (name.with_stem(f"{name.stem}.edited{f'-{n}' if n > 1 else ''}") for n in count(1))
-    return next(free for free in names if not (folder / free).exists())
-
-
-def kept_message(folder: Path, copies: Collection[Path]) -> Message:
-    names = some_of([name.as_posix() for name in copies])
-    return Message(
-        f"Files that you may have changed are kept beside the new ones: {names}.",
-        code="edit-kept",
-        where=str(folder),
-    )
+                stems = (f"{name.stem}.edited{f'-{n}' if n > 1 else ''}" for n in count(1))
+                names = map(name.with_stem, stems)
+                copies[name] = next(free for free in names if not (folder / free).exists())
+    return copies
 
 
 def write_digests(folder: Path, old: Collection[Path], new: Path) -> None:

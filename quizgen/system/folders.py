@@ -17,7 +17,7 @@ from itertools import count
 from pathlib import Path
 from unicodedata import normalize
 
-from quizgen.errors import QuizgenError, cannot_write
+from quizgen.errors import Message, QuizgenError, cannot_write, some_of
 from quizgen.system import edits
 from quizgen.system.interrupts import uninterrupted
 
@@ -130,14 +130,15 @@ def files_inside(folder: Path, names: Collection[str]) -> set[Path]:
 
 
 def _keep_edits(new: Path, target: Path, replacing: Collection[str]) -> list[str]:
-    """Add to `new` its digests, and each edited file under another name. Returns any warning."""
+    """Add to `new` its digests, and each edited file under another name. Return any warning."""
     old = files_inside(target, replacing)
-    edited = edits.edited_files(target, old, new)
-    copies = {name: edits.name_for_edited(target, name) for name in edited}
+    copies = edits.copies_of_edited(target, old, new)
     edits.write_digests(target, old, new)
     for name, copy in copies.items():
         duplicate(target / name, new / copy)
-    return [edits.kept_message(target, copies.values())] if copies else []
+    names = some_of([copy.as_posix() for copy in copies.values()])
+    said = f"Files that you may have changed are kept beside the new ones: {names}."
+    return [Message(said, code="edit-kept", where=str(target))] if copies else []
 
 
 def _merge(scratch: Path, target: Path, replacing: Collection[str]) -> None:

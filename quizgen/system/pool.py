@@ -29,7 +29,7 @@ def workers(
     tasks: int,
     warm_up: Callable[[], object] | None = None,
 ) -> Iterator[Executor | None]:
-    """The caller's executor, a pool of our own, or None where one process will do.
+    """Yield the caller's executor, a pool of our own, or None where one process will do.
 
     With `jobs` None there is a process for each core. A pool of our own starts on `warm_up` at
     once, while the caller is still getting its tasks ready. Only such a pool is ever forked.
@@ -57,7 +57,7 @@ def run_all(
     progress: Progress | None = None,
     tidy: bool = True,
 ) -> Iterator[Result]:
-    """The result of each task, in order. Tasks that leave little garbage need not be `tidy`."""
+    """Yield each task's result, in order. Tasks that leave little garbage need not be `tidy`."""
     with workers(jobs, executor, len(tasks)) as pool:
         work = partial(_tidily, function) if tidy else function
         results = map(work, tasks) if pool is None else _in_order(pool, work, tasks)
@@ -70,7 +70,7 @@ def run_all(
 
 
 def stretch(progress: Progress | None, start: float, end: float) -> Progress | None:
-    """Progress through one stage of a job, which fills the bar from `start` to `end` of 1."""
+    """Return the progress of one stage, which fills the bar from `start` to `end` of 1."""
     if progress is None:
         return None
     return lambda done, total: progress(
@@ -79,7 +79,7 @@ def stretch(progress: Progress | None, start: float, end: float) -> Progress | N
 
 
 def _tidily(function: Callable[[Task], Result], task: Task) -> Result:
-    """Garbage is seldom collected in our processes, so a thousand tasks' would fill memory."""
+    """Run a task and collect its garbage, which our processes otherwise seldom do."""
     result = function(task)
     gc.collect(0)
     return result

@@ -2,7 +2,6 @@
 
 from flask import Blueprint, Response, abort, request
 
-from quizgen.bank.notes import Frozen
 from quizgen.grading.entries import AnswerEntry, PointsEntry
 from quizgen.grading.marks import total_of
 from quizgen.grading.parts import parts_of_paper
@@ -12,47 +11,29 @@ from quizgen.render.html import PROBLEM_STYLES
 from quizgen.render.html.problem import problem_html
 from quizgen.web.background import SOLVING
 from quizgen.web.guard import PREVIEW, under
+from quizgen.web.marking import Marking, run_page
 from quizgen.web.marks_view import answer_view, name_in_run, part_in
 from quizgen.web.messages import on_page
 from quizgen.web.state import Json, marker, page, posted, state
-from quizgen.web.steps import marking_of, run_page
 
 routes = Blueprint("answers", __name__, url_prefix="/runs/<name>")
 
 PAGE_LENGTH = 100  # answers
 
 
-class AnswerForm(Frozen):
-    """The boxes that were changed on one answer's line. The others are None."""
-
-    id: str
-    part: str
-    check: str = ""
-    points: str | None = None
-    bonus: str | None = None
-    comment: str | None = None
-    answer: str | None = None
-
-
 @routes.get("/part")
-def part(name: str) -> str:
+def part(name: str, *, part: str, start: int = 0) -> str:
     """Show the class's answers to one part. A page starts at a student, as the list shrinks."""
-    run, marking = state().runs.read(name), marking_of(name)
-    shown = part_in(run, request.args.get("part", ""))
-    lines = [
-        (index, paper, place)
-        for index, paper in enumerate(marking.current().papers)
-        for place in parts_of_paper(paper.version)
-        if name_in_run(run, place) == shown.name
-    ]
-    waiting = [
-        (index, paper, place)
-        for index, paper, place in lines
-        if place.name in paper.waiting
-        and (paper.student.id, place.name) not in marking.book.only_scanned
-    ]
+    run, marking = state().runs.read(name), Marking(name)
+    shown = part_in(run, part)
+    lines, waiting, scanned = [], [], marking.book.only_scanned
+    for index, paper in enumerate(marking.current().papers):
+        for place in parts_of_paper(paper.version):
+            if name_in_run(run, place) == shown.name:
+                lines.append((index, paper, place))
+                if place.name in paper.waiting and (paper.student.id, place.name) not in scanned:
+                    waiting.append(lines[-1])
     only_waiting = "waiting" in request.args
-    start = request.args.get("start", 0, type=int)
     left = [line for line in (waiting if only_waiting else lines) if line[0] >= start]
     following = [line for line in left[PAGE_LENGTH:] if line[0] > left[0][0]]
     return run_page(
@@ -63,16 +44,16 @@ def part(name: str) -> str:
         next_start=following[0][0] if following else None,
         counts=(len(waiting), len(lines)),
         only_waiting=only_waiting,
-        scanned=marking.book.only_scanned,
+        scanned=scanned,
         view=answer_view,
     )
 
 
 @routes.get("/student")
-def student(name: str) -> str:
-    run, marking = state().runs.read(name), marking_of(name)
+def student(name: str, *, id: str) -> str:
+    run, marking = state().runs.read(name), Marking(name)
     with SOLVING:
-        found = history(marking.home(), request.args.get("id", ""))
+        found = history(marking.home(), id)
     dealt = next((each for each in run.versions if each.label == found.student.version), None)
     version = found.paper.version if found.paper else dealt
     entries = list[AnswerEntry | PointsEntry]([*marking.book.answers, *marking.book.points])
@@ -93,10 +74,10 @@ def student(name: str) -> str:
 @routes.post("/answer")
 def change(name: str) -> Json:
     """Save one line, and return the whole paper: a retyped answer can change later marks."""
-    form, home = posted(AnswerForm), marking_of(name).home()
+    form, home = posted(MarkChange), Marking(name).home()
     with SOLVING:
         with MarkBook.open(home, "write", marker=marker()) as book:
-            warnings = book.change([MarkChange(**dict(form))])
+            warnings = book.change([form])
         paper = history(home, form.id).paper
     parts = {part: answer_view(paper, part) for part in (paper.parts if paper else [form.part])}
     if form.check and form.answer is None and not _is_for(form.check, parts.get(form.part)):
@@ -110,12 +91,11 @@ def _is_for(check: str, view: Json | None) -> bool:
 
 
 @routes.get("/question")
-def question(name: str) -> Response:
+def question(name: str, *, code: str, part: str) -> Response:
     """Show one part of one paper under the start of its question, as on the key."""
     run = state().runs.read(name)
-    version = run.version_with(request.args.get("code", ""))
-    found = [place for place in parts_of_paper(version) if place.name == request.args.get("part")]
-    place = found[0] if found else abort(404)
+    version = run.version_with(code)
+    place = {each.name: each for each in parts_of_paper(version)}.get(part) or abort(404)
     problem = place.problem.model_copy(update={"parts": (place.part,)})
     shown = problem_html(problem, run.sheet.mistakes, key=True, pictures=run.sheet.pictures)
     return under(PREVIEW, page("example", problem=shown, styles=PROBLEM_STYLES, scrolls=True))

@@ -9,17 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter
-from werkzeug.exceptions import NotFound
+from werkzeug.exceptions import HTTPException, NotFound
 
 from quizgen.errors import QuizgenError
 from quizgen.formula.sampler import key_of
 from quizgen.system.folders import write_file
-from quizgen.system.pool import Progress
-from quizgen.web.messages import on_page
+from quizgen.web.messages import UNEXPECTED, on_page
 from quizgen.web.runs import Runs
 
 NO_RUN = ""  # in place of a run's name, for a job on the bank
-UNEXPECTED = "Something went wrong inside quizgen. The terminal has the details."
 
 # SymPy keeps its precision in a global, so two threads must never solve problems at once.
 SOLVING = threading.Lock()
@@ -35,11 +33,10 @@ class Outcome:
 
     def status(self) -> dict[str, str]:
         """Return the status of the finished job, which tells the page's script where to go."""
-        page = {"page": self.page} if self.page else {}
-        return {"state": "done", "run": self.run, "place": self.place} | page
+        return {"state": "done", "run": self.run, "place": self.place, "page": self.page}
 
 
-Work = Callable[[Progress], Outcome]
+Work = Callable[[], Outcome]
 _SAVED = TypeAdapter(dict[str, Outcome])
 
 
@@ -105,6 +102,12 @@ class Jobs:
             threading.Thread(target=self._run, args=[work, if_stopped]).start()
             return self.status
 
+    def progress(self, done: int, total: int) -> None:
+        """Note how far the job is. After Stop, this is where it ends."""
+        if self._stopping.is_set():
+            raise _Stopped
+        self.status = self.status | {"done": done, "total": total}
+
     def stop(self) -> None:
         """Ask the job to end at its next step."""
         self._stopping.set()
@@ -118,20 +121,15 @@ class Jobs:
     def _run(self, work: Work, if_stopped: str) -> None:
         try:
             with SOLVING:
-                outcome = work(self._progress)
+                outcome = work()
             self._outcomes.keep(outcome)
             self.status = outcome.status()
         except _Stopped:
             self.status = {"state": "stopped"} | ({"note": if_stopped} if if_stopped else {})
-        except (QuizgenError, OSError) as error:
+        except (QuizgenError, OSError, HTTPException) as error:
             self.status = {"state": "failed", "error": on_page(error)}
         except Exception:
             logging.getLogger(__name__).exception("A job failed")
             self.status = {"state": "failed", "error": UNEXPECTED}
         finally:
             self._idle.set()
-
-    def _progress(self, done: int, total: int) -> None:
-        if self._stopping.is_set():
-            raise _Stopped
-        self.status = self.status | {"done": done, "total": total}

@@ -6,8 +6,8 @@ from urllib.parse import quote
 
 from flask import Blueprint, Response, abort, request
 
+import quizgen
 from quizgen.bank.folders import SHARED_FILES, Bank
-from quizgen.bank.notes import Frozen
 from quizgen.bank.source import MAX_BYTES, read_text
 from quizgen.errors import FileLine, QuizgenError, as_message, counted
 from quizgen.jobs.check import SEEDS, audit_question, check
@@ -16,32 +16,16 @@ from quizgen.problem.draw import DrawKey, draw
 from quizgen.render.html import PROBLEM_STYLES
 from quizgen.render.html.problem import problem_html
 from quizgen.system.folders import unused, write_file
-from quizgen.system.pool import Progress
 from quizgen.web.background import NO_RUN, SOLVING, Outcome
 from quizgen.web.guard import PREVIEW, under
 from quizgen.web.messages import on_page
-from quizgen.web.state import Json, page, posted, state
+from quizgen.web.state import Json, background, page, state
 
 routes = Blueprint("bank", __name__)
 
 PAGE = "questions"
 ASIDE = ".aside"  # ends the name of a file that the bank no longer reads
 _SAVING = threading.Lock()
-
-
-class Typed(Frozen):
-    text: str = ""
-    start_from: str = ""
-
-
-class Checking(Frozen):
-    seeds: int = SEEDS
-
-
-class TextForm(Frozen):
-    text: str
-    base: str | None  # what the editor last saw in the file; None if there was no file
-    rejected: str = ""  # of two edits that clash, the one that the teacher did not choose
 
 
 @routes.get("/example", defaults={"id": ""})  # an empty page, which the editor fills
@@ -66,34 +50,27 @@ def own() -> str:
 
 
 @routes.post(f"/{PAGE}/check")
-def check_own() -> Json:
-    here, seeds = state(), posted(Checking).seeds
-    banks = here.catalogue.folders or abort(400, "You have no questions of your own yet.")
-
-    def work(progress: Progress) -> Outcome:
-        here.outcomes.keep(Outcome(NO_RUN, "check"))  # the last verdict goes, even after Stop
-        try:
-            checked = check(banks=banks, seeds=seeds, jobs=here.processes, progress=progress)
-        except QuizgenError as error:
-            return Outcome(NO_RUN, "check", [], on_page(error).splitlines(), PAGE)
-        found = counted(len(checked.faults), "fault") if checked.faults else "No faults"
-        tried = f"{counted(len(checked.audits), 'question')} on {counted(seeds, 'seed')}"
-        notes = [f"Last check: {found} in {tried}.", *checked.warnings]
-        return Outcome(NO_RUN, "check", notes, checked.faults, PAGE)
-
-    return here.jobs.start("Checking your questions", work)
+@background("Checking your questions")
+def check_own(*, seeds: int = SEEDS) -> Outcome:
+    banks = state().catalogue.folders or abort(400, "You have no questions of your own yet.")
+    state().outcomes.keep(Outcome(NO_RUN, "check"))  # the last verdict goes, even after Stop
+    try:
+        checked = check(banks=banks, seeds=seeds, **state().in_parallel)
+    except QuizgenError as error:
+        return Outcome(NO_RUN, "check", [], on_page(error).splitlines(), PAGE)
+    notes = [f"Last check: {checked.summary}.", *checked.warnings]
+    return Outcome(NO_RUN, "check", notes, checked.faults, PAGE)
 
 
 @routes.post(f"/{PAGE}/new")
-def start() -> Json:
-    form, home = posted(Typed), state().catalogue.home
-    return _to_editor(new(form.text, start_from=form.start_from, bank=home).path)
+def start(*, text: str = "", start_from: str = "") -> Json:
+    return _to_editor(new(text, start_from=start_from, bank=state().catalogue.home).path)
 
 
 @routes.post(f"/{PAGE}/change")
-def change() -> Json:
+def change(*, id: str) -> Json:
     """Open the teacher's own file of a question. It is brought back, or copied, if need be."""
-    id, catalogue, aside = posted(Typed).text, state().catalogue, _put_aside()
+    catalogue, aside = state().catalogue, _put_aside()
     path = catalogue.bank.own_files.get(id)
     if not path and id in aside:
         path = aside[id].rename(aside[id].with_suffix(""))
@@ -101,28 +78,22 @@ def change() -> Json:
 
 
 @routes.post(f"/{PAGE}/aside")
-def put_aside() -> Json:
+def put_aside(*, id: str) -> Json:
     """Take a question out of the bank, and keep its text. A shipped one of that id returns."""
-    path = state().catalogue.bank.own_files.get(posted(Typed).text) or abort(404)
+    path = state().catalogue.bank.own_files.get(id) or abort(404)
     if (kept := path.with_suffix(f".toml{ASIDE}")).exists():
         kept.rename(unused(kept))
     path.rename(kept)
-    return {"state": "done", "place": "aside", "page": PAGE}
+    return Outcome(NO_RUN, "aside", page=PAGE).status()
 
 
 @routes.post(f"/{PAGE}/heads")
-def from_sentence() -> Json:
-    from quizgen.jobs.heads import heads
-
-    sentence, bank = posted(Typed).text, state().catalogue.home
-
-    def work(_: Progress) -> Outcome:
-        found = heads(sentence, bank)
-        note = f"{counted(len(found.questions), 'question')} in your bank"
-        notes = [f"{note}: {', '.join(found.questions)}."] if found.questions else []
-        return Outcome(NO_RUN, "heads", notes, found.warnings, PAGE)
-
-    return state().jobs.start("Running the model on your sentence", work)
+@background("Running the model on your sentence")
+def from_sentence(*, text: str = "") -> Outcome:
+    found = quizgen.heads(text, state().catalogue.home)
+    note = f"{counted(len(found.questions), 'question')} in your bank"
+    notes = [f"{note}: {', '.join(found.questions)}."] if found.questions else []
+    return Outcome(NO_RUN, "heads", notes, found.warnings, PAGE)
 
 
 @routes.get(f"/{PAGE}/edit/<path:id>")
@@ -134,27 +105,30 @@ def edit(id: str) -> str:
 
 
 @routes.post(f"/{PAGE}/edit/<path:id>")
-def save(id: str) -> Json:
-    """Write the text unless someone else has changed the file. Return what the file holds."""
-    form, path = posted(TextForm), _file(id)
-    if len(form.text.encode()) > MAX_BYTES:
+def save(id: str, *, text: str, base: str | None, rejected: str = "") -> Json:
+    """Write the text unless the file no longer holds `base`. Return what the file holds.
+
+    Of two edits that clash, `rejected` is the one that the teacher did not choose.
+    """
+    path = _file(id)
+    if len(text.encode()) > MAX_BYTES:
         raise QuizgenError(f"A file of the bank may hold at most {MAX_BYTES:,} bytes.")
     with _SAVING:
-        if (now := _read(path)) != form.base:
+        if (now := _read(path)) != base:
             return {"text": now}
         kept = unused(path.with_name(f"{path.name}.other"))
-        if form.rejected:
-            write_file(kept, form.rejected.encode())
-        if form.text != (now or ""):
-            write_file(path, (now := form.text).encode())
+        if rejected:
+            write_file(kept, rejected.encode())
+        if text != (now or ""):
+            write_file(path, (now := text).encode())
             state().outcomes.keep(Outcome(NO_RUN, "check"))  # its verdict was on another text
-    return {"text": now, "kept": form.rejected and str(kept)}
+    return {"text": now, "kept": rejected and str(kept)}
 
 
 @routes.get(f"/{PAGE}/preview/<path:id>")
-def preview(id: str) -> Json:
-    """The handout and the key for one seed, and the faults on that seed or on many."""
-    seed, bank = request.args.get("seed", "1"), Bank(state().catalogue.folders)
+def preview(id: str, *, seed: str = "1") -> Json:
+    """Return the handout and the key for one seed, and the faults on that seed or on many."""
+    bank = Bank(state().catalogue.folders)
     seeds = [str(n + 1) for n in range(SEEDS)] if "many" in request.args else [seed]
     view: Json = {"draws": len(seeds), "faults": [], "weak": []}
     try:
@@ -171,9 +145,9 @@ def preview(id: str) -> Json:
 
 
 def _to_editor(path: Path) -> Json:
-    """The status of a finished job, which leads to the editor."""
+    """Return the status of a finished job, which leads to the editor."""
     address = quote(f"{PAGE}/edit/{path.parent.name}/{path.stem}")
-    return {"state": "done", "place": "text", "page": address}
+    return Outcome(NO_RUN, "text", page=address).status()
 
 
 def _put_aside() -> dict[str, Path]:
@@ -188,7 +162,7 @@ def _fault(said: Exception | str, seed: str) -> Json:
 
 
 def _file(id: str) -> Path:
-    """The question's file, or the one at the top of its bank that the request names."""
+    """Return the question's file, or the one at the top of its bank that the request names."""
     catalogue = state().catalogue
     path = catalogue.bank.own_files.get(id) or catalogue.home / f"{'/'.join(split_id(id))}.toml"
     bank, shared = path.parents[1], request.args.get("file")

@@ -11,7 +11,6 @@ from flask import Blueprint, Response, abort, request, send_file
 from markupsafe import Markup
 from tomlkit.exceptions import TOMLKitError
 
-from quizgen.bank.notes import Frozen
 from quizgen.bank.source import Source, read_text
 from quizgen.course.files import TERM_FILES, TERM_PAGE
 from quizgen.course.plan import COURSE_FILE, CoursePlan, course_file, parse_course
@@ -21,18 +20,13 @@ from quizgen.markbook.files import BOOK
 from quizgen.sheet.neighbours import runs_in
 from quizgen.sheet.store import RUN_FILE
 from quizgen.system.folders import write_file
-from quizgen.system.pool import Progress
 from quizgen.web import guard
 from quizgen.web.background import NO_RUN, Outcome
 from quizgen.web.marking import POINTS
 from quizgen.web.messages import on_page
-from quizgen.web.state import Json, page, posted, posted_object, state
+from quizgen.web.state import Json, background, page, posted_object, state
 
 routes = Blueprint("course", __name__, url_prefix="/course")
-
-
-class CourseForm(Frozen):
-    text: str = ""
 
 
 def course_panel() -> Markup:
@@ -61,8 +55,15 @@ def course_panel() -> Markup:
 
 
 @routes.post("/text")
-def save_text() -> Json:
-    return _save(posted(CourseForm).text)
+def save(*, text: str = "") -> Json:
+    """Check and write course.toml, and add up the grades. A fault changes nothing."""
+    file = _file()
+    course = parse_course(Source(COURSE_FILE, text), file.parent)
+    course.run_folders()
+    write_file(file, text.encode())
+    if course.plan.assessments:
+        return add_up_grades()
+    return Outcome(NO_RUN, "course", page="runs").status()
 
 
 @routes.post("/assessments")
@@ -84,18 +85,14 @@ def save_assessments() -> Json:
             raise QuizgenError(f'"{entry[:40]}" is not a letter with its least percentage: A = 90.')
         letters[found[1]] = _number(found[2], f"The percentage for {found[1]}")
     document["letters"] = letters
-    return _save(tomlkit.dumps(document))
+    return save(text=tomlkit.dumps(document))
 
 
 @routes.post("/grades")
-def add_up_grades() -> Json:
-    folder, jobs = _file().parent, state().processes
-
-    def work(progress: Progress) -> Outcome:
-        graded = grades(folder, jobs=jobs, progress=progress)
-        return Outcome(NO_RUN, "course", warnings=graded.warnings, page="runs")
-
-    return state().jobs.start("Working out the term's grades", work)
+@background("Working out the term's grades")
+def add_up_grades() -> Outcome:
+    graded = grades(_file().parent, **state().in_parallel)
+    return Outcome(NO_RUN, "course", warnings=graded.warnings, page="runs")
 
 
 @routes.get("/grades/<name>")
@@ -107,17 +104,6 @@ def file(name: str) -> Response:
     called = name if name == TERM_PAGE else f"term-{name}"
     sent = send_file(path, as_attachment=not shown, download_name=called, etag=False)
     return guard.under(guard.RUN_FILE, sent)
-
-
-def _save(text: str) -> Json:
-    """Check and write course.toml, and add up the grades. A fault changes nothing."""
-    file = _file()
-    course = parse_course(Source(COURSE_FILE, text), file.parent)
-    course.run_folders()
-    write_file(file, text.encode())
-    if course.plan.assessments:
-        return add_up_grades()
-    return Outcome(NO_RUN, "course", page="runs").status()
 
 
 def _assessment(form: Mapping[str, Any], row: str) -> dict[str, Any]:

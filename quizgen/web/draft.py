@@ -20,7 +20,7 @@ from quizgen.printing.prepare import settle
 from quizgen.printing.publish import RECIPE
 from quizgen.printing.unsat import keeping_out, unsat_exams
 from quizgen.problem.draw import new_seed
-from quizgen.sheet.recipe import Recipe, names_a_file, read_recipe
+from quizgen.sheet.recipe import Pick, Recipe, RecipeSection, names_a_file, read_recipe
 from quizgen.sheet.recipe_text import recipe_text
 from quizgen.sheet.roster import Roster, read_roster
 from quizgen.sheet.run import Student
@@ -30,6 +30,16 @@ from quizgen.tables.table import read_bytes
 from quizgen.web.messages import on_page
 from quizgen.web.uploads import Upload, safe_name
 
+SheetRow = Pick | RecipeSection  # a section stands for its heading
+
+# The fields of a recipe that the page may set. None of them is a path.
+SETTINGS = {
+    *("title", "course", "instructions", "kind", "notes", "minutes", "calculator", "seed"),
+    *("multiple_choice", "versions", "spares", "formats", "paper", "engine"),
+    *("large_print", "large_print_for", "cover", "allowed", "date", "due", "show_level"),
+    *("formula_sheet", "symbols", "language", "compact", "room", "points", "solutions", "scan"),
+    "online",
+}
 UNDO_STEPS = 50
 STEPS = "undo.json"
 _STEPS = TypeAdapter(list[tuple[Recipe, str]])
@@ -79,6 +89,19 @@ def revised(recipe: Recipe, **changes: Any) -> Recipe:
     if names_a_file(fields["formula_sheet"]):
         fields["formula_sheet"] += "\n"  # so that `make` prints it, and opens nothing
     return Recipe().changed(**fields | {"seed": fields["seed"] or new_seed()})
+
+
+def rows_of(recipe: Recipe) -> list[SheetRow]:
+    """Return the sheet's headings and questions from top to bottom."""
+    rows: list[SheetRow] = [*recipe.questions]
+    for section in recipe.sections:
+        rows += [section, *section.questions]
+    return rows
+
+
+def copies_of(id: str, rows: list[SheetRow]) -> dict[int, Pick]:
+    """Return the rows that ask one question, by their index."""
+    return {n: row for n, row in enumerate(rows) if isinstance(row, Pick) and row.id == id}
 
 
 class Drafts:

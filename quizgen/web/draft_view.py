@@ -1,12 +1,13 @@
-"""A draft as the page's script is told it."""
+"""A draft as the page's script is told it, and the checks that a change to it must pass."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable
+from functools import partial, wraps
 from string import ascii_lowercase
 from typing import Any
 
 from quizgen.bank.folders import Bank
 from quizgen.errors import QuizgenError, counted, some_of
-from quizgen.printing.preview import papers
+from quizgen.printing.preview import drawn, papers
 from quizgen.render.html.target import HtmlTarget
 from quizgen.sheet.choose import choose
 from quizgen.sheet.parts import as_picked
@@ -14,14 +15,24 @@ from quizgen.sheet.plan import deal, plan_of, recipe_warnings, sheet_of
 from quizgen.sheet.recipe import Pick, Recipe
 from quizgen.sheet.roster import Roster
 from quizgen.sheet.seen import excluded_questions
-from quizgen.web.draft import Draft, Drafts
-from quizgen.web.edits import SETTINGS, SheetRow, copies_of, rows_of
-from quizgen.web.messages import by_title, on_page
+from quizgen.web.background import SOLVING
+from quizgen.web.draft import SETTINGS, Draft, SheetRow, copies_of, rows_of
+from quizgen.web.messages import on_page
+from quizgen.web.state import Json, state
 
-Used = Mapping[str, Sequence[str]]  # by question, the titles of the runs that have it
+
+def changes_draft(edit: Callable[..., Draft]) -> Callable[..., Json]:
+    """Make a route of a function from one draft to the next, which is saved and shown."""
+
+    @wraps(edit)
+    def route(**arguments: Any) -> Json:
+        return draft_view(state().drafts.change(partial(edit, **arguments)))
+
+    return route
 
 
-def draft_view(draft: Draft, drafts: Drafts, bank: Bank, used: Used) -> dict[str, Any]:
+def draft_view(draft: Draft) -> Json:
+    drafts, bank, used = state().drafts, state().catalogue.bank, state().runs.where_used()
     recipe, rows = drafts.whole(draft), rows_of(draft.recipe)
     shown = [_row_view(index, rows, bank, used) for index in range(len(rows))]
     view = {
@@ -46,7 +57,7 @@ def draft_view(draft: Draft, drafts: Drafts, bank: Bank, used: Used) -> dict[str
     try:
         return view | _planned_view(recipe, draft, bank, shown) if recipe.picks else view
     except QuizgenError as error:
-        return view | {"fault": by_title(on_page(error), bank)}
+        return view | {"fault": on_page(error)}
 
 
 def check_prose(recipe: Recipe) -> None:
@@ -60,9 +71,18 @@ def check_prose(recipe: Recipe) -> None:
             raise QuizgenError(f"In {place}: {error.what}") from None
 
 
-def _planned_view(
-    recipe: Recipe, draft: Draft, bank: Bank, rows: list[dict[str, Any]]
-) -> dict[str, Any]:
+def check_own_numbers(recipe: Recipe) -> None:
+    """Raise QuizgenError unless each question with own numbers or fewer parts can be drawn."""
+    bank = state().catalogue.bank
+    for pick in (pick for pick in recipe.picks if pick.set or pick.leave_out):
+        try:
+            with SOLVING:
+                drawn(Recipe(seed=recipe.seed, questions=(pick,)), bank, (), 0)
+        except QuizgenError as error:
+            raise QuizgenError(error.what, where=f'In "{bank.question(pick.id).title}"') from None
+
+
+def _planned_view(recipe: Recipe, draft: Draft, bank: Bank, rows: list[Json]) -> Json:
     """Return what is known once the sheet is planned, and add their parts' points to `rows`."""
     plan = plan_of(choose(recipe, bank), bank)
     deal(recipe, draft.students)
@@ -80,11 +100,11 @@ def _planned_view(
         "title": sheet.title,
         "usual": sheet.model_dump(mode="json", include={"formats", "solutions", "scan"}),
         "repeats": sum(pick.id in excluded for pick in recipe.picks),
-        "warnings": [by_title(text, bank) for text in recipe_warnings(recipe, plan)],
+        "warnings": list(recipe_warnings(recipe, plan)),
     }
 
 
-def _row_view(index: int, rows: list[SheetRow], bank: Bank, used: Used) -> dict[str, Any]:
+def _row_view(index: int, rows: list[SheetRow], bank: Bank, used: dict[str, list[str]]) -> Json:
     pick = rows[index]
     if not isinstance(pick, Pick):
         title = pick.title or "A section without a title"
@@ -106,7 +126,7 @@ def _row_view(index: int, rows: list[SheetRow], bank: Bank, used: Used) -> dict[
         "id": pick.id,
         "title": question.title,
         "facts": list(filter(None, facts)),
-        "used": some_of([*used.get(pick.id, ())], 2),
+        "used": some_of(used.get(pick.id, []), 2),
         "minutes": question.minutes,
         "points": pick.points or question.points,
         "canReroll": bool(set(question.chances) - pick.set.keys()),
@@ -116,7 +136,7 @@ def _row_view(index: int, rows: list[SheetRow], bank: Bank, used: Used) -> dict[
     }
 
 
-def _roster_view(roster: Roster) -> dict[str, Any]:
+def _roster_view(roster: Roster) -> Json:
     return {
         "summary": roster.summary,
         "skipped": roster.skipped,

@@ -1,8 +1,6 @@
 """The routes by which answers and points get into a run's mark book, and grades come out."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Any, Literal
 from urllib.parse import urlencode
 
@@ -12,34 +10,22 @@ from quizgen.bank.notes import Frozen
 from quizgen.errors import QuizgenError
 from quizgen.grading.marks import total_of
 from quizgen.grading.rulings import whole_question
+from quizgen.jobs.mark import mark
 from quizgen.jobs.regrade import regrade
 from quizgen.markbook.book import MarkBook
 from quizgen.markbook.files import File
 from quizgen.render.html.target import HtmlTarget
-from quizgen.system.pool import Progress
 from quizgen.web.background import SOLVING, Outcome
+from quizgen.web.marking import POINTS, Marking, run_page
 from quizgen.web.marks_view import part_in
-from quizgen.web.messages import by_file_name, on_page
-from quizgen.web.state import Json, marker, posted, state
-from quizgen.web.steps import marking_of, run_page
+from quizgen.web.messages import by_file_name, naming_files, on_page
+from quizgen.web.state import Json, background, marker, posted, state
 from quizgen.web.uploads import uploaded
 
 routes = Blueprint("marks", __name__, url_prefix="/runs/<name>")
 
-
-class StudentForm(Frozen):
-    name: str  # a student's id
-    part: str = ""
-    version: str = ""
-
-
-class NumberForm(Frozen):
-    number: int  # of a file's source, or of a change
-
-
-class MarkAgainForm(Frozen):
-    place: Literal["marking", "grading"] = "marking"
-    pdf: bool = False
+_KEPT = "What you entered is kept, but the grades are not up to date yet."
+_marking = background("Bringing the grades up to date", if_stopped=_KEPT)
 
 
 class RegradeForm(Frozen):
@@ -69,101 +55,75 @@ class RegradeForm(Frozen):
 @routes.get("/standing")
 def marks_stamp(name: str) -> Json:
     """Return the stamp of the marks, by which a page can tell that it is out of date."""
-    marking = marking_of(name)
+    marking = Marking(name)
     return {"stamp": marking.stamp, "behind": marking.is_behind}
 
 
 @routes.post("/mark")
-def mark_again(name: str) -> Json:
-    form = posted(MarkAgainForm)
-    jobs = state().processes
-    return _marking_job(name, form.place, "Bringing the grades up to date", pdf=form.pdf, jobs=jobs)
+@routes.post("/mark/<any(marking, responses, missing, grading):place>")
+@_marking
+def mark_again(
+    name: str,
+    place: str = "marking",
+    *,
+    blank: str | None = None,
+    excuse: str | None = None,
+    remove: int | None = None,
+    undo: int | None = None,
+    pdf: bool = False,
+) -> Outcome:
+    """Mark again, after the one change that the form names, if any."""
+    return _mark(name, place, blank=blank, excuse=excuse, remove=remove, undo=undo, pdf=pdf)
 
 
 @routes.post("/responses")
-def mark_responses(name: str) -> Json:
+@_marking
+def mark_responses(name: str) -> Outcome:
     """Mark an upload. With `add` it joins the other files, and `replaces` may number one."""
     file, replaces = uploaded(), request.args.getlist("replaces", type=int)
-    add = request.args.get("add", "false").lower() not in ("false", "0", "no")
-    responses = File(file.name, file.data)
-    return _marking_job(
-        name,
-        "marking",
-        "Marking",
-        responses=responses,
-        add=add,
-        remove=replaces,
-        force="force" in request.args,
-    )
-
-
-@routes.post("/responses/remove")
-def remove_responses(name: str) -> Json:
-    return _marking_job(name, "responses", "Marking again", remove=[posted(NumberForm).number])
-
-
-@routes.post("/blank")
-def blank_paper(name: str) -> Json:
-    return _marking_job(name, "missing", "Marking again", blank=[posted(StudentForm).name])
-
-
-@routes.post("/excuse")
-def excuse(name: str) -> Json:
-    return _marking_job(name, "missing", "Marking again", excuse=[posted(StudentForm).name])
-
-
-@routes.post("/paper")
-def choose_paper(name: str) -> Json:
-    form, marking, by = posted(StudentForm), marking_of(name), marker()
-
-    def work(progress: Progress) -> Outcome:
-        outcome = marking.mark("total", progress, paper={form.name: form.version}, marker=by)
-        return replace(outcome, page=f"student?{urlencode({'id': form.name})}")
-
-    return _start("Marking again", work)
-
-
-@routes.post("/undo")
-def undo(name: str) -> Json:
-    return _marking_job(name, "marking", "Undoing", undo=posted(NumberForm).number)
-
-
-@routes.post("/agree")
-def agree(name: str) -> Json:
-    form = posted(StudentForm)
-    with MarkBook.open(marking_of(name).home(), "write", marker=marker()) as book:
-        book.agree(form.name, form.part)
-    return _marking_job(name, "marking", "Marking again")
-
-
-@routes.post("/merge")
-def merge(name: str) -> Json:
-    file, marking, by = uploaded(), marking_of(name), marker()
-
-    def work(progress: Progress) -> Outcome:
-        with file.on_disk() as path:
-            outcome = marking.mark("marking", progress, merge=[path], marker=by)
-        return replace(outcome, warnings=[by_file_name(each, path) for each in outcome.warnings])
-
-    return _start("Merging", work)
+    flags = {flag: flag in request.args for flag in ("add", "force")}
+    return _mark(name, "marking", responses=File(file.name, file.data), remove=replaces, **flags)
 
 
 @routes.post("/points-file")
-def mark_with_file(name: str) -> Json:
+@_marking
+def mark_with_points(name: str) -> Outcome:
     file = uploaded()
-    return _marking_job(name, "marking", "Marking again", points=File(file.name, file.data))
+    return _mark(name, "marking", points=File(file.name, file.data))
+
+
+@routes.post("/paper")
+@_marking
+def choose_paper(name: str, *, student: str, version: str) -> Outcome:
+    outcome = _mark(name, "total", paper={student: version})
+    return replace(outcome, page=f"student?{urlencode({'id': student})}")
+
+
+@routes.post("/agree")
+@_marking
+def agree(name: str, *, student: str, part: str) -> Outcome:
+    with MarkBook.open(Marking(name).home(), "write", marker=marker()) as book:
+        book.agree(student, part)
+    return _mark(name, "marking")
+
+
+@routes.post("/merge")
+@_marking
+def merge(name: str) -> Outcome:
+    with uploaded().on_disk() as path:
+        outcome = _mark(name, "marking", merge=[path])
+    return replace(outcome, warnings=[by_file_name(each, path) for each in outcome.warnings])
 
 
 @routes.get("/regrade")
 def show_regrade(name: str) -> str:
     """Show the form and, once it names an action, who would gain. Nothing is written."""
-    fields = {key: text for key, text in request.args.items() if key in RegradeForm.model_fields}
-    form = posted(RegradeForm, fields)
+    form = posted(RegradeForm)
     part, trial, fault = part_in(state().runs.read(name), form.part), None, ""
     if form.action:
         try:
             with SOLVING:
-                trial = regrade(marking_of(name).home(), dry_run=True, **form.arguments())
+                trial = regrade(Marking(name).home(), dry_run=True, **form.arguments())
         except QuizgenError as error:
             fault = on_page(error)
     shown = {"total_of": total_of, "typeset": HtmlTarget(on_paper=False).inline}
@@ -171,21 +131,15 @@ def show_regrade(name: str) -> str:
 
 
 @routes.post("/regrade")
-def apply_regrade(name: str) -> Json:
-    marking, arguments, by = marking_of(name), posted(RegradeForm).arguments(), marker()
-
-    def work(progress: Progress) -> Outcome:
-        if regrade(marking.home(), marker=by, **arguments).marks.papers:
-            return marking.mark("marking", progress)
-        return Outcome(name, "marking")
-
-    return _start("Regrading", work)
+@_marking
+def apply_regrade(name: str) -> Outcome:
+    done = regrade(Marking(name).home(), marker=marker(), **posted(RegradeForm).arguments())
+    return _mark(name, "marking") if done.marks.papers else Outcome(name, "marking")
 
 
-def _marking_job(name: str, place: str, title: str, /, **options: Any) -> Json:
-    return _start(title, partial(marking_of(name).mark, place, marker=marker(), **options))
-
-
-def _start(title: str, work: Callable[[Progress], Outcome]) -> Json:
-    kept = "What you entered is kept, but the grades are not up to date yet."
-    return state().jobs.start(title, work, if_stopped=kept)
+def _mark(name: str, place: str, **options: Any) -> Outcome:
+    """Mark with the `options` of `quizgen.mark`, and show the warnings at `place`."""
+    home = Marking(name).home()
+    with naming_files(home / POINTS):
+        marked = mark(home, marker=marker(), **options, **state().in_parallel)
+    return Outcome(name, place, warnings=marked.warnings)

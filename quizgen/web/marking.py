@@ -1,44 +1,53 @@
-"""A run's marking, through the same calls as the command line."""
+"""Where a run stands on its way from printing to returning, and the frame of its pages."""
 
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+from urllib.parse import quote
 
+from markupsafe import Markup
 from werkzeug.exceptions import NotFound
 
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, counted
 from quizgen.grading.entries import Entries
 from quizgen.grading.marks import ClassMarks
 from quizgen.jobs.history import BookChange, list_changes
-from quizgen.jobs.mark import mark
 from quizgen.markbook.book import MarkBook
 from quizgen.markbook.files import BOOK, BY_HAND, MANIFEST, MARKS, MARKS_JSON
 from quizgen.reports.marks_folder import read_manifest
 from quizgen.sheet.store import RUN_FILE
-from quizgen.system.pool import Progress
-from quizgen.web.background import SOLVING, Outcome
-from quizgen.web.messages import naming_files, on_page
-from quizgen.web.runs import Runs
+from quizgen.web.background import SOLVING
+from quizgen.web.messages import on_page
+from quizgen.web.state import page, state
 
 POINTS = f"{MARKS}/{BY_HAND}"
 _SOURCES = (RUN_FILE, BOOK, POINTS)  # all that the marks follow from
+_RECORDED = ("students", "missing", "excused", "waiting", "notices")
+STEPS = {
+    "make": "Make",
+    "print": "Print",
+    "scan": "Scan or type",
+    "review": "Review",
+    "return": "Return",
+}
+TAKEN = "taken"  # the outcome that says that a handout has been downloaded
+
+
+class RunStatus(NamedTuple):
+    step: str  # a key of STEPS
+    todo: str  # a few words
 
 
 @dataclass(frozen=True)
 class Marking:
-    runs: Runs
-    name: str
+    name: str  # the run's
 
     def home(self) -> Path:
         """Return the run's folder, once it is sure that marking would follow no link."""
         self._path(POINTS)
         return self._path(BOOK).parent
-
-    @property
-    def has_book(self) -> bool:
-        return bool(self._modified_at(BOOK))
 
     @cached_property
     def fault(self) -> str:
@@ -79,20 +88,28 @@ class Marking:
         with suppress(QuizgenError, KeyError):
             found: dict[str, Any] = {"excused": []} | read_manifest(self._path(MARKS))
             if (found["students"] or found["excused"]) and not self.fault:
-                return {
-                    k: found[k] for k in ("students", "missing", "excused", "waiting", "notices")
-                }
+                return {key: found[key] for key in _RECORDED}
         return None
+
+    @property
+    def status(self) -> RunStatus:
+        record = self.record
+        if self.fault:
+            return RunStatus("review", "its mark book needs you")
+        if self.is_behind:
+            return RunStatus("review", "under way")
+        if record and record["waiting"]:
+            return RunStatus("review", f"{counted(record['waiting'], 'answer')} to mark")
+        if record:
+            missing = f", {len(record['missing'])} missing" if record["missing"] else ""
+            return RunStatus("return", f"{len(record['students'])} marked{missing}")
+        if self._modified_at(BOOK) or TAKEN in state().outcomes.of(self.name):
+            return RunStatus("scan", "no answers yet")
+        return RunStatus("print", "ready to print")
 
     def current(self) -> ClassMarks:
         """Return the marks as they stand. A job must not call this, as it takes SOLVING."""
         return _current(self.home(), tuple(map(self._modified_at, _SOURCES)))
-
-    def mark(self, place: str, progress: Progress, **options: Any) -> Outcome:
-        """Mark with the `options` of `quizgen.mark`, and show the warnings at `place`."""
-        with naming_files(self._path(POINTS)):
-            marked = mark(self.home(), progress=progress, **options)
-        return Outcome(self.name, place, warnings=marked.warnings)
 
     @property
     def _marked_at(self) -> int:
@@ -103,17 +120,33 @@ class Marking:
     def _modified_at(self, inside: str) -> int:
         """Return when a file was last written, or 0 if it is not there."""
         with suppress(NotFound, OSError):
-            return self.runs.file(self.name, inside).stat().st_mtime_ns
+            return state().runs.file(self.name, inside).stat().st_mtime_ns
         return 0
 
     def _path(self, inside: str) -> Path:
         try:
-            return self.runs.place(self.name, inside)
+            return state().runs.place(self.name, inside)
         except NotFound:
             raise QuizgenError(
                 f"The run has gone, or its {MARKS} is a link or holds one. The page follows no "
                 "links, so put the folder or file itself there."
             ) from None
+
+
+def run_page(template: str, name: str, /, **context: Any) -> Markup:
+    """Render a template that extends web/run-frame.html, or that is a panel of a run's page."""
+    runs = state().runs
+    return page(
+        template,
+        name=name,
+        here=f"runs/{quote(name, safe='')}",  # for a script's requests
+        run=runs.read(name),
+        summary=runs.summary(name),
+        outcomes=state().outcomes.of(name),
+        steps=STEPS,
+        status=Marking(name).status,
+        **context,
+    )
 
 
 @lru_cache(maxsize=1)

@@ -1,14 +1,21 @@
-"""Errors as the page words them: questions by their titles, and no advice for a terminal."""
+"""Errors as the page words them, with no advice for a terminal and no temporary path."""
 
-import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
-from quizgen.bank.folders import Bank
-from quizgen.errors import Message, QuizgenError, as_message
+from werkzeug.exceptions import HTTPException
 
-_ID = re.compile(r'(?<![^\s(])[\w-]+/[\w-]+(?![\w/"-]|\.\w)')  # not in quotes or a path
+from quizgen.errors import Message, QuizgenError, as_message
+from quizgen.tables.table import MAX_BYTES
+
+TOO_LARGE = f"That file is over {MAX_BYTES // 10**6} MB. Keep only the rows and columns you need."
+UNEXPECTED = "Something went wrong inside quizgen. The terminal has the details."
+_BY_STATUS = {
+    404: "There is nothing here. It may have been moved or deleted.",
+    413: TOO_LARGE,
+    500: UNEXPECTED,
+}
 # What to do about an error on this page, by its code.
 HINTS = {
     "no-answers": "Scan the papers, or upload a file of responses.",
@@ -21,29 +28,10 @@ HINTS = {
 
 def on_page(said: Exception | str) -> str:
     """Return an error or a warning with this page's hint in place of the terminal's."""
+    if isinstance(said, HTTPException):
+        return _BY_STATUS.get(said.code or 500, str(said.description))
     message = as_message(said)
     return Message(message.what, where=message.where, hint=HINTS.get(message.code, ""))
-
-
-def by_title(text: str, bank: Bank) -> str:
-    """Return the text with each question's id replaced by its title, as its row shows it."""
-
-    def called(found: re.Match[str]) -> str:
-        with suppress(QuizgenError):
-            return f'"{bank.question(found[0]).title}"' if found[0] in ids else found[0]
-        return found[0]
-
-    ids = set(bank.ids())
-    return _ID.sub(called, text)
-
-
-@contextmanager
-def naming_questions(bank: Bank) -> Iterator[None]:
-    """Reword the errors of the block `by_title`."""
-    try:
-        yield
-    except QuizgenError as error:
-        raise error.reworded(lambda text: by_title(text, bank)) from None
 
 
 def by_file_name(said: Exception | str, *paths: Path) -> Message:

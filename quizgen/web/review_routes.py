@@ -6,7 +6,6 @@ from itertools import groupby
 from flask import Blueprint, Response, abort, request, send_file, url_for
 from markupsafe import Markup
 
-from quizgen.bank.notes import Frozen
 from quizgen.errors import QuizgenError
 from quizgen.scanning.review.boxes import (
     Selection,
@@ -27,9 +26,9 @@ from quizgen.scanning.review.parts import (
     scanned_parts,
 )
 from quizgen.web import guard
+from quizgen.web.marking import Marking, run_page
 from quizgen.web.scan_routes import is_scannable, jpeg, scans_of
 from quizgen.web.state import Json, posted, state
-from quizgen.web.steps import marking_of, run_page
 
 routes = Blueprint("review", __name__, url_prefix="/runs/<name>/review")
 
@@ -38,20 +37,6 @@ BOXES_PER_PAGE = 300
 # A key may hold the figures and pictures of its question.
 _WITH_KEYS = guard.PAGE.replace("style-src", "style-src 'unsafe-inline'")
 _WITH_KEYS = _WITH_KEYS.replace("img-src", "img-src data:")
-
-
-class CorrectionsForm(Frozen):
-    texts: dict[str, str | None]
-
-
-class ReadingsQuery(Frozen):
-    show: Selection = "all"
-    page: int = 1
-
-
-class ExpressionForm(Frozen):
-    alias: str
-    text: str
 
 
 def review_panel(name: str) -> Markup | str:
@@ -72,19 +57,18 @@ def boxes(name: str) -> str:
 
 
 @routes.post("/boxes")
-def correct(name: str) -> Json:
-    return {"refused": correct_each(scans_of(name), posted(CorrectionsForm).texts)}
+def correct(name: str, *, texts: dict[str, str | None]) -> Json:
+    return {"refused": correct_each(scans_of(name), texts)}
 
 
 @routes.get("/readings")
-def readings(name: str) -> str:
-    asked = posted(ReadingsQuery, request.args.to_dict())
-    every = settled_boxes(scans_of(name), asked.show)
+def readings(name: str, *, show: Selection = "all", page: int = 1) -> str:
+    every = settled_boxes(scans_of(name), show)
     pages = max(1, -(-len(every) // BOXES_PER_PAGE))
-    at = min(max(asked.page, 1), pages)
+    at = min(max(page, 1), pages)
     shown = every[(at - 1) * BOXES_PER_PAGE : at * BOXES_PER_PAGE]
     groups = [(text, list(group)) for (_, text), group in groupby(shown, reading_of)]
-    return run_page("review-readings", name, show=asked.show, groups=groups, at=at, pages=pages)
+    return run_page("review-readings", name, show=show, groups=groups, at=at, pages=pages)
 
 
 @routes.get("/box/<id>.jpg")
@@ -119,17 +103,16 @@ def save(name: str) -> Json:
 
 
 @routes.post("/expression")
-def expression(name: str) -> Json:
+def expression(name: str, *, alias: str, text: str) -> Json:
     """Store what a student wrote, and return the answer as it now stands."""
-    form = posted(ExpressionForm)
     answers = {answer.alias: answer for answer in _requested_part(_parts(name)).answers}
-    enter_expression(scans_of(name), answers.get(form.alias) or abort(400, CHANGED), form.text)
-    return next(a for a in _requested_part(_parts(name)).answers if a.alias == form.alias).as_data()
+    enter_expression(scans_of(name), answers.get(alias) or abort(400, CHANGED), text)
+    return next(a for a in _requested_part(_parts(name)).answers if a.alias == alias).as_data()
 
 
 @routes.get("/page/<page>.jpg")
-def picture(name: str, page: str) -> Response:
-    return jpeg(anonymous_picture(scans_of(name), page, request.args.get("part", "")))
+def picture(name: str, page: str, *, part: str = "") -> Response:
+    return jpeg(anonymous_picture(scans_of(name), page, part))
 
 
 @routes.get("/assistant")
@@ -140,7 +123,7 @@ def for_assistant(name: str) -> Response:
 
 
 def _parts(name: str) -> dict[str, ScannedPart]:
-    return scanned_parts(scans_of(name), marking_of(name).current())
+    return scanned_parts(scans_of(name), Marking(name).current())
 
 
 def _requested_part(parts: dict[str, ScannedPart]) -> ScannedPart:

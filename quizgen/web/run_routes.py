@@ -18,11 +18,11 @@ from quizgen.web import guard
 from quizgen.web.background import Outcome
 from quizgen.web.course_routes import course_panel
 from quizgen.web.downloads import PRACTICE, ZIPS, papers_in, reprinted_papers, zipped
+from quizgen.web.marking import STEPS, TAKEN, Marking, run_page
 from quizgen.web.marks_view import parts_of, rulings_of
 from quizgen.web.review_routes import review_panel
 from quizgen.web.scan_routes import scan_panel
 from quizgen.web.state import Json, page, state
-from quizgen.web.steps import STEPS, TAKEN, marking_of, run_page, run_status
 
 routes = Blueprint("runs", __name__)
 
@@ -31,12 +31,12 @@ routes = Blueprint("runs", __name__)
 def index() -> str:
     runs = state().runs
     listed = {"runs": runs.newest_first(), "folder": runs.folder, "course": course_panel()}
-    return page("runs", steps=STEPS, status=run_status, **listed)
+    return page("runs", steps=STEPS, status=lambda name: Marking(name).status, **listed)
 
 
 @routes.get("/runs/<name>")
 def show(name: str) -> str:
-    runs, marking = state().runs, marking_of(name)
+    runs, marking = state().runs, Marking(name)
     run, files = runs.read(name), runs.files(name)
     return run_page(
         "run",
@@ -54,12 +54,11 @@ def show(name: str) -> str:
 
 
 @routes.get("/runs/<name>/key")
-def key_by_code(name: str) -> Response:
+def key_by_code(name: str, *, code: str = "") -> Response:
     run = state().runs.read(name)
-    version = run.version_with(request.args.get("code", ""))
-    return guard.under(
-        guard.RUN_FILE, html(key(run.sheet, version, owners(run).get(version.label)))
-    )
+    version = run.version_with(code)
+    shown = html(key(run.sheet, version, owners(run).get(version.label)))
+    return guard.under(guard.RUN_FILE, shown)
 
 
 @routes.get("/runs/<name>/files/<path:inside>")

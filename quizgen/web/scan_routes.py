@@ -9,7 +9,6 @@ from typing import Literal
 from flask import Blueprint, Response, abort, request
 from markupsafe import Markup
 
-from quizgen.bank.notes import Frozen
 from quizgen.errors import QuizgenError, counted
 from quizgen.grading.parts import part_names
 from quizgen.jobs.scan import require_scanning, scan
@@ -19,32 +18,21 @@ from quizgen.scanning.review.placing import Placement, UnconfirmedError
 from quizgen.scanning.review.scans import Scans
 from quizgen.scanning.trial import report_trial
 from quizgen.sheet.layout import LAYOUT_FILE
-from quizgen.system.pool import Progress
 from quizgen.web.background import SOLVING, Outcome
+from quizgen.web.marking import Marking, run_page
 from quizgen.web.messages import by_file_name, naming_files, on_page
-from quizgen.web.state import Json, marker, posted, state
-from quizgen.web.steps import marking_of, run_page
+from quizgen.web.state import Json, background, marker, state
 from quizgen.web.uploads import safe_name
 
 routes = Blueprint("scans", __name__, url_prefix="/runs/<name>/scans")
 
 UNPLACED = "unknown", "unnamed", "foreign", "damaged"
-
-
-class PlacementForm(Frozen):
-    action: Literal["place", "extra", "ignore", "undo", "spare"]
-    page: str = ""  # its id; to ignore, any number of ids with spaces between
-    student: str = ""
-    number: int = 0
-    part: str = ""
-    spare: int = 0
-    printed_for: str = ""
-    confirmed: bool = False
+_KEPT = "The pages read so far are kept. Upload the same files again to go on."
 
 
 def scans_of(name: str) -> Scans:
     state().runs.place(name, SCANS)  # a link is refused
-    return Scans(marking_of(name).home(), marker())
+    return Scans(Marking(name).home(), marker())
 
 
 def is_scannable(name: str) -> bool:
@@ -103,22 +91,18 @@ def drop_batch(name: str, batch: int) -> Json:
 
 
 @routes.post("/batch/<int:batch>/read")
-def read_batch(name: str, batch: int) -> Json:
-    folder, home, processes = _batch(batch), scans_of(name).printed.folder, state().processes
+@background("Reading the scans", if_stopped=_KEPT)
+def read_batch(name: str, batch: int) -> Outcome:
+    folder = _batch(batch)
     files = sorted(folder.glob("*/*"), key=lambda path: int(path.parent.name))
-
-    def work(progress: Progress) -> Outcome:
-        try:
-            with naming_files(*files):
-                scanned = scan(home, files, jobs=processes, progress=progress)
-        finally:
-            shutil.rmtree(folder, ignore_errors=True)
-        warnings = [by_file_name(warning, *files) for warning in scanned.warnings]
-        note = f"The last upload added {counted(scanned.new, 'page')}."
-        return Outcome(name, "scans", [note], warnings)
-
-    kept = "The pages read so far are kept. Upload the same files again to go on."
-    return state().jobs.start("Reading the scans", work, if_stopped=kept)
+    try:
+        with naming_files(*files):
+            scanned = scan(scans_of(name).printed.folder, files, **state().in_parallel)
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+    warnings = [by_file_name(warning, *files) for warning in scanned.warnings]
+    note = f"The last upload added {counted(scanned.new, 'page')}."
+    return Outcome(name, "scans", [note], warnings)
 
 
 @routes.get("")
@@ -127,28 +111,38 @@ def index(name: str) -> str:
 
 
 @routes.get("/paper")
-def pages(name: str) -> str:
-    return _page("scan-paper", name, student=request.args.get("id", ""))
+def pages(name: str, *, id: str) -> str:
+    return _page("scan-paper", name, student=id)
 
 
 @routes.post("/place")
-def place(name: str) -> Json:
+def place(
+    name: str,
+    *,
+    action: Literal["place", "extra", "ignore", "undo", "spare"],
+    page: str = "",  # its id; to ignore, any number of ids with spaces between
+    student: str = "",
+    number: int = 0,
+    part: str = "",
+    spare: int = 0,
+    printed_for: str = "",
+    confirmed: bool = False,
+) -> Json:
     """Change where a page belongs, or return a question to `ask` the teacher first."""
-    form = posted(PlacementForm)
-    placement = Placement(scans_of(name), confirmed=form.confirmed)
+    placement = Placement(scans_of(name), confirmed=confirmed)
     try:
-        match form.action:
+        match action:
             case "place":
                 with SOLVING:
-                    placement.place(form.page, form.student, form.number)
+                    placement.place(page, student, number)
             case "extra":
-                placement.attach(form.page, form.student, form.part)
+                placement.attach(page, student, part)
             case "ignore":
-                placement.ignore(*form.page.split())
+                placement.ignore(*page.split())
             case "undo":
-                placement.undo(form.page)
+                placement.undo(page)
             case "spare":
-                placement.give(form.spare or form.printed_for, form.student or None)
+                placement.give(spare or printed_for, student or None)
     except UnconfirmedError as question:
         return {"ask": str(question)}
     return {}
@@ -180,27 +174,18 @@ def _page(template: str, name: str, **more: str) -> str:
 
 def _listing(pile: Pile) -> Json:
     """Return the pile as the pages list it. A spare paper is one thing, however many its pages."""
-    by_state: dict[str, list[SortedPage]] = defaultdict(list)
     loose: dict[int | str, list[SortedPage]] = defaultdict(list)
-    missing: dict[str, list[int]] = defaultdict(list)
     for page in pile.pages.values():
-        by_state[page.state].append(page)
         paper = pile.loose_paper(page.scan)
         if paper and (page.state == "unnamed" or pile.owners.get(paper)):
             loose[paper].append(page)
-    for student, number in pile.missing:
-        missing[student].append(number)
-    unplaced = [page for each in UNPLACED for page in by_state[each]]
+    unplaced = [page for each in UNPLACED for page in pile.in_state(each)]
     return {
         "pile": pile,
-        "by_state": by_state,
         "unplaced": unplaced,
         "strays": [page for page in unplaced if not pile.loose_paper(page.scan)],
         "loose": {paper: sorted(own, key=lambda p: p.scan.page) for paper, own in loose.items()},
         "by_hand": [page for id, page in pile.pages.items() if page.student and id in pile.decided],
-        "unused": [id for id, paper in pile.papers.items() if not paper.is_used],
-        "incomplete": {id: numbers for id, numbers in missing.items() if id in pile.papers},
-        "absent": [id for id in missing if id not in pile.papers],
     }
 
 

@@ -1,9 +1,6 @@
 """The page that shows who gets what, and sends it."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
-from functools import partial
-from pathlib import Path
+from typing import Any
 
 from flask import Blueprint
 
@@ -13,11 +10,10 @@ from quizgen.jobs.send import OUTBOX, Route, Sent, send
 from quizgen.sending.parcels import Contents, Parcel
 from quizgen.sheet.roster import read_roster
 from quizgen.system.folders import write_file
-from quizgen.system.pool import Progress
 from quizgen.web.background import SOLVING, Outcome
+from quizgen.web.marking import Marking, run_page
 from quizgen.web.messages import on_page
-from quizgen.web.state import Json, posted, state
-from quizgen.web.steps import marking_of, run_page
+from quizgen.web.state import Json, background, posted, state
 from quizgen.web.uploads import uploaded
 
 routes = Blueprint("send", __name__, url_prefix="/runs/<name>/send/<any(feedback, papers):what>")
@@ -35,10 +31,10 @@ class MailForm(Frozen):
 
 @routes.get("")
 def show(name: str, what: Contents) -> str:
-    job, parcels, fault = _sending(name, what), list[Parcel](), ""
+    parcels, fault = list[Parcel](), ""
     try:
         with SOLVING:
-            parcels += job("mail", dry_run=True).parcels
+            parcels += _send(name, what, "mail", dry_run=True).parcels
     except QuizgenError as error:
         fault = on_page(error)
     files = state().runs.files(name, OUTBOX)
@@ -47,18 +43,22 @@ def show(name: str, what: Contents) -> str:
 
 
 @routes.post("/mail")
-def mail(name: str, what: Contents) -> Json:
-    return _start(name, what, "mail", nullcontext(), **dict(posted(MailForm)))
+@background("Sending", if_stopped="Those who have had their mail will not get it again.")
+def mail(name: str, what: Contents) -> Outcome:
+    return _deliver(name, what, "mail", **dict(posted(MailForm)))
 
 
 @routes.post("/drafts")
-def drafts(name: str, what: Contents) -> Json:
-    return _start(name, what, "drafts", nullcontext())
+@background("Writing")
+def drafts(name: str, what: Contents) -> Outcome:
+    return _deliver(name, what, "drafts")
 
 
 @routes.post("/moodle")
-def moodle(name: str, what: Contents) -> Json:
-    return _start(name, what, "moodle", uploaded().on_disk())
+@background("Writing")
+def moodle(name: str, what: Contents) -> Outcome:
+    with uploaded().on_disk() as worksheet:
+        return _deliver(name, what, "moodle", participants=worksheet)
 
 
 @routes.post("/roster")
@@ -70,26 +70,12 @@ def newer_roster(name: str, what: Contents) -> Json:
     return Outcome(name, "who", page=f"send/{what}").status()
 
 
-def _sending(name: str, what: Contents) -> Callable[..., Sent]:
-    roster = state().runs.place(name, ADDRESSES)
-    home = marking_of(name).home()
-    return partial(send, home, what=what, roster=roster if roster.is_file() else None)
+def _send(name: str, what: Contents, to: Route, **options: Any) -> Sent:
+    home, roster = Marking(name).home(), state().runs.place(name, ADDRESSES)
+    return send(home, to, what=what, roster=roster if roster.is_file() else None, **options)
 
 
-def _start(
-    name: str,
-    what: Contents,
-    to: Route,
-    upload: AbstractContextManager[Path | None],
-    **form: object,
-) -> Json:
-    job = _sending(name, what)
-
-    def work(progress: Progress) -> Outcome:
-        with upload as participants:
-            sent = job(to, participants=participants, progress=progress, **form)
-        note = f"Last time: {sent.summary}."
-        return Outcome(name, f"{what}-{to}", [note], sent.warnings, page=f"send/{what}")
-
-    kept = "Those who have had their mail will not get it again." if to == "mail" else ""
-    return state().jobs.start("Sending" if to == "mail" else "Writing", work, if_stopped=kept)
+def _deliver(name: str, what: Contents, to: Route, **options: Any) -> Outcome:
+    sent = _send(name, what, to, progress=state().jobs.progress, **options)
+    note = f"Last time: {sent.summary}."
+    return Outcome(name, f"{what}-{to}", [note], sent.warnings, page=f"send/{what}")

@@ -16,11 +16,11 @@ from waitress import create_server
 
 from quizgen.errors import QuizgenError
 from quizgen.system.folders import write_file
+from quizgen.tables.table import MAX_BYTES
 from quizgen.templating import render
 from quizgen.web.app import create_app
 from quizgen.web.guard import LOOPBACK, Guard
 from quizgen.web.state import State
-from quizgen.web.uploads import MAX_UPLOAD
 
 THREADS = 8  # more than the six connections that a browser opens
 LAST_PORT = Path(".draft", "port")
@@ -41,8 +41,8 @@ class Server:
                 create_app(self._state, guard),
                 sockets=[listener],
                 threads=THREADS,
-                # The application refuses from MAX_UPLOAD on, and in better words.
-                max_request_body_size=2 * MAX_UPLOAD,
+                # The application refuses from MAX_BYTES on, and in better words.
+                max_request_body_size=2 * MAX_BYTES,
             )
             stack.callback(self._waitress.close)
             stack.callback(self._state.jobs.close)

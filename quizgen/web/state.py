@@ -1,33 +1,45 @@
-"""All that one server holds, and that its routes share."""
+"""All that one server holds, and what its routes share: pages, forms and background jobs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, partial, wraps
+from inspect import signature
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from flask import abort, current_app, request, url_for
+from flask import abort, copy_current_request_context, current_app, request, url_for
 from markupsafe import Markup
-from pydantic import BaseModel, ValidationError
+from pydantic import TypeAdapter, ValidationError, create_model
 
+from quizgen.bank.notes import Frozen
+from quizgen.tables.table import MAX_BYTES
 from quizgen.templating import render
-from quizgen.web.background import Jobs, Outcomes
+from quizgen.web.background import Jobs, Outcome, Outcomes
 from quizgen.web.catalogue import Catalogue
 from quizgen.web.draft import Drafts
-from quizgen.web.messages import on_page
+from quizgen.web.messages import TOO_LARGE, on_page
 from quizgen.web.runs import Runs
-from quizgen.web.uploads import MAX_UPLOAD, TOO_LARGE
 
 Json = dict[str, Any]
-_Form = TypeVar("_Form", bound=BaseModel)
+_Form = TypeVar("_Form")
+
+# What to say of a form's field, by the type of pydantic's error.
+_FAULTS = {
+    **dict.fromkeys(["int_parsing", "int_from_float", "int_type"], "It should be a whole number"),
+    **dict.fromkeys(
+        ["float_parsing", "float_type", "finite_number"], "It should be a valid number"
+    ),
+}
 
 
 class State:
     def __init__(self, out: Path, banks: Sequence[Path], processes: int | None) -> None:
-        self.processes = processes  # for each job; None is one for each core
         self.runs = Runs(out.resolve())
         self.catalogue = Catalogue(self.runs.folder, banks)
         self.drafts = Drafts(self.runs.folder / ".draft", lambda: self.catalogue.folders)
         self.outcomes = Outcomes(self.drafts.folder / "outcomes", self.runs)
         self.jobs = Jobs(self.outcomes)
+        # The arguments for a job that can use several processes.
+        self.in_parallel: Json = {"jobs": processes, "progress": self.jobs.progress}
 
 
 def state() -> State:
@@ -37,22 +49,59 @@ def state() -> State:
 
 def page(name: str, /, **context: Any) -> Markup:
     """Render a template of templates/web/, with what their common frame needs."""
-    frame = {"busy": state().jobs.busy, "max_upload": MAX_UPLOAD, "too_large": TOO_LARGE}
+    frame = {"busy": state().jobs.busy, "max_upload": MAX_BYTES, "too_large": TOO_LARGE}
     return render(f"web/{name}.html", url_for=url_for, plainly=on_page, **frame, **context)
 
 
-def posted(form: type[_Form], fields: Json | None = None) -> _Form:
-    """Return these `fields`, or else the request's JSON, as a `form`."""
+def background(
+    title: str, *, if_stopped: str = ""
+) -> Callable[[Callable[..., Outcome]], Callable[..., Json]]:
+    """Make a route run as a job. The request is answered at once, with the job's status."""
+
+    def decorate(work: Callable[..., Outcome]) -> Callable[..., Json]:
+        @wraps(work)
+        def start(**arguments: Any) -> Json:
+            request.get_data()  # an upload cannot be read once its request has been answered
+            job = copy_current_request_context(partial(work, **arguments))
+            return state().jobs.start(title, job, if_stopped=if_stopped)
+
+        return start
+
+    return decorate
+
+
+def read_form() -> None:
+    """Fill in the route's keyword-only parameters, which are the fields of its form."""
+    if request.endpoint and request.view_args is not None:
+        form = _form_of(current_app.view_functions[request.endpoint])
+        request.view_args.update(posted(form) if form.model_fields else ())
+
+
+@cache
+def _form_of(route: Callable[..., object]) -> type[Frozen]:
+    fields: Json = {
+        name: (each.annotation, ... if each.default is each.empty else each.default)
+        for name, each in signature(route).parameters.items()
+        if each.kind is each.KEYWORD_ONLY
+    }
+    return create_model("Form", __base__=Frozen, **fields)
+
+
+def posted(form: type[_Form]) -> _Form:
+    """Return the request's JSON, or else the query in its address, as a `form`."""
     try:
-        if fields is not None:
-            return form.model_validate(fields)
-        return form.model_validate_json(request.get_data() or b"{}")
+        if request.is_json:
+            return TypeAdapter(form).validate_json(request.get_data())
+        known = form.__annotations__
+        return TypeAdapter(form).validate_python(
+            {k: v for k, v in request.args.items() if k in known}
+        )
     except ValidationError as invalid:
         error = invalid.errors()[-1]  # of "a whole number or any number", the wider
         if not error["loc"]:
             abort(400, "That is not a filled-in form.")
-        cause = error["msg"].partition(", unable")[0].replace("Input", "It", 1)
-        abort(400, f'Check "{str(error["loc"][0])[:80]}". {cause}.')
+        fault = _FAULTS.get(error["type"], error["msg"])
+        abort(400, f'Check "{str(error["loc"][0])[:80]}". {fault}.')
 
 
 def posted_object() -> Json:

@@ -10,11 +10,7 @@ from tempfile import TemporaryDirectory
 from flask import request
 
 from quizgen.system.safe_names import file_stem
-from quizgen.tables.table import MAX_BYTES
 from quizgen.web.messages import naming_files
-
-MAX_UPLOAD = MAX_BYTES
-TOO_LARGE = f"That file is over {MAX_UPLOAD // 10**6} MB. Keep only the rows and columns you need."
 
 
 @dataclass(frozen=True)

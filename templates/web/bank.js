@@ -52,7 +52,7 @@ function toggleExample(item, button) {
     item.querySelector("code").textContent = item.dataset.id;
     const withKey = item.querySelector("input");
     withKey.addEventListener("change", () => loadExample(item, withKey.checked));
-    const change = () => post("questions/change", { text: item.dataset.id });
+    const change = () => post("questions/change", { id: item.dataset.id });
     item.querySelector(".change").addEventListener("click", () => begin(change));
     loadExample(item, false);
   }

@@ -110,7 +110,7 @@ byId("reroll").addEventListener("click", () => {
 byId("check").addEventListener("click", () => save().then(() => redraw("&many")));
 byId("add").addEventListener("click", () => afterSaving(addToSheet));
 byId("aside").addEventListener("click", () =>
-  afterSaving(() => begin(() => post("questions/aside", { text: id }))),
+  afterSaving(() => begin(() => post("questions/aside", { id }))),
 );
 for (const link of document.querySelectorAll("nav a")) {
   link.addEventListener("click", (event) => {

@@ -9,6 +9,7 @@ import quizgen
 from quizgen.bank.folders import Bank
 from quizgen.jobs.practice import draw_variants
 from quizgen.printing.unsat import answers_of, unsat_exams, unsat_papers
+from quizgen.sheet.store import write_run
 
 WHY, IDLE = "scaling/why-scale", "own/idle"
 QUESTION = """
@@ -128,6 +129,18 @@ def test_the_solutions_are_held_until_a_makeup_with_their_answers_is_marked(own_
     sit("2")
     assert quizgen.reprint("exam").solutions
     assert not held.exists()
+
+
+def test_a_makeup_is_compared_with_every_student_s_own_numbers():
+    Path("bank/own/idle.toml").write_text(QUESTION.replace("(2, 7)", "(2, 9000)"))
+    Path("class.csv").write_text("id,name\n" + "".join(f"{n},Name {n}\n" for n in range(1, 29)))
+    run = make("exam", questions=[IDLE], bank="bank", roster="class.csv", seed="s").run
+    trial = quizgen.makeup(shutil.copytree("exam", "trial"), "1").run
+    assert not trial.solutions_held
+    # By chance, the last student has the numbers that the make-up will draw.
+    last = run.versions[-1].model_copy(update={"problems": trial.versions[-1].problems})
+    write_run(run.model_copy(update={"versions": (*run.versions[:-1], last)}), Path("exam"))
+    assert quizgen.makeup("exam", "1").run.solutions_held
 
 
 def test_a_shared_seed_gives_the_same_problems_and_a_warning():

@@ -66,8 +66,11 @@ def test_a_fault_in_the_macros_is_theirs_and_stops_no_shipped_question(teacher):
 def test_a_copy_takes_the_shipped_question_s_place_until_it_is_put_aside(tmp_path):
     teacher = Teacher(tmp_path / "output", own_bank=False)
     shipped = (QUESTION_BANK / "masks/padding.toml").read_text("utf-8")
-    path, change = teacher.out / "questions/masks/padding.toml", {"text": "masks/padding"}
-    assert "is a shipped question" in teacher.post("questions/new", change).json["error"]
+    path, change = teacher.out / "questions/masks/padding.toml", {"id": "masks/padding"}
+    assert (
+        "is a shipped question"
+        in teacher.post("questions/new", {"text": "masks/padding"}).json["error"]
+    )
     assert not path.parents[1].exists()
     teacher.post("questions/change", change)
     assert path.read_text("utf-8") == shipped
@@ -84,7 +87,7 @@ def test_a_copy_takes_the_shipped_question_s_place_until_it_is_put_aside(tmp_pat
 
 def test_sheets_can_be_started_while_a_copy_is_half_written_but_it_is_never_printed(teacher):
     id = read_recipe(SHIPPED / "final.toml").picks[0].id
-    teacher.post("questions/change", {"text": id})
+    teacher.post("questions/change", {"id": id})
     write(teacher, id, "title = ")
     balanced = teacher.post("draft/start/balanced").json
     assert (balanced["fault"], id in [row["id"] for row in balanced["rows"]]) == ("", False)

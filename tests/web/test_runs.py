@@ -66,13 +66,13 @@ def test_a_failed_job_gives_its_message_and_leaves_no_run(teacher):
     changed = BANK["sum"].replace("a = {{ a }}", "c = {{ c }}").replace("{ a =", "{ c =")
     (teacher.bank / "own" / "sum.toml").write_text(changed.replace('"a + b"', '"c + b"'), "utf-8")
     job = teacher.finish(teacher.post("draft/make", {"revision": draft["revision"]}))
-    assert '"A sum" has no given "a"' in job["error"]
+    assert 'has no given "a"' in job["error"]
     assert [path.name for path in teacher.out.iterdir()] == [".draft"]
 
 
 def test_jobs_go_one_at_a_time_and_can_be_stopped(teacher):
     go = threading.Event()
-    teacher.state.jobs.start("Waiting", lambda progress: go.wait(60) and progress(1, 2))
+    teacher.state.jobs.start("Waiting", lambda: go.wait(60) and teacher.state.jobs.progress(1, 2))
     refused = teacher.post("draft/make", {"revision": teacher.draft["revision"]})
     stopping = teacher.post("job/stop")
     go.set()
@@ -169,7 +169,7 @@ def test_a_file_is_added_replaced_and_removed(teacher, run):
     upload(b"id,1\n00417,42\n", "mended.csv", replaces=files()[0])
     assert (firsts(), len(files())) == (["2", "2"], 2)
     for number in files():
-        job = teacher.finish(teacher.post(f"{run}/responses/remove", {"number": number}))
+        job = teacher.finish(teacher.post(f"{run}/mark/responses", {"remove": number}))
         assert job["state"] == "done"
     assert firsts() == ["", ""]
     assert "There are no grades yet" in teacher.get(run).text

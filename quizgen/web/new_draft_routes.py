@@ -1,25 +1,34 @@
-"""Starting a draft from a recipe. No file or folder that the recipe names is ever opened."""
+"""The routes that start a draft from a recipe. No file or folder that it names is ever opened."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from flask import Blueprint, abort
+
 from quizgen.bank.source import Source, read_text
 from quizgen.course.plan import course_file
 from quizgen.errors import QuizgenError, some_of
-from quizgen.printing.preview import drawn
 from quizgen.printing.publish import RECIPE, ROSTER
 from quizgen.sheet.plan import find_students, plan_of, sheet_of
-from quizgen.sheet.recipe import Recipe, names_a_file, parse_recipe
+from quizgen.sheet.recipe import (
+    SHIPPED,
+    Recipe,
+    names_a_file,
+    parse_recipe,
+    read_recipe,
+    shipped_recipes,
+)
 from quizgen.sheet.resit import resit_recipe
-from quizgen.web.background import SOLVING
 from quizgen.web.draft import ClassList, Draft, revised
-from quizgen.web.draft_view import check_prose
-from quizgen.web.messages import by_title, naming_questions
-from quizgen.web.state import state
-from quizgen.web.uploads import Upload
+from quizgen.web.draft_view import changes_draft, check_own_numbers, check_prose
+from quizgen.web.state import posted_object, state
+from quizgen.web.uploads import uploaded
 
+routes = Blueprint("start", __name__, url_prefix="/draft/start")
+
+PICKING = {"topics", "minutes", "count", "level", "calculator"}
 CLASS_KEYS = ("versions", "spares", "paper", "large_print", "large_print_for")
 COURSE_KEYS = (*CLASS_KEYS, "course", "logo", "language", "symbols", "exclude")
 
@@ -34,7 +43,21 @@ class _UploadedSource(Source):
         return data
 
 
-def from_recipe(draft: Draft, recipe: Recipe, *, empty: bool = False) -> Draft:
+@routes.post("/shipped/<name>")
+@changes_draft
+def from_shipped(draft: Draft, name: str) -> Draft:
+    path = SHIPPED / f"{name}.toml" if name in shipped_recipes() else abort(404)
+    return _from_recipe(draft, read_recipe(path))
+
+
+@routes.post("/<any(empty, balanced, picked):how>")
+@changes_draft
+def from_form(draft: Draft, how: str) -> Draft:
+    asked = {name: value for name, value in posted_object().items() if name in PICKING}
+    return _from_recipe(draft, Recipe().changed(**asked), empty=how == "empty")
+
+
+def _from_recipe(draft: Draft, recipe: Recipe, *, empty: bool = False) -> Draft:
     """Return a draft of a shipped recipe or the page's form. The course's settings stay."""
     draft, recipe = state().drafts.with_course_defaults(draft, recipe)
     drafts, before = state().drafts, revised(recipe, **_non_defaults(draft.recipe, COURSE_KEYS))
@@ -45,9 +68,11 @@ def from_recipe(draft: Draft, recipe: Recipe, *, empty: bool = False) -> Draft:
     return replace(draft, recipe=recipe if empty else drafts.settled(recipe), note=note)
 
 
-def from_upload(draft: Draft, file: Upload) -> Draft:
+@routes.post("/upload")
+@changes_draft
+def from_upload(draft: Draft) -> Draft:
     """Return a draft of an uploaded recipe. Class settings that it does not name stay."""
-    with file.on_disk() as path:
+    with (file := uploaded()).on_disk() as path:
         source = _UploadedSource(file.name, read_text(path))
     recipe = parse_recipe(source, Path())
     if recipe == Recipe():
@@ -62,14 +87,15 @@ def from_upload(draft: Draft, file: Upload) -> Draft:
     if recipe.logo and not logo:
         notes.append(f"Upload {recipe.logo.name} as the logo, under Heading and cover.")
     adopted, bank = _adopted(recipe, logo, notes), state().catalogue.bank
-    with naming_questions(bank):  # each of these refuses values that `make` would
-        sheet_of(adopted, plan_of(adopted, bank), bank)
+    sheet_of(adopted, plan_of(adopted, bank), bank)  # each refuses values that `make` would
     if not recipe.roster or (draft.class_list and draft.class_list.file.name == recipe.roster.name):
         find_students(recipe.large_print_for, draft.students)
     return replace(draft, recipe=adopted, note=" ".join(notes))
 
 
-def from_run(name: str) -> Draft:
+@routes.post("/run/<name>")
+@changes_draft
+def from_run(_: Draft, name: str) -> Draft:
     """Return a draft of a run's recipe, with that run's roster or with none."""
     runs = state().runs
     if runs.read(name).mixed:
@@ -80,7 +106,9 @@ def from_run(name: str) -> Draft:
     return Draft(_adopted(recipe, _logo_of(name), notes), class_list, " ".join(notes))
 
 
-def for_resit(name: str) -> Draft:
+@routes.post("/resit/<name>")
+@changes_draft
+def for_resit(_: Draft, name: str) -> Draft:
     notes = [f"This is a resit of {name}. Upload a roster of the students who sit it."]
     recipe = _adopted(resit_recipe(state().runs.place(name)), _logo_of(name), notes)
     return Draft(recipe, note=" ".join(notes))
@@ -127,8 +155,7 @@ def _adopted(recipe: Recipe, logo: Path | None, notes: list[str]) -> Recipe:
         resit=recipe.resit and known.get(recipe.resit.name),
     )
     try:
-        with naming_questions(here.catalogue.bank):
-            settled = here.drafts.settled(own)
+        settled = here.drafts.settled(own)
     except QuizgenError as error:
         if not recipe.bank:
             raise
@@ -139,15 +166,3 @@ def _adopted(recipe: Recipe, logo: Path | None, notes: list[str]) -> Recipe:
     check_prose(settled)
     check_own_numbers(settled)
     return settled
-
-
-def check_own_numbers(recipe: Recipe) -> None:
-    """Raise QuizgenError unless each question with own numbers or fewer parts can be drawn."""
-    bank = state().catalogue.bank
-    for pick in (pick for pick in recipe.picks if pick.set or pick.leave_out):
-        try:
-            with SOLVING:
-                drawn(Recipe(seed=recipe.seed, questions=(pick,)), bank, (), 0)
-        except QuizgenError as error:
-            where = f'In "{bank.question(pick.id).title}"'
-            raise QuizgenError(by_title(error.what, bank), where=where) from None

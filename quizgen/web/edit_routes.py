@@ -1,10 +1,13 @@
-"""Changing a draft: its questions, its settings and its class."""
+"""The routes that change a draft: its questions, its settings and its class."""
 
 from dataclasses import replace
 from typing import Any, Literal
 
+from flask import Blueprint
+
 from quizgen.bank.folders import Bank
 from quizgen.bank.notes import Frozen
+from quizgen.bank.pictures import parse_picture
 from quizgen.bank.question import Room
 from quizgen.errors import QuizgenError, counted, some_of
 from quizgen.language import words
@@ -14,19 +17,14 @@ from quizgen.sheet.parts import as_picked
 from quizgen.sheet.recipe import MAX_QUESTIONS, Paragraphs, Pick, Recipe, RecipeSection, Title
 from quizgen.sheet.resit import with_other_concepts
 from quizgen.sheet.seen import excluded_questions
-from quizgen.web.draft import ClassList, Draft, revised
+from quizgen.web.draft import SETTINGS, ClassList, Draft, SheetRow, copies_of, revised, rows_of
+from quizgen.web.draft_view import changes_draft, check_own_numbers, check_prose
+from quizgen.web.state import posted, posted_object, state
+from quizgen.web.uploads import uploaded
 
-SheetRow = Pick | RecipeSection  # a section stands for its heading
+routes = Blueprint("edit", __name__, url_prefix="/draft")
 
 ROLLS = 200  # as many as a recipe allows
-# The fields of a recipe that the page may set. None of them is a path.
-SETTINGS = {
-    *("title", "course", "instructions", "kind", "notes", "minutes", "calculator", "seed"),
-    *("multiple_choice", "versions", "spares", "formats", "paper", "engine"),
-    *("large_print", "large_print_for", "cover", "allowed", "date", "due", "show_level"),
-    *("formula_sheet", "symbols", "language", "compact", "room", "points", "solutions", "scan"),
-    "online",
-}
 
 
 class RowForm(Frozen):
@@ -45,30 +43,22 @@ class RowForm(Frozen):
     instructions: Paragraphs = ""
 
 
-def rows_of(recipe: Recipe) -> list[SheetRow]:
-    """Return the sheet's headings and questions from top to bottom."""
-    rows: list[SheetRow] = [*recipe.questions]
-    for section in recipe.sections:
-        rows += [section, *section.questions]
-    return rows
-
-
-def copies_of(id: str, rows: list[SheetRow]) -> dict[int, Pick]:
-    """Return the rows that ask one question, by their index."""
-    return {n: row for n, row in enumerate(rows) if isinstance(row, Pick) and row.id == id}
-
-
-def added(draft: Draft, id: str, bank: Bank) -> Draft:
-    rows = rows_of(draft.recipe)
+@routes.post("/add")
+@changes_draft
+def add(draft: Draft, *, id: str) -> Draft:
+    rows, bank = rows_of(draft.recipe), state().catalogue.bank
     if sum(isinstance(row, Pick) for row in rows) >= MAX_QUESTIONS:
         raise QuizgenError(f"A sheet holds at most {MAX_QUESTIONS} questions.")
-    draft = _with_rows(draft, [*rows, Pick(id=id)])
+    draft = _with_rows(draft, [*rows, Pick(id=bank.question(id).id)])
     if with_other_concepts(draft.recipe, bank) != draft.recipe:
         raise QuizgenError("The first sitting had this question, word for word. Choose another.")
     return draft
 
 
-def without_repeats(draft: Draft, bank: Bank) -> Draft:
+@routes.post("/swap-repeats")
+@changes_draft
+def swap_repeats(draft: Draft) -> Draft:
+    bank = state().catalogue.bank
     fresh, excluded = with_repeats_replaced(draft.recipe, bank), excluded_questions(draft.recipe)
     notes = [
         f"“{bank.question(new.id).title}” takes the place of “{bank.question(old.id).title}”."
@@ -80,7 +70,10 @@ def without_repeats(draft: Draft, bank: Bank) -> Draft:
     return replace(draft, recipe=fresh, note=" ".join([*notes, _sizes(draft.recipe, fresh, bank)]))
 
 
-def fitted_to_minutes(draft: Draft, bank: Bank) -> Draft:
+@routes.post("/fit")
+@changes_draft
+def fit_to_minutes(draft: Draft) -> Draft:
+    bank = state().catalogue.bank
     if not draft.recipe.minutes:
         raise QuizgenError("First say how many minutes are allowed.")
     fresh = fitted(draft.recipe, draft.recipe.minutes, bank)
@@ -98,8 +91,10 @@ def _sizes(before: Recipe, after: Recipe, bank: Bank) -> str:
     return f"The sheet still has {now}." if was == now else f"The sheet had {was}, and has {now}."
 
 
-def edited(draft: Draft, edit: RowForm) -> Draft:
-    rows = rows_of(draft.recipe)
+@routes.post("/edit")
+@changes_draft
+def edit_row(draft: Draft) -> Draft:
+    edit, rows = posted(RowForm), rows_of(draft.recipe)
     if edit.seen != [row.id if isinstance(row, Pick) else "" for row in rows]:
         raise QuizgenError("The sheet had changed meanwhile, so nothing was done. Try again.")
     pick = rows[edit.row] if 0 <= edit.row < len(rows) else None
@@ -118,7 +113,11 @@ def edited(draft: Draft, edit: RowForm) -> Draft:
         rows[edit.row] = pick.model_copy(update={"points": edit.points})
     else:
         raise QuizgenError("Give more than 0 points, and at most 1000.")
-    return _with_rows(draft, rows, note)
+    draft = _with_rows(draft, rows, note)
+    if edit.action == "options":
+        check_prose(draft.recipe)
+        check_own_numbers(draft.recipe)
+    return draft
 
 
 def _set_options(rows: list[SheetRow], pick: Pick, edit: RowForm) -> None:
@@ -175,7 +174,10 @@ def _with_rows(draft: Draft, rows: list[SheetRow], note: str = "") -> Draft:
     return replace(draft, recipe=recipe, note=note.strip())
 
 
-def with_settings(draft: Draft, changes: dict[str, Any]) -> Draft:
+@routes.post("/settings")
+@changes_draft
+def set_settings(draft: Draft) -> Draft:
+    changes = posted_object()
     if unknown := sorted(changes.keys() - SETTINGS):
         raise QuizgenError(f'The page cannot set "{unknown[0][:40]}".')
     if isinstance(changes.get("symbols"), str):
@@ -187,8 +189,11 @@ def with_settings(draft: Draft, changes: dict[str, Any]) -> Draft:
     return replace(draft, recipe=recipe)
 
 
-def with_roster(draft: Draft, class_list: ClassList) -> Draft:
-    """Return the draft for this class. Large print stays only where both id and name match."""
+@routes.post("/roster")
+@changes_draft
+def set_roster(draft: Draft) -> Draft:
+    """Take the uploaded class. Large print stays only where both id and name match."""
+    class_list = ClassList.read(uploaded())
     if draft.class_list is None:  # the ids came with a recipe, and wait for this roster
         return replace(draft, class_list=class_list)
     before = {student.id.casefold(): student.name for student in draft.students}
@@ -202,6 +207,32 @@ def with_roster(draft: Draft, class_list: ClassList) -> Draft:
             lost.append(name or id)
     note = f"Large print was ticked for {some_of(lost)}, who this roster lacks." if lost else ""
     return Draft(revised(draft.recipe, large_print_for=kept), class_list, note)
+
+
+@routes.post("/roster/remove")
+@changes_draft
+def remove_roster(draft: Draft) -> Draft:
+    return Draft(revised(draft.recipe, large_print_for=None))
+
+
+@routes.post("/logo")
+@changes_draft
+def set_logo(draft: Draft) -> Draft:
+    file = uploaded()
+    logo = state().drafts.keep_logo(parse_picture(file.data, file.name))
+    return replace(draft, recipe=revised(draft.recipe, logo=logo))
+
+
+@routes.post("/logo/remove")
+@changes_draft
+def remove_logo(draft: Draft) -> Draft:
+    return replace(draft, recipe=revised(draft.recipe, logo=None))
+
+
+@routes.post("/exclude")
+@changes_draft
+def exclude(draft: Draft, *, runs: tuple[str, ...]) -> Draft:
+    return replace(draft, recipe=revised(draft.recipe, exclude=[*map(state().runs.place, runs)]))
 
 
 def _symbols(text: str) -> dict[str, str]:
