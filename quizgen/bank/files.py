@@ -1,6 +1,10 @@
-"""The three kinds of file in a bank, each from its text."""
+"""The three kinds of file in a bank, each from its text.
+
+Every job opens its bank afresh, so a text that was read before is not parsed again.
+"""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from quizgen.bank.macros import Macros, expand_prose, read_macros
@@ -9,7 +13,10 @@ from quizgen.bank.question import ExpressionSpec, Question, QuestionFile
 from quizgen.bank.source import Located, Source
 from quizgen.errors import QuizgenError
 
+MacroPairs = tuple[tuple[str, str], ...]
 
+
+@lru_cache(maxsize=512)
 def parse_question(id: str, source: Source) -> Question:
     from quizgen.bank.names import check_names  # it imports NumPy, which `list` does without
 
@@ -35,6 +42,8 @@ def parse_question(id: str, source: Source) -> Question:
 
 def with_macros(value: Any, macros: Macros) -> Any:
     """Return a file's data with the macros in all its texts expanded."""
+    if not macros:
+        return value
     if isinstance(value, dict):
         return {key: with_macros(item, macros) for key, item in value.items()}
     if isinstance(value, list):
@@ -56,8 +65,9 @@ def _quote_plain_values(values: object, table: str, source: Source) -> None:
                 values[name] = source.locate(repr(value), (table, name))
 
 
-def parse_mistakes(source: Source, macros: Macros | None = None) -> dict[str, Mistake]:
-    entries = with_macros(source.data(), macros or {})
+@lru_cache(maxsize=4)
+def parse_mistakes(source: Source, macros: MacroPairs = ()) -> dict[str, Mistake]:
+    entries = with_macros(source.data(), dict(macros))
     return {id: source.validate(Mistake, entry, (id,)) for id, entry in entries.items()}
 
 
@@ -74,7 +84,8 @@ def split_front_matter(source: Source) -> tuple[Source, str]:
     return header, re.sub(r"(?m)^(#+)\xa0", r"\1 ", body)  # as pasted from a web page
 
 
-def parse_notes(source: Source, title: str, macros: Macros | None = None) -> Topic:
+@lru_cache(maxsize=64)
+def parse_notes(title: str, source: Source, macros: MacroPairs = ()) -> Topic:
     """Front matter, then Markdown under "# Recap", "# Example" and "# Notes"."""
     header, body = split_front_matter(source)
     before, *rest = re.split(r"(?im)^#+[^\S\n]*(recap|example|notes):?[^\S\n]*$", body)
@@ -82,6 +93,5 @@ def parse_notes(source: Source, title: str, macros: Macros | None = None) -> Top
     for name, text in zip(rest[::2], rest[1::2], strict=True):
         sections[name.lower()] = f"{sections[name.lower()]}\n\n{text.strip()}".strip()
     texts = {name: header.locate(text, ()) for name, text in sections.items()}
-    return header.validate(
-        Topic, with_macros({"title": title, **header.data(), **texts}, macros or {})
-    )
+    data = with_macros({"title": title, **header.data(), **texts}, dict(macros))
+    return header.validate(Topic, data)

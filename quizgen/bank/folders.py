@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from quizgen.assets import QUESTION_BANK
-from quizgen.bank.files import parse_mistakes, parse_notes, parse_question
+from quizgen.bank.files import MacroPairs, parse_mistakes, parse_notes, parse_question
 from quizgen.bank.lessons import FOLDER as LESSONS
 from quizgen.bank.lessons import Lesson, parse_lesson
 from quizgen.bank.listing import Listing, listing_of, skim
@@ -38,7 +38,7 @@ class Bank:
         self._files = {id: found for folder in self.folders for id, found in _scan(folder)}
         self.own_files = {id: path for id, (at, path) in self._files.items() if at != QUESTION_BANK}
         self._read: dict[str, Question] = {}
-        self._skims: dict[str, Question] = {}
+        self._skims: dict[str, tuple[Listing, list[str]]] = {}
         self._macros: dict[Path, Macros] = {}
         if len(self._files) > MAX_QUESTIONS:
             raise QuizgenError(f"A bank may hold at most {MAX_QUESTIONS:,} questions.")
@@ -92,21 +92,20 @@ class Bank:
 
     def listings(self, topics: Iterable[str] = ()) -> list[Listing]:
         """The same in brief. It is quicker, since only a teacher's own files are checked."""
-        return sorted((listing_of(self._skimmed(id)) for id in self.ids(topics)), key=self._place)
+        return sorted((self._skimmed(id)[0] for id in self.ids(topics)), key=self._place)
 
     def with_mistake(self, mistake: str) -> Iterator[Listing]:
         """Those that list it, in course order but with first steps last. Few others are parsed."""
         for files in self._bytes_by_topic:
             naming = (self._skimmed(id) for id, data in files.items() if mistake.encode() in data)
-            found = (listing_of(q) for q in naming if mistake in q.mistake_ids)
+            found = (listing for listing, mistakes in naming if mistake in mistakes)
             yield from sorted(found, key=self._place)
 
-    def _skimmed(self, id: str) -> Question:
-        """Return a question that is fit only to be listed. A teacher's own file is checked."""
-        if self._files[id][0] != QUESTION_BANK:
-            return self.question(id)
+    def _skimmed(self, id: str) -> tuple[Listing, list[str]]:
+        """Return a question's listing and its mistakes. Only a teacher's own file is checked."""
         if id not in self._skims:
-            self._skims[id] = skim(id, _source(*self._files[id]).text)
+            question = self.question(id) if id in self.own_files else skim(id, self.source(id).text)
+            self._skims[id] = listing_of(question), question.mistake_ids
         return self._skims[id]
 
     @cached_property
@@ -134,9 +133,7 @@ class Bank:
         for name in sorted({id.partition("/")[0] for id in self._files}):
             title = re.sub("[-_]", " ", name[:1].upper() + name[1:])
             notes = list(self._sources(f"{name}/notes.md"))
-            topics[name] = Topic(title=title)
-            for source, macros in notes[-1:]:
-                topics[name] = parse_notes(source, title, macros)
+            topics[name] = parse_notes(title, *notes[-1]) if notes else Topic(title=title)
         return dict(sorted(topics.items(), key=lambda item: item[1].order))
 
     @cached_property
@@ -176,10 +173,10 @@ class Bank:
             self._macros[folder] = read_macros(source.data(), source)
         return self._macros.get(folder, {})
 
-    def _sources(self, name: str) -> Iterator[tuple[Source, Macros]]:
+    def _sources(self, name: str) -> Iterator[tuple[Source, MacroPairs]]:
         for folder in self.folders:
             if os.path.lexists(folder / name):
-                yield _source(folder, folder / name), self._macros_in(folder)
+                yield _source(folder, folder / name), tuple(self._macros_in(folder).items())
 
 
 class ForgivingBank(Bank):

@@ -85,13 +85,13 @@ def parse_lesson(
     source: Source,
     find_question: Callable[[str], Question],
     find_picture: Callable[[PictureLink], Picture],
-    macros: Macros | None = None,
+    macros: Macros,
 ) -> Lesson:
     """Read a lesson's file, and check the questions and pictures that it names."""
     front, body = split_front_matter(source)
     source = _Markdown(source.name, source.text)
-    header = front.validate(LessonHeader, with_macros(front.data(), macros or {}))
-    body = expand_prose(body, macros or {})
+    header = front.validate(LessonHeader, with_macros(front.data(), macros))
+    body = expand_prose(body, macros)
     refuse_stray_latex(body, source)
     if header.picture not in ("", *(known := moving_pictures())):
         near = did_you_mean(header.picture, known) or f" There are: {', '.join(known)}."

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from quizgen.bank.notes import Level
 from quizgen.bank.question import OptionSpec, PartSpec, Question
-from quizgen.formula.syntax import parse
+from quizgen.formula.syntax import RANDOM, parse
 
 
 class Listing(NamedTuple):
@@ -28,7 +28,8 @@ def listing_of(q: Question) -> Listing:
 def skim(id: str, text: str) -> Question:
     """Read a file that is known to be sound, quickly, and just far enough to list it."""
     data = tomllib.loads(text)
-    data["given"] = {name: parse(str(formula)) for name, formula in data.get("given", {}).items()}
+    given = {name: str(formula) for name, formula in data.get("given", {}).items()}
+    data["given"] = {name: parse(x) for name, x in given.items() if any(f in x for f in RANDOM)}
     for part in data["parts"]:
         part["options"] = [OptionSpec.model_construct(**each) for each in part.get("options", ())]
     data["parts"] = [PartSpec.model_construct(**part) for part in data["parts"]]

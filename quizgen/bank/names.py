@@ -75,16 +75,14 @@ def _check_definitions(question: Question, source: Source) -> None:
 
 
 def _check_parts(question: Question, source: Source) -> None:
-    everything = list(question.formulas)
     for index, part in enumerate(question.parts):
         if not (part.ask or (question.prompt and len(question.parts) == 1)):
             raise source.error(("parts", index), 'this part asks nothing. Add a line "ask = …".')
         if part.answer:
             _check_step(part.answer, question, source, ("parts", index, "answer"))
-        for formula in filter(None, (part.accept, *(option.right for option in part.options))):
-            _check(formula, question, everything)
-        for formula in part.mistakes.values():
-            _check(formula, question, everything)
+        rights = (option.right for option in part.options)
+        for formula in filter(None, (part.accept, *rights, *part.mistakes.values())):
+            _check(formula, question, question.formulas)
         for formula in filter(None, (part.labels, part.columns)):
             _check(formula, question, _Visible(question.visible))
         if part.verify:
@@ -163,9 +161,9 @@ def _check_insert(insert: Insert, question: Question, names: Collection[str]) ->
             _check(part, question, names)
         return
     _check(formula, question, names, DISPLAYS)
-    for node in ast.walk(formula.tree):
+    for node in [*ast.walk(formula.tree)][1:] if formula.calls.intersection(DISPLAYS) else ():
         match node:
-            case ast.Call(func=ast.Name(id=name)) if name in DISPLAYS and node is not formula.tree:
+            case ast.Call(func=ast.Name(id=name)) if name in DISPLAYS:
                 raise formula.error(
                     f'has "{name}" inside a formula. It must stand around the whole'
                 )

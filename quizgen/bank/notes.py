@@ -68,9 +68,7 @@ class Topic(Frozen):
     level: Level = "core"
     only_if_named: bool = False  # whether a sheet that names no topics leaves this one out
     prerequisites: tuple[str, ...] = ()  # short phrases, such as "dot products"
-    essentials: tuple[
-        str, ...
-    ] = ()  # the questions that a balanced sheet takes first, by file name
+    essentials: tuple[str, ...] = ()  # the questions that a balanced sheet takes first, by name
     start_with: tuple[str, ...] = ()  # those that open each level of practice, by file name
     reading: tuple[str, ...] = ()
     recap: str = ""  # a few lines, for a worksheet's first page

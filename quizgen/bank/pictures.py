@@ -13,11 +13,12 @@ MAX_PICTURE_BYTES = 10_000_000
 MAX_PIXELS = 50_000_000
 KEPT_SIDE = 2000  # pixels: 300 to the inch across a page
 
-SUFFIXES = {".png": "png", ".jpg": "jpg", ".jpeg": "jpg", ".svg": "svg"}
+MediaType = Literal["image/png", "image/jpeg", "image/svg+xml"]
+_TYPES: dict[str, MediaType] = {".png": "image/png", ".jpg": "image/jpeg", ".svg": "image/svg+xml"}
 
 
 class Picture(Frozen):
-    media_type: Literal["image/png", "image/jpeg", "image/svg+xml"]
+    media_type: MediaType
     width: float  # in CSS pixels, 96 to the inch; a page shrinks what does not fit
     height: float
     data: str  # base64
@@ -32,7 +33,7 @@ class Picture(Frozen):
 
     @property
     def suffix(self) -> str:
-        return {"image/png": ".png", "image/jpeg": ".jpg"}.get(self.media_type, ".svg")
+        return next(suffix for suffix, kind in _TYPES.items() if kind == self.media_type)
 
 
 def read_picture(path: Path) -> Picture:
@@ -47,30 +48,22 @@ def read_picture(path: Path) -> Picture:
 
 def parse_picture(content: bytes, name: str) -> Picture:
     """The picture in a file called `name`, in the format that the name's ending says."""
-    kind = SUFFIXES.get(Path(name).suffix.lower())
+    kind = _TYPES.get(Path(name).suffix.lower().replace("jpeg", "jpg"))
     try:
         if not kind:
             raise ValueError("is not a .png, .jpg or .svg file")
         if len(content) > MAX_PICTURE_BYTES:
             raise ValueError(f"is larger than the limit of {MAX_PICTURE_BYTES:,} bytes")
-        if kind == "svg":
+        if kind == "image/svg+xml":
             from quizgen.bank.svg import cleaned
 
             content, width, height = cleaned(content)
         else:
-            content, width, height = _redrawn(content, "PNG" if kind == "png" else "JPEG")
+            content, width, height = _redrawn(content, kind.removeprefix("image/"))
     except ValueError as error:
         raise QuizgenError(f'The picture "{name}" {error}.') from None
-    return Picture(
-        media_type="image/png"
-        if kind == "png"
-        else "image/jpeg"
-        if kind == "jpg"
-        else "image/svg+xml",
-        width=round(width, 2),
-        height=round(height, 2),
-        data=base64.b64encode(content).decode(),
-    )
+    data = base64.b64encode(content).decode()
+    return Picture(media_type=kind, width=round(width, 2), height=round(height, 2), data=data)
 
 
 def _redrawn(content: bytes, format: str) -> tuple[bytes, float, float]:

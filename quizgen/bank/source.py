@@ -41,9 +41,11 @@ def read_text(path: Path) -> str:
         raise QuizgenError(f"{path} cannot be read: {error.strerror}.") from None
     if len(data) > MAX_BYTES:
         raise QuizgenError(f"{path} is larger than the limit of {MAX_BYTES:,} bytes.")
-    text, encoding = decode(data, WESTERN)
-    if not encoding:
-        raise QuizgenError(f"{path} is not text that can be read. Save it as UTF-8.")
+    try:
+        text = data.decode("utf-8-sig")  # as nearly always, and the other way takes 3 MB
+    except UnicodeDecodeError:
+        if not (text := decode(data, WESTERN)[0]):
+            raise QuizgenError(f"{path} is not text that can be read. Save it as UTF-8.") from None
     return re.sub(r"\r\n?", "\n", text)
 
 
@@ -54,7 +56,8 @@ class Source:
 
     def data(self) -> dict[str, Any]:
         """The file's content. Each string in it is a `Located`."""
-        self._refuse_tex_in_double_quotes()
+        for complaint in self.tex_in_double_quotes(_TEX):
+            raise QuizgenError(complaint)
         self._refuse_overlong()
         try:
             return dict(self._located(tomllib.loads(self.text), ()))
@@ -78,11 +81,8 @@ class Source:
         try:
             return model.model_validate(data)
         except ValidationError as invalid:
-            errors = invalid.errors()
-            # A misspelt key is both unknown and missing, and "unknown" says more.
-            error = next((e for e in errors if e["type"] == "extra_forbidden"), errors[0])
-            at = existing(data, error["loc"])
-            raise self.error((*path, *at), complaint(model, error, at)) from None
+            at, complaint = first_fault(model, data, invalid)
+            raise self.error((*path, *at), complaint) from None
 
     def locate(self, text: str, path: KeyPath) -> "Located":
         located = Located(text)
@@ -140,10 +140,6 @@ class Source:
                 )
             dots, end = 0 if token[0] in "[]{}=,\n" else dots, token.end()
 
-    def _refuse_tex_in_double_quotes(self) -> None:
-        for complaint in self.tex_in_double_quotes(_TEX):
-            raise QuizgenError(complaint)
-
     def tex_in_double_quotes(self, commands: re.Pattern[str] = _LOST_TEX) -> Iterator[str]:
         for token in TOKEN.finditer(self.text):
             for escape in commands.finditer(token[0]) if token[0].startswith('"') else ():
@@ -169,14 +165,8 @@ class Place:
     def message(self, complaint: str) -> Message:
         """Return a sentence about this text, with its file and line."""
         match self.path:
-            case ("given", name):
-                what = f'given "{name}"'
-            case ("variables", name):
-                what = f'variable "{name}"'
-            case ("steps", name):
-                what = f'step "{name}"'
-            case ("mistakes", name, _):
-                what = f'mistake "{name}"'
+            case ("given" | "variables" | "steps" as table, name) | ("mistakes" as table, name, _):
+                what = f'{str(table).removesuffix("s")} "{name}"'
             case _:
                 what = f'"{_last_key(self.path)}"'
         return Message(f"{what} {complaint}", where=self.source.where(self.path, self.snippet))
@@ -188,7 +178,18 @@ class Located(str):
     place: Place
 
 
-def complaint(model: type[BaseModel], error: Mapping[str, Any], at: KeyPath) -> str:
+def first_fault(
+    model: type[BaseModel], data: object, invalid: ValidationError
+) -> tuple[KeyPath, str]:
+    """Return where in `data` pydantic found a fault, and what it is."""
+    errors = invalid.errors()
+    # A misspelt key is both unknown and missing, and "unknown" says more.
+    error = next((e for e in errors if e["type"] == "extra_forbidden"), errors[0])
+    at = _existing(data, error["loc"])
+    return at, _complaint(model, error, at)
+
+
+def _complaint(model: type[BaseModel], error: Mapping[str, Any], at: KeyPath) -> str:
     """One of pydantic's errors, in a teacher's words."""
     name = _last_key(error["loc"] if error["type"] == "missing" else at)
     match error["type"]:
@@ -216,7 +217,7 @@ def _last_key(path: KeyPath) -> str:
     return next((key for key in reversed(path) if isinstance(key, str)), "")
 
 
-def existing(data: Any, location: KeyPath) -> KeyPath:
+def _existing(data: Any, location: KeyPath) -> KeyPath:
     """As much of pydantic's `location` as leads somewhere in `data`."""
     for depth, key in enumerate(location):
         if not isinstance(data, dict | list):

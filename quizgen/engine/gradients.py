@@ -29,12 +29,7 @@ def attention_gradients(
 ) -> Gradients:
     """`upstream` is the gradient of the loss with respect to the head's output."""
     head = attention(Q, K, V, causal=causal, scale=scale)
-    q, k, v, g = (
-        as_array(Q, "Q"),
-        as_array(K, "K"),
-        as_array(V, "V"),
-        as_array(upstream, "upstream"),
-    )
+    q, k, v, g = map(as_array, (Q, K, V, upstream), ("Q", "K", "V", "upstream"))
     if g.shape != head.output.shape:
         raise ValueError(f"shapes do not fit: upstream {g.shape}, output {head.output.shape}")
     if not q.shape[:-2] == k.shape[:-2] == v.shape[:-2]:

@@ -14,9 +14,11 @@ def as_array(x: ArrayLike, name: str, *, axes: int = 1, minus_inf: bool = False)
         raise ValueError(f"{name} must be numbers in a rectangular shape") from error
     if array.ndim < axes or array.size == 0:
         raise ValueError(f"{name} has shape {array.shape}, but needs {axes} or more non-empty axes")
+    if np.isfinite(array).all():
+        return array
     if np.isnan(array).any():
         raise ValueError(f"there is a NaN in {name}")
-    if (np.isposinf(array) if minus_inf else np.isinf(array)).any():
+    if not minus_inf or array.max() == np.inf:
         raise ValueError(f"{name} holds an infinity")
     return array
 

@@ -10,7 +10,7 @@ def softmax(x: ArrayLike, axis: int = -1) -> Array:
     """Weights that sum to 1 along `axis`. A score of -inf gets weight 0."""
     scores = as_array(x, "the scores", minus_inf=True)
     top = scores.max(axis, keepdims=True)
-    if np.isneginf(top).any():
+    if top.min() == -np.inf:
         raise ValueError("a row has every key masked, so its weights cannot sum to 1")
     powers = np.exp(scores - top)  # the same weights, and exp cannot overflow
     weights: Array = powers / powers.sum(axis, keepdims=True)

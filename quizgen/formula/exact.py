@@ -5,10 +5,12 @@ That keeps every operation cheap, whatever a question file asks for.
 """
 
 import math
-import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache, partial
+from itertools import chain, starmap
+from operator import add, mul, sub, truediv
+from typing import Any
 
 import numpy as np
 import sympy
@@ -42,10 +44,15 @@ def _is_real(x: Expr) -> bool:
 def _bounded(x: Expr, longest: int = LONGEST) -> Expr:
     if not x.is_Rational:
         check_time()
-        if not _is_real(x):
-            return sympy.nan
     elif x.p.bit_length() <= WIDEST >= x.q.bit_length():
         return x
+    return _shortened(x, longest)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _shortened(x: Expr, longest: int) -> Expr:
+    if not _is_real(x):
+        return sympy.nan
     return x if length(x) <= longest else from_precise(precise(x))
 
 
@@ -108,12 +115,9 @@ def _total(terms: Sequence[Expr]) -> Expr:
     return total
 
 
-_added = lru_cache(maxsize=4096, typed=True)(lambda *terms: sympy.Add(*terms))
-
-
 def _dot(row: list[Expr], column: list[Expr]) -> Expr:
     if all(x.is_Integer for x in row + column):
-        return sympy.Integer(sum(x.p * y.p for x, y in zip(row, column, strict=True)))
+        return _integer(sum([x.p * y.p for x, y in zip(row, column, strict=True)]))
     if any(x.is_Float for x in row + column):  # no exact form is left, and mpmath is quicker
         check_time()
         return from_precise(MP.fdot(map(precise, row), map(precise, column)))
@@ -136,10 +140,10 @@ def _softmax(row: list[Expr]) -> list[Expr]:
 
 
 # A class's problems meet the same few numbers again and again. SymPy's own memory is short.
-_plus, _minus, _times, _over = (
-    lru_cache(maxsize=4096, typed=True)(function)
-    for function in (operator.add, operator.sub, operator.mul, operator.truediv)
-)
+_remembered = lru_cache(maxsize=4096, typed=True)
+_plus, _minus, _times, _over = map(_remembered, (add, sub, mul, truediv))
+_added = _remembered(lambda *terms: sympy.Add(*terms))
+_integer = _remembered(lambda n: sympy.Integer(int(n)))
 BINARY: dict[str, Callable[[Expr, Expr], Expr]] = {
     "+": _plus,
     "-": _minus,
@@ -147,28 +151,22 @@ BINARY: dict[str, Callable[[Expr, Expr], Expr]] = {
     "/": _over,
     "**": _power,
 }
-UNARY = {
-    "exp": _exp,
-    "log": _log,
-    "sqrt": sympy.sqrt,
-    "sin": sympy.sin,
-    "cos": sympy.cos,
-    "tanh": sympy.tanh,
-    "floor": _floor,
-}
+UNARY = {name: getattr(sympy, name) for name in ("sqrt", "sin", "cos", "tanh")}
+UNARY |= {"exp": _exp, "log": _log, "floor": _floor}
 
 
-def _each(function: Callable[..., Expr], *values: Value) -> Value:
-    """Apply `function` entry by entry, and keep the results short."""
-    entries = np.broadcast(*values)
-    longest = LONGEST if entries.size <= LARGEST_EXACT else 1
-    result = np.empty(entries.size, dtype=object)
-    result[:] = [_bounded(function(*arguments), longest) for arguments in entries]
-    return result.reshape(entries.shape)
+def _kept(cells: Iterable[Expr], shape: tuple[int, ...]) -> Value:
+    """`cells` as a value, each kept short."""
+    longest = LONGEST if math.prod(shape) <= LARGEST_EXACT else 1
+    return np.fromiter([_bounded(x, longest) for x in cells], object).reshape(shape)
 
 
-def _kept(result: object) -> Value:
-    return _each(lambda x: x, np.asarray(result, dtype=object))
+def _each(function: Callable[..., Expr], x: Value) -> Value:
+    return _kept(map(function, x.ravel().tolist()), x.shape)
+
+
+def _rows(x: Value) -> Any:
+    return x.reshape(-1, x.shape[-1]).tolist()
 
 
 class ExactArithmetic(Arithmetic):
@@ -179,19 +177,20 @@ class ExactArithmetic(Arithmetic):
         return same(a, b, absolute=1e-48, relative=1e-15)
 
     def number(self, x: Fraction) -> Value:
-        return _kept(sympy.Rational(x))
+        return _kept([sympy.Rational(x)], ())
 
     def integers(self, x: Value) -> Value:
-        return _each(lambda n: sympy.Integer(int(n)), np.asarray(x))
+        return _each(_integer, np.asarray(x))
 
     def constant(self, name: str) -> Value:
-        return _kept({"inf": sympy.oo, "pi": sympy.pi}[name])
+        return _kept([{"inf": sympy.oo, "pi": sympy.pi}[name]], ())
 
     def floats(self, x: Value) -> Floats:
-        return np.array(list(map(as_float, x.flat))).reshape(x.shape)
+        return np.fromiter(map(as_float, x.flat), float).reshape(x.shape)
 
     def binary(self, operator: str, a: Value, b: Value) -> Value:
-        return _each(BINARY[operator], a, b)
+        pairs = np.broadcast(a, b)
+        return _kept(starmap(BINARY[operator], pairs), pairs.shape)
 
     def unary(self, function: str, x: Value) -> Value:
         return _each(UNARY[function], x)
@@ -202,16 +201,14 @@ class ExactArithmetic(Arithmetic):
         if min(a.ndim, b.ndim) > 1:
             right = right[..., None, :, :]
         rows, columns = np.broadcast_arrays(left, right)
-        pairs = (x.reshape(-1, x.shape[-1]).tolist() for x in (rows, columns))
-        return _kept(list(map(_dot, *pairs))).reshape(rows.shape[:-1])
+        return _kept(map(_dot, _rows(rows), _rows(columns)), rows.shape[:-1])
 
     def sum(self, x: Value, axis: int | None) -> Value:
         rows = x.ravel() if axis is None else np.moveaxis(x, axis, -1)
-        totals = [_total(row) for row in rows.reshape(-1, rows.shape[-1]).tolist()]
-        return _kept(totals).reshape(rows.shape[:-1])
+        return _kept(map(_total, _rows(rows)), rows.shape[:-1])
 
     def softmax(self, x: Value) -> Value:
-        return _kept(list(map(_softmax, x.reshape(-1, x.shape[-1]).tolist()))).reshape(x.shape)
+        return _kept(chain.from_iterable(map(_softmax, _rows(x))), x.shape)
 
     def round(self, x: Value, places: int) -> Value:
         return _each(partial(_round, places=places), x)

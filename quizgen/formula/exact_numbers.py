@@ -56,11 +56,16 @@ def as_float(x: Expr) -> float:
     return float(precise(x))
 
 
+@lru_cache(maxsize=4096)
+def has_letter(x: Expr) -> bool:
+    return bool(x.is_Symbol) or any(map(has_letter, x.args))
+
+
 def value_at(x: Expr, point: Mapping[Expr, Expr]) -> float:
     """`x` with numbers for its letters; NaN where it has no real value."""
 
     def value(x: Expr) -> Any:
-        if not x.free_symbols or x.is_Symbol:
+        if x.is_Symbol or not has_letter(x):
             return precise(point.get(x, x))
         arguments = list(map(value, x.args))
         if x.is_Add or x.is_Mul:

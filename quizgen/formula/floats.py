@@ -4,17 +4,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from quizgen.formula.arithmetic import Arithmetic, Floats, Value, same
+from quizgen.formula.arithmetic import Arithmetic, Floats, Value, every, same
 
 BINARY = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "**": np.power}
-UNARY = {
-    "exp": np.exp,
-    "log": np.log,
-    "sqrt": np.sqrt,
-    "sin": np.sin,
-    "cos": np.cos,
-    "tanh": np.tanh,
-}
 
 
 class FloatArithmetic(Arithmetic):
@@ -36,7 +28,7 @@ class FloatArithmetic(Arithmetic):
     def unary(self, function: str, x: Value) -> Value:
         if function == "floor":  # 0.3 / 0.1 lies just under 3
             return np.where(same(x, np.rint(x)), np.rint(x), np.floor(x))
-        result = np.asarray(UNARY[function](x))
+        result = np.asarray(getattr(np, function)(x))
         return result if function == "log" else _without_overflow(result, x)
 
     def matmul(self, a: Value, b: Value) -> Value:
@@ -58,7 +50,7 @@ def round_half_away(x: Floats, places: int | Value) -> Floats:
     """Round as the decimal that a float stands for would be: 2.675 gives 2.68."""
     scale = 10.0**places
     scaled = np.abs(x) * scale
-    if np.count_nonzero(scaled < 1e5) == scaled.size:  # as nearly always, and this is quicker
+    if every(scaled < 1e5):  # as nearly always, and this is quicker
         return np.asarray(np.copysign(np.floor(scaled + 0.5 + 1e-9), x) / scale + 0.0)
     nudge = np.clip(scaled * 1e-14, 1e-9, 1e-3)
     rounded = np.copysign(np.floor(scaled + 0.5 + nudge), x) / scale + 0.0  # never -0.0
@@ -67,9 +59,9 @@ def round_half_away(x: Floats, places: int | Value) -> Floats:
 
 def _without_overflow(result: Value, *inputs: Value) -> Value:
     """An infinity that comes of finite numbers is an overflow or a division by 0."""
-    made = np.isinf(result)
-    if not np.count_nonzero(made):
+    if every(np.isfinite(result)):
         return np.asarray(result)
+    made = np.isinf(result)
     for x in inputs:
         made = made & np.isfinite(x)
     return np.where(made, np.nan, result)

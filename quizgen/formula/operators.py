@@ -59,7 +59,7 @@ def stack(m: Arithmetic, items: list[Value]) -> Value:
     if len({item.shape for item in items}) > 1:
         raise Refusal("has a list whose rows differ in length")
     fit((len(items), *(items[0].shape if items else ())))
-    return np.stack(alike(m, *items))
+    return np.concatenate([item[None] for item in alike(m, *items)])
 
 
 def _matmul(m: Arithmetic, a: Value, b: Value) -> Value:

@@ -3,11 +3,13 @@
 import hashlib
 import json
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TypeVar
 
 T = TypeVar("T")
 
 
+@lru_cache(maxsize=256, typed=True)  # both evaluators draw the same givens
 def key_of(*words: str | int) -> str:
     """One key from several words. Different lists of words give different keys."""
     return hashlib.sha256(json.dumps(words).encode()).hexdigest()

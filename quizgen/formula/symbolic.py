@@ -12,16 +12,10 @@ from sympy.printing.str import StrPrinter
 
 from quizgen.formula.arithmetic import Floats, Value
 from quizgen.formula.exact import BINARY, ExactArithmetic
-from quizgen.formula.exact_numbers import LONGEST, Expr, length
+from quizgen.formula.exact_numbers import LONGEST, Expr, has_letter, length
 from quizgen.formula.limits import Refusal, check_time
 
-_UNARY = {
-    "exp": sympy.exp,
-    "log": sympy.log,
-    "sqrt": sympy.sqrt,
-    "sin": sympy.sin,
-    "cos": sympy.cos,
-}
+_UNARY = {name: getattr(sympy, name) for name in ("exp", "log", "sqrt", "sin", "cos")}
 _NO_LETTERS = (
     "does to a variable what cannot be done to a letter. With variables, use only "
     "+ - * / ** @, sum, mean, prod, dot, norm, sqrt, exp, log, log2, sin, cos, sigmoid and softmax"
@@ -34,13 +28,8 @@ def letter(index: int, name: str, *, positive: bool) -> Value:
     return np.asarray(symbol, dtype=object)
 
 
-@lru_cache(maxsize=4096)
-def _has_letter(x: Expr) -> bool:
-    return bool(x.is_Symbol) or any(map(_has_letter, x.args))
-
-
 def has_letters(*values: Value) -> bool:
-    return any(x.dtype == object and any(map(_has_letter, x.flat)) for x in values)
+    return any(x.dtype == object and any(map(has_letter, x.flat)) for x in values)
 
 
 def name_tex(name: str) -> str:
@@ -60,6 +49,7 @@ def letter_names(x: Expr) -> dict[Expr, str]:
     return {symbol: name_tex(_name(symbol)) for symbol in x.free_symbols}
 
 
+@lru_cache(maxsize=1024)
 def as_typed(x: Expr) -> str:
     """Such as "4*d^2 + ln(n)"."""
     functions = {type(call) for call in x.atoms(sympy.Function)}

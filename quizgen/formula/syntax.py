@@ -4,6 +4,7 @@ import ast
 import math
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Protocol
 
 from quizgen.errors import QuizgenError
@@ -12,13 +13,16 @@ from quizgen.formula.limits import MAX_DEPTH, MAX_LENGTH, MAX_WORD, OutOfTime, O
 CONSTANTS = ("inf", "pi")
 RANDOM = frozenset({"integers", "choice", "sample", "simulate_entropy"})  # those of chance.py
 
-_ALLOWED = (
+SIGNS: dict[type, str] = {
+    **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//"},
+    **{ast.Mod: "%", ast.Pow: "**", ast.MatMult: "@"},
+    **{ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="},
+}
+_ALLOWED = {
     *(ast.Constant, ast.Name, ast.Load, ast.List, ast.Tuple, ast.Subscript, ast.Slice),
     *(ast.Call, ast.keyword, ast.IfExp, ast.BoolOp, ast.And, ast.Or),
-    *(ast.UnaryOp, ast.USub, ast.UAdd, ast.Not),
-    *(ast.BinOp, ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow, ast.MatMult),
-    *(ast.Compare, ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE),
-)
+    *(ast.UnaryOp, ast.USub, ast.UAdd, ast.Not, ast.BinOp, ast.Compare, *SIGNS),
+}
 _INSTEAD: dict[type, str] = {
     ast.Attribute: 'uses a dot. Write "transpose(K)" for "K.T", and "exp(x)" for "np.exp(x)"',
     ast.BitXor: 'uses "^". Write "**" for a power',
@@ -41,9 +45,13 @@ class InFile(Protocol):
 class Formula:
     text: str
     where: str | InFile = field(compare=False)  # prints as, say, 'a.toml, line 3: step "scores"'
-    tree: ast.expr = field(compare=False)
     names: frozenset[str] = field(compare=False)  # the values that it uses
     calls: frozenset[str] = field(compare=False)  # the functions that it uses
+
+    @property
+    def tree(self) -> ast.expr:
+        """It is not kept here: a bank's trees take megabytes, and few of them are worked out."""
+        return _tree(self.text)
 
     def error(self, complaint: object) -> QuizgenError:
         text = str(complaint)
@@ -57,14 +65,17 @@ def about(where: str | InFile, complaint: str) -> str:
 
 def parse(text: str, where: str | InFile = "the formula") -> Formula:
     try:
-        tree = _tree(text)
-        names, calls = _survey(tree)
+        return Formula(text, where, *_survey(text))
     except Refusal as refusal:
         raise QuizgenError(about(where, f"{refusal}.")) from None
-    return Formula(text, where, tree, frozenset(names), frozenset(calls))
 
 
+@lru_cache(maxsize=512)
 def _tree(text: str) -> ast.expr:
+    return ast.parse(text.translate(_TYPOGRAPHY).strip(), mode="eval").body
+
+
+def _checked_tree(text: str) -> ast.expr:
     if len(text) > MAX_LENGTH:
         raise Refusal(f"has {len(text):,} characters; the limit is {MAX_LENGTH:,}")
     if "\\" in text:
@@ -74,7 +85,7 @@ def _tree(text: str) -> ast.expr:
     if re.search(r"\d{400}", text):  # Python would stop at its own limit, in its own words
         raise Refusal("holds a number of too many digits")
     try:
-        return ast.parse(text.translate(_TYPOGRAPHY).strip(), mode="eval").body
+        return _tree(text)
     except (SyntaxError, ValueError) as error:
         reason = getattr(error, "msg", str(error))
         raise Refusal(f'cannot be read ({reason[:80]}): "{text[:80]}"') from None
@@ -82,16 +93,17 @@ def _tree(text: str) -> ast.expr:
         raise Refusal(f"is nested more than {MAX_DEPTH} deep") from None
 
 
-def _survey(tree: ast.expr) -> tuple[set[str], set[str]]:
-    """The names and the functions in `tree`, once every node of it is known to be allowed."""
+@lru_cache(maxsize=4096)
+def _survey(text: str) -> tuple[frozenset[str], frozenset[str]]:
+    """The names and the functions in a formula, once every node of it is known to be allowed."""
     names: set[str] = set()
     calls: set[str] = set()
-    waiting: list[tuple[ast.AST, int]] = [(tree, 0)]
+    waiting: list[tuple[ast.AST, int]] = [(_checked_tree(text), 0)]
     while waiting:
         node, depth = waiting.pop()
         if depth > MAX_DEPTH:
             raise Refusal(f"is nested more than {MAX_DEPTH} deep")
-        if not isinstance(node, _ALLOWED):
+        if type(node) not in _ALLOWED:
             raise Refusal(_INSTEAD.get(type(node), "uses Python that formulas do not have"))
         children = list(ast.iter_child_nodes(node))
         match node:
@@ -107,7 +119,7 @@ def _survey(tree: ast.expr) -> tuple[set[str], set[str]]:
             case ast.Constant(value=value):
                 _check_constant(value)
         waiting.extend((child, depth + 1) for child in children)
-    return names, calls
+    return frozenset(names), frozenset(calls)
 
 
 def _check_constant(value: object) -> None:

@@ -14,7 +14,7 @@ from quizgen.formula.arithmetic import Floats, Value, described, is_truth, is_wo
 from quizgen.formula.floats import round_half_away
 from quizgen.formula.syntax import Formula
 from quizgen.formula.working import Working
-from quizgen.problem.model import Data
+from quizgen.problem.model import Data, Part
 
 # A fraction may be typed to two decimals, so two fractions nearer than this can look the same.
 EXACT_MARGIN = 0.01
@@ -73,9 +73,11 @@ def remembered(function: Callable[[Floats, int], Floats]) -> Callable[[Floats, i
 
     @lru_cache(maxsize=128)
     def by_content(content: bytes, shape: tuple[int, ...], count: int) -> Floats:
-        return function(np.frombuffer(content).reshape(shape), count)
+        result = function(np.frombuffer(content).reshape(shape), count)
+        result.flags.writeable = False  # its callers share it
+        return result
 
-    return lambda x, count: by_content(np.asarray(x, float).tobytes(), x.shape, count).copy()
+    return lambda x, count: by_content(np.asarray(x, float).tobytes(), x.shape, count)
 
 
 _to_decimals = remembered(round_half_away)
@@ -139,30 +141,43 @@ def numbers_in(printed: str) -> Floats:
     return np.array([list(map(number_in, row.split())) for row in printed.split(";")])
 
 
+def accepts(part: Part, written: Floats, key: Floats | None = None) -> bool:
+    """Whether `written` is within the part's tolerance of its key, or of another `key`."""
+    key = numbers_in(part.printed) if key is None else key
+    return distance(np.atleast_2d(written), key) <= part.tolerance * (1 + 1e-6)
+
+
 def printed_floats(part: PartSpec, x: Value, exact: bool) -> str:
     """How an answer that only NumPy worked out prints."""
-    values = x.astype(float)
-    places = np.maximum(4, places_for(2, values)) if exact else places_of(part, values)
-    columns = (values, round_half_away(values, places), places)
-    cells = []
-    for value, rounded, count in zip(*(column.ravel().tolist() for column in columns), strict=True):
-        if math.isinf(value):
-            cells.append(str(value))
-        elif exact and same(
-            np.asarray(value), np.asarray(float(near := Fraction(value).limit_denominator(9999)))
-        ):
-            cells.append(str(near))
-        else:
-            cells.append(float_text(rounded, count))
-    return joined(cells, x.shape)
+    x = x.astype(float)
+    if exact:
+        return joined([*map(_exact_text, x.ravel().tolist())], x.shape)
+    columns = (as_asked(part, x).ravel().tolist(), places_of(part, x).ravel().tolist())
+    return joined([*map(float_text, *columns)], x.shape)
+
+
+def as_fraction(x: float, largest_denominator: int) -> Fraction | None:
+    """The fraction that a finite `x` is, but for the error of floating point."""
+    near = Fraction(x).limit_denominator(largest_denominator)
+    return near if near == x or same(np.asarray(x), np.asarray(float(near))) else None
+
+
+def _exact_text(x: float) -> str:
+    """A fraction where that is what `x` is, and otherwise four decimals or more."""
+    if math.isinf(x):
+        return str(x)
+    if (near := as_fraction(x, 9999)) is not None:
+        return str(near)
+    places = max(4, int(places_for(2, np.asarray(x))))
+    return float_text(float(round_half_away(np.asarray(x), np.asarray(places))), places)
 
 
 def as_data(x: Value) -> Data:
     """Floats, words or truth values as JSON holds them."""
+    return _plain(x.tolist())  # type: ignore[return-value]
 
-    def cell(entry: object) -> object:
-        if isinstance(entry, float):
-            return int(entry) if entry.is_integer() else str(entry) if math.isinf(entry) else entry
-        return list(map(cell, entry)) if isinstance(entry, list) else entry
 
-    return cell(x.tolist())  # type: ignore[return-value]
+def _plain(x: object) -> object:
+    if isinstance(x, float):
+        return int(x) if x.is_integer() else str(x) if math.isinf(x) else x
+    return [*map(_plain, x)] if isinstance(x, list) else x

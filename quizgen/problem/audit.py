@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import combinations, count
+from typing import get_args
 
 from quizgen.bank.notes import Mistake
 from quizgen.bank.question import Question, Weakness
 from quizgen.bank.source import Source
 from quizgen.errors import Message, QuizgenError
-from quizgen.formula.arithmetic import Floats
-from quizgen.problem.answers import distance, numbers_in
+from quizgen.problem.answers import accepts, distance, numbers_in
 from quizgen.problem.draw import DrawKey, resume
 from quizgen.problem.findings import FaultKind, Finding, Unsound
 from quizgen.problem.kinds import is_numeric, room
@@ -22,7 +22,7 @@ from quizgen.problem.multiple_choice import as_multiple_choice
 from quizgen.problem.rounding_simulation import honest_answers
 from quizgen.problem.search import Draw, search
 from quizgen.problem.solve import picture_faults, solve
-from quizgen.problem.weakness import Weak, in_every_draw, in_one_draw
+from quizgen.problem.weakness import in_every_draw, in_one_draw
 
 # Choosing options takes as long as the draw itself, so only the first seeds go through it.
 MULTIPLE_CHOICE_SEEDS = 100
@@ -65,7 +65,6 @@ def audit(
     """`proofread` finds the faults of a problem's text, which this package cannot render."""
     result = Audit(question.id)
     faults: dict[tuple[str, str], Fault] = {}
-    weak: dict[tuple[str, str], Fault] = {}
     problems: list[Problem] = []
     tries: list[int] = []
     variants: set[str] = set()
@@ -92,8 +91,7 @@ def audit(
         tries.append(found.tries)
         variants.add(found.variant)
         problems += [problem][: DRAWS_FOR_EVERY - len(problems)]
-        for kind, place, message in in_one_draw(question, problem):
-            weak.setdefault((kind, place), Fault(kind, message, seed)).count += 1
+        note(seed, in_one_draw(question, problem))
         note(seed, [Finding(flaw.kind, flaw.text, f"{flaw.text}.") for flaw in found.flaws])
         note(seed, [Finding("picture", text, text) for text in picture_faults(question)])
         # Of two findings in one place the later is kept, so the plain form goes last.
@@ -106,13 +104,15 @@ def audit(
             right = choice.printed.split()
             tally.update({option.letter: int(option.letter in right) for option in choice.options})
 
-    result.draws, result.variants, result.faults = len(tries), len(variants), [*faults.values()]
+    result.draws, result.variants = len(tries), len(variants)
+    for fault in faults.values():
+        if fault.kind not in question.on_purpose:
+            (result.weak if fault.kind in get_args(Weakness) else result.faults).append(fault)
     if tries:
         result.mean_tries, result.most_tries = round(sum(tries) / len(tries), 2), max(tries)
-    result.weak = [each for each in weak.values() if each.kind not in question.on_purpose]
     if len(problems) >= FEWEST_FOR_EVERY:
         settled = _always_weak(question, problems)
-        result.weak += [Fault(kind, text, seeds[0], len(tries)) for kind, _, text in settled]
+        result.weak += [Fault(each.kind, each.message, seeds[0], len(tries)) for each in settled]
     return result
 
 
@@ -120,7 +120,7 @@ def _search(question: Question, seed: str) -> Draw:
     return search(question, DrawKey(seed).for_roll(question, 0), {}, ())
 
 
-def _always_weak(question: Question, problems: list[Problem]) -> list[Weak]:
+def _always_weak(question: Question, problems: list[Problem]) -> list[Finding]:
     """What holds in `problems`, and in as many more draws as it takes to rule out chance."""
     for more in count():
         found = [w for w in in_every_draw(question, problems) if w.kind not in question.on_purpose]
@@ -145,13 +145,9 @@ def faults_of(question: Question, problem: Problem, choices: Problem) -> Iterato
         yield from (finding._replace(key=("parts", index)) for finding in found)
 
 
-def _accepts(part: Part, written: Floats, key: Floats) -> bool:
-    return distance(written.ravel(), key.ravel()) <= part.tolerance * (1 + 1e-6)
-
-
 def _honest_answers_refused(question: Question, problem: Problem) -> Iterator[Finding]:
     for who, part, written in honest_answers(problem, resume(question, problem)):
-        if not _accepts(part, written, numbers_in(part.printed)):
+        if not accepts(part, written):
             wrote = " ".join(f"{x:.10g}" for x in written.flat)
             yield Finding(
                 "tolerance",
@@ -166,7 +162,7 @@ def _honest_answers_refused(question: Question, problem: Problem) -> Iterator[Fi
 def _mistakes_accepted(part: Part) -> Iterator[Finding]:
     for wrong in () if part.accept else part.wrong:
         if wrong.printed == part.printed or (
-            is_numeric(part) and _accepts(part, numbers_in(wrong.printed), numbers_in(part.printed))
+            is_numeric(part) and accepts(part, numbers_in(wrong.printed))
         ):
             yield Finding(
                 "mistake",
@@ -202,7 +198,7 @@ def _options_too_near(part: Part, choice: Part) -> Iterator[Finding]:
         values[option.letter] = numbers_in(" ".join(_NUMBER.findall(tex)).replace(r"\infty", "inf"))
     where = f"As multiple choice, in part ({part.label}),"
     for a, b in combinations(values, 2):
-        if _accepts(part, values[a], values[b]):
+        if accepts(part, values[a], values[b]):
             message = f"{where} options {a} and {b} lie within tolerance of each other."
             yield Finding("options", part.label, message, multiple_choice=True)
     if distance(values[choice.printed].ravel(), numbers_in(part.printed).ravel()):

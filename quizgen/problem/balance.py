@@ -89,7 +89,7 @@ def _rankings(everyone: list[Candidate], values: Floats, gaps: Floats, sets: Val
 
 def _places(scores: Floats) -> Floats:
     """For each set, the key's share of each place in each ranking. Those who tie share."""
-    tied = np.isclose(scores, scores[..., :1], rtol=1e-9, atol=1e-12)
+    tied = np.abs(scores - scores[..., :1]) <= 1e-12 + 1e-9 * np.abs(scores[..., :1])
     below = ((scores < scores[..., :1]) & ~tied).sum(-1, keepdims=True)
     ties, place = tied.sum(-1, keepdims=True), np.arange(scores.shape[-1])
     return np.hstack(((below <= place) & (place < below + ties)) / ties)
@@ -99,7 +99,7 @@ def _evened(places: Floats, favour: Floats, options: int) -> Floats:
     """A chance for each set. Each round taxes the places that the key takes too often."""
     tax = np.zeros(places.shape[1])
     for _ in range(ROUNDS):
-        chances = favour * np.exp(-places @ tax)
+        chances = favour * np.exp(places @ -tax)
         chances /= chances.sum()
         tax += chances @ places - 1 / options - RESTRAINT * tax
     return np.asarray(chances)

@@ -3,8 +3,8 @@
 import math
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import sympy
 
@@ -22,8 +22,7 @@ LONGEST_EXACT = 60  # nodes in one that a question asks for with `exact(…)`
 _UNSIGHTLY = re.compile(r"\d{4}|\d\\,\d|\^\{[^}]*[-\\]|\\sqrt\[|.\\left\(")
 
 
-@dataclass(frozen=True)
-class Shown:
+class Shown(NamedTuple):
     tex: str
     rounded: bool = False
     letters: bool = False  # whether it is one expression in a question's variables
@@ -152,6 +151,8 @@ def _cells(x: Value, *, align: bool = True) -> list[Shown]:
     if is_words(x):
         return [Shown(_word(word)) for word in x.flat]
     entries = list(EXACT.numeric(x).flat)
+    if all(cell.is_Integer for cell in entries):
+        return [Shown(grouped(str(cell.p))) for cell in entries]
     if has_letters(x):
         return [Shown(_tex(cell), letters=True) for cell in entries]
     finite = list(filter(is_finite, entries))

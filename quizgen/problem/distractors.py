@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable
-from fractions import Fraction
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from quizgen.formula.floats import FLOATS
 from quizgen.formula.limits import if_workable
 from quizgen.formula.sampler import Sampler
 from quizgen.formula.working import Working
-from quizgen.problem.answers import distance, holds, joined, numbers_in, printed_floats
+from quizgen.problem.answers import as_fraction, distance, holds, joined, numbers_in, printed_floats
 from quizgen.problem.balance import Candidate
 from quizgen.problem.draw import resume
 from quizgen.problem.kinds import numeric
@@ -97,13 +96,8 @@ def _printed(spec: PartSpec, part: Part, values: Floats) -> str:
     if part.tolerance:
         return printed_floats(spec, values, exact=False)
     largest = max(999, _denominator(part))
-    texts = []
-    for x in values.ravel().tolist():
-        near = x if math.isinf(x) else Fraction(x).limit_denominator(largest)
-        if not math.isclose(near, x, rel_tol=1e-11, abs_tol=1e-12):
-            return ""
-        texts.append(str(near))
-    return joined(texts, values.shape)
+    near = [x if math.isinf(x) else as_fraction(x, largest) for x in values.ravel().tolist()]
+    return "" if None in near else joined([*map(str, near)], values.shape)
 
 
 def _denominator(part: Part) -> int:

@@ -1,9 +1,9 @@
 """An expression's key, its mistakes' answers, and wrong options to stand beside it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 import sympy
@@ -30,6 +30,7 @@ MAX_TYPED = 150  # characters in an expression's key
 class Form:
     """An expression, as it is typed and printed, and its value at each point."""
 
+    expression: Expr
     printed: str
     tex: str
     values: list[float]
@@ -69,16 +70,21 @@ def right_and_wrong(spec: PartSpec, solved: Solved) -> tuple[Form, dict[str, For
     return key, wrong
 
 
-def _form(x: Expr, variables: Sequence[Variable]) -> Form:
+def _form(x: Expr, variables: tuple[Variable, ...]) -> Form:
     printed = as_typed(x)
     if len(printed) > MAX_TYPED:
         raise Refusal(f"is an expression of more than {MAX_TYPED} characters. Make it simpler")
-    symbols = [symbol.item() for symbol in letters(variables).values()]
-    points = zip(*(map(sympy.Rational, each.values) for each in variables), strict=True)
-    values = [value_at(x, dict(zip(symbols, point, strict=True))) for point in points]
+    values = [value_at(x, point) for point in _points(variables)]
     if not np.isfinite(values).all():
         raise Refusal("has no finite value for some values of its variables")
-    return Form(printed, display.default(np.asarray(x, dtype=object)).tex, values)
+    return Form(x, printed, display.default(np.asarray(x, dtype=object)).tex, values)
+
+
+@lru_cache(maxsize=4)  # every form of a problem is tried at the same ones
+def _points(variables: tuple[Variable, ...]) -> list[dict[Expr, Expr]]:
+    symbols = [symbol.item() for symbol in letters(variables).values()]
+    rows = zip(*(map(sympy.Rational, each.values) for each in variables), strict=True)
+    return [dict(zip(symbols, row, strict=True)) for row in rows]
 
 
 def expression_options(
@@ -98,7 +104,6 @@ def expression_options(
         for wrong in part.wrong
     }
     forms = [_form(key, part.variables)]
-    kept = [key]
 
     def offer(*group: Expr) -> None:
         with suppress(Refusal):
@@ -106,15 +111,15 @@ def expression_options(
             rivals = [*forms, *new]
             if len(rivals) <= 4 and all(sum(map(form.equals, rivals)) == 1 for form in new):
                 forms.extend(new)
-                kept.extend(group)
 
     for slip in sampler.shuffled(list(slips.values())):
         offer(slip)
-    if len(kept) == 3:
-        del kept[2], forms[2]
+    if len(forms) == 3:
+        del forms[2]
     changes = sampler.shuffled(list(_changes(key, [symbol.item() for symbol in symbols.values()])))
     for change in changes:
-        offer(*map(change, list(kept)))
+        if len(forms) < 3:
+            offer(*(change(form.expression) for form in forms))
     known = {mistake: _form(slip, part.variables) for mistake, slip in slips.items()}
     return [
         Candidate(

@@ -19,15 +19,6 @@ MAX_FILLED = 60_000  # characters in one piece of prose, with its values in
 _FACTOR_BEFORE = re.compile(r"(?<![\\A-Za-z])[A-Za-z]\s*$|([\d)}]|\\,)\s*$")
 _FACTOR_AFTER = re.compile(r"\s*([\w(/]|\\cdot|\\times|\\,|\\left)")
 
-_DISPLAYS = {
-    "fixed": display.fixed,
-    "exact": display.exact,
-    "terms": display.terms,
-    "added": display.added,
-    "sizes": display.sizes,
-    "listed": display.listed,
-}
-
 
 def fill(prose: Prose, question: Question, working: Working, *, handout: bool = False) -> str:
     """On a handout nothing is rounded unasked, because the key comes from the printed numbers."""
@@ -63,7 +54,7 @@ def _inserted(before: str, insert: Insert, after: str, working: Working, handout
                 raise Refusal(f"gives {name} too many values. A list goes in square brackets")
             args = [working.evaluate(formula, node) for node in nodes]
             named = {str(k.arg): working.evaluate(formula, k.value) for k in keywords}
-            result = call(name, _DISPLAYS[name], args, named)
+            result = call(name, getattr(display, name), args, named)
             value = [*args, *named.values()][0]
         case _:
             value = working.evaluate(formula)

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from quizgen.bank.offsets import KeyPath
+from quizgen.bank.question import Weakness
 from quizgen.errors import QuizgenError
 
 FaultKind = Literal[
@@ -12,7 +13,7 @@ UNPRINTABLE = "unprintable"  # the code of a typesetter's refusal of a text
 
 
 class Finding(NamedTuple):
-    kind: FaultKind
+    kind: FaultKind | Weakness
     place: str  # findings of one kind in one place are one fault, however many seeds have it
     message: str
     multiple_choice: bool = False  # whether only that form of the problem has it

@@ -5,7 +5,6 @@ round the result of every operation, as someone does who writes each number down
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -47,12 +46,15 @@ class Calculator(FloatArithmetic):
         return _noted(powers / _noted(powers.sum(-1, keepdims=True)))
 
 
+_CALCULATOR = Calculator()
+
+
 def honest_answers(problem: Problem, working: Working) -> Iterator[tuple[str, Part, Floats]]:
     """Who answers, which part, and what they write. `working` is the problem's own, in floats."""
     parts = [p for p in problem.parts if p.decimals is not None or p.digits is not None]
     parts = [part for part in parts if not part.accept]
     told = {name: working[name] for name in problem.exact_given}
-    careful = replace(working, m=Calculator(), _known={}).replace(told)
+    careful = working.worked_in(_CALCULATOR, told)
     for who, student, goes_on in (
         ("carries four decimals", careful, False),
         ("carries four decimals and goes on from their rounded answers", careful, True),

@@ -1,17 +1,18 @@
 """Looking for numbers that teach. The search uses NumPy alone."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
-from itertools import combinations
+from functools import lru_cache
+from itertools import combinations, repeat
 from typing import NamedTuple
 
 import numpy as np
 
 from quizgen.bank.question import PartSpec, Question
 from quizgen.errors import QuizgenError, as_message
-from quizgen.formula.arithmetic import Value, is_truth
+from quizgen.formula.arithmetic import Value, every, is_truth
 from quizgen.formula.floats import FLOATS
 from quizgen.formula.limits import Clock, OutOfTime
 from quizgen.formula.sampler import key_of
@@ -23,6 +24,8 @@ from quizgen.problem.tolerance import is_too_wide, tolerances
 
 MAX_TRIES = 2000
 MAX_TRIES_TO_IMPROVE = 300  # once a draw is found that would do, with a warning
+
+Slips = dict[str, list[Value]]  # for each listed mistake, its answer to each part
 
 
 class Harm(IntEnum):
@@ -45,7 +48,7 @@ class Draw:
     tries: int
     variant: str  # the same for two draws just when the student is told the same
     tolerances: list[float]  # for each part
-    slips: dict[str, Working]  # the working under each listed mistake
+    slips: Slips
     flaws: list[Flaw]
 
 
@@ -60,12 +63,12 @@ def search(
     chances = [name for name in (*question.chances, *question.variables) if name not in fixed]
     clock = Clock()
     rejections: Counter[Flaw] = Counter()
-    seen: dict[str, Flaw | None] = {}  # what ruled each draw out, if anything
+    seen: dict[Hashable, Flaw | None] = {}  # what ruled each draw out, if anything
     best: Draw | None = None
     for tries in range(1, MAX_TRIES + 1 if chances else 2):
         working = Working(question.formulas, FLOATS, key_of(key, tries), clock).replace(fixed)
         try:
-            drawn = key_of(*(str(working[name].tolist()) for name in chances))
+            drawn = tuple((working[name].shape, working[name].tobytes()) for name in chances)
             if drawn in seen:
                 verdict: Draw | Flaw | None = seen[drawn]
             elif fixed and best and _harm(_unmet(question, working)) >= _harm(best.flaws):
@@ -119,8 +122,13 @@ def is_wrong(part: PartSpec, working: Working, answer: Value, key: Value, margin
 
 def _rounded(value: object) -> object:
     if isinstance(value, list):
-        return [_rounded(item) for item in value]
-    return f"{round(value, 8) + 0.0:.15g}" if isinstance(value, int | float) else value
+        return [*map(_rounded, value)]
+    return _digits(value) if isinstance(value, int | float) else value
+
+
+@lru_cache(maxsize=1024)
+def _digits(x: float) -> str:
+    return f"{round(x, 8) + 0.0:.15g}"
 
 
 def _harm(flaws: Iterable[Flaw]) -> list[Harm]:
@@ -158,27 +166,24 @@ def _judge(
     return Draw(working, tries, variant, margins, slips, flaws)
 
 
-def _slips(question: Question, working: Working, *, own_numbers: bool) -> dict[str, Working]:
-    """The working under each mistake. A teacher's own sizes may make one impossible to make."""
+def _slips(question: Question, working: Working, *, own_numbers: bool) -> Slips:
+    """The answers under each mistake. A teacher's own sizes may make one impossible to make."""
     slips = {}
     for name, changes in question.mistakes.items():
         slip = working.replace(changes)
         try:
-            for part in question.parts:
-                answer_of(part, question, slip)
+            slips[name] = [answer_of(part, question, slip) for part in question.parts]
         except OutOfTime:
             raise
         except QuizgenError as error:
-            if own_numbers:
-                continue
-            raise error.adding(f'This happens under mistake "{name}".') from None
-        slips[name] = slip
+            if not own_numbers:
+                raise error.adding(f'This happens under mistake "{name}".') from None
     return slips
 
 
 def _refuse_nan(question: Question, working: Working) -> None:
     for name, formula in question.formulas.items():
-        if working[name].dtype == np.float64 and np.isnan(working[name]).any():
+        if (x := working[name]).dtype == np.float64 and not every(~np.isnan(x)):
             raise formula.error(
                 "is not a number. Look for a division by 0, the log or root of a negative number, "
                 'a row that is all -inf or a value beyond 1e308, and rule it out with "require"'
@@ -187,52 +192,29 @@ def _refuse_nan(question: Question, working: Working) -> None:
 
 def _flaws_of_parts(
     question: Question, working: Working, keys: list[Value], margins: list[float]
-) -> list[Flaw]:
-    flaws = []
-    for number, (part, key, margin) in enumerate(
-        zip(question.parts, keys, margins, strict=True), 1
-    ):
-        name = f"part {number} of {question.file}"
+) -> Iterator[Flaw]:
+    for index, (part, key, margin) in enumerate(zip(question.parts, keys, margins, strict=True)):
+        name = f"part {index + 1} of {question.file}"
         if part.options and (not key.any() or (part.select == "one" and key.sum() > 1)):
-            flaws.append(Flaw(Harm.BROKEN, f"{name} has {key.sum()} right options", "options"))
+            yield Flaw(Harm.BROKEN, f"{name} has {key.sum()} right options", "options")
         elif part.accept and is_wrong(part, working, key, key, margin):
-            flaws.append(Flaw(Harm.BROKEN, f'the answer to {name} fails its own "accept"'))
+            yield Flaw(Harm.BROKEN, f'the answer to {name} fails its own "accept"')
         elif np.isinf(margin):
-            flaws.append(
-                Flaw(Harm.BROKEN, f"honest rounding leaves {name} without an answer", "tolerance")
-            )
+            yield Flaw(Harm.BROKEN, f"honest rounding leaves {name} without an answer", "tolerance")
         elif not (is_truth(key) or part.accept) and is_too_wide(margin, key):
             text = f"{name} needs a tolerance above 5% of its answer; ask for more decimals"
-            flaws.append(Flaw(Harm.WIDE, text, "tolerance"))
-    return flaws
+            yield Flaw(Harm.WIDE, text, "tolerance")
 
 
 def _flaws_of_mistakes(
-    question: Question,
-    working: Working,
-    keys: list[Value],
-    margins: list[float],
-    slips: dict[str, Working],
-) -> list[Flaw]:
-    parts = question.parts
-    answers = {
-        name: [answer_of(part, question, slip) for part in parts] for name, slip in slips.items()
-    }
-    flaws = [
-        Flaw(Harm.HIDES, f'mistake "{name}" of {question.file} gives the right answers', "mistake")
-        for name, wrong in answers.items()
-        if not any(
-            is_wrong(part, working, wrong[i], keys[i], 2 * margins[i])
-            for i, part in enumerate(parts)
-        )
-    ]
-    flaws += [
-        Flaw(
-            Harm.HIDES,
-            f'mistakes "{a}" and "{b}" of {question.file} give the same answers',
-            "mistake",
-        )
-        for a, b in combinations(answers, 2)
-        if not any(map(differ, parts, answers[a], answers[b], (2 * m for m in margins)))
-    ]
-    return flaws
+    question: Question, working: Working, keys: list[Value], margins: list[float], slips: Slips
+) -> Iterator[Flaw]:
+    parts, wide = question.parts, [2 * margin for margin in margins]
+    for name, wrong in slips.items():
+        if not any(map(is_wrong, parts, repeat(working), wrong, keys, wide)):
+            text = f'mistake "{name}" of {question.file} gives the right answers'
+            yield Flaw(Harm.HIDES, text, "mistake")
+    for a, b in combinations(slips, 2):
+        if not any(map(differ, parts, slips[a], slips[b], wide)):
+            text = f'mistakes "{a}" and "{b}" of {question.file} give the same answers'
+            yield Flaw(Harm.HIDES, text, "mistake")

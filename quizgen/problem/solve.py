@@ -2,23 +2,29 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from string import ascii_lowercase
+from typing import Any
 
 from quizgen.bank.names import figure_in
 from quizgen.bank.prose import Prose
-from quizgen.bank.question import Question
+from quizgen.bank.question import PartSpec, Question
 from quizgen.formula.arithmetic import Value
 from quizgen.formula.exact import EXACT
 from quizgen.formula.exact_numbers import Expr
+from quizgen.formula.symbolic import SYMBOLIC
 from quizgen.formula.syntax import Formula
 from quizgen.formula.working import Working
 from quizgen.problem.answers import as_data
 from quizgen.problem.figures import draw_figure
+from quizgen.problem.fill import fill
+from quizgen.problem.kinds import module_of
 from quizgen.problem.kinds.cell_tolerances import with_cell_tolerances
-from quizgen.problem.model import Problem
-from quizgen.problem.parts import build_part
+from quizgen.problem.model import CreditStep, Part, Problem
+from quizgen.problem.points import guide
 from quizgen.problem.search import Draw
 from quizgen.problem.solved import Solved
-from quizgen.problem.variables import draw_points, in_letters, letters, variables_at
+from quizgen.problem.variables import draw_points, letters, variables_at
 from quizgen.problem.verify import verify
 
 
@@ -28,8 +34,12 @@ def solve(question: Question, draw: Draw, fixed: Mapping[str, Formula]) -> Probl
     verify(question, exact, floats)
     points = draw_points(question, floats)
     variables = variables_at(question, points)
-    lettered = in_letters(exact, letters(variables)) if variables else exact
-    solved = Solved(question, draw, lettered, points, variables)
+    given = {name: exact[name] for name in question.given}
+    lettered = exact.worked_in(SYMBOLIC, given | letters(variables)) if variables else exact
+    filled = partial(fill, question=question, working=lettered)
+    solved = Solved(
+        question, draw, lettered, points, variables, partial(filled, handout=True), filled
+    )
     on_handout = _figures_in(question.handout_prose(), question)
     placed = on_handout | _figures_in(question.key_prose(), question)
     problem = Problem(
@@ -42,8 +52,8 @@ def solve(question: Question, draw: Draw, fixed: Mapping[str, Formula]) -> Probl
         asks=question.asks,
         prompt=solved.handout(question.prompt),
         given={name: as_data(floats[name]) for name in question.visible if floats[name].ndim <= 2},
-        exact_given={name: _as_formula(exact[name]) for name in question.given},
-        parts=tuple(build_part(index, solved) for index in range(len(question.parts))),
+        exact_given={name: _as_formula(value) for name, value in given.items()},
+        parts=tuple(_part(index, solved) for index in range(len(question.parts))),
         figures={
             name: draw_figure(spec, floats, handout=name in on_handout)
             for name, spec in question.figures.items()
@@ -52,6 +62,33 @@ def solve(question: Question, draw: Draw, fixed: Mapping[str, Formula]) -> Probl
         warnings=(*(f"{flaw.text}." for flaw in draw.flaws), *picture_faults(question)),
     )
     return with_cell_tolerances(question, problem, floats)
+
+
+def _part(index: int, solved: Solved) -> Part:
+    spec = solved.question.parts[index]
+    kind = module_of(spec.kind)
+    return Part(
+        label=ascii_lowercase[index],
+        points=spec.points,
+        room=spec.room,
+        ask=solved.handout(spec.ask),
+        hint=solved.handout(spec.hint),
+        solution=solved.key(spec.solution),
+        **_credit(spec, solved),
+        **kind.build(spec, index, solved),
+    )
+
+
+def _credit(spec: PartSpec, solved: Solved) -> dict[str, Any]:
+    texts = [solved.key(step.text) for step in spec.credit]
+    if len(texts) < 2:
+        return {"credit": "".join(texts)}
+    whole = sum(step.share for step in spec.credit)
+    steps = [
+        CreditStep(text=text, share=step.share / whole)
+        for text, step in zip(texts, spec.credit, strict=True)
+    ]
+    return {"credit": guide(steps, spec.points), "credit_steps": steps}
 
 
 def picture_faults(question: Question) -> Iterator[str]:

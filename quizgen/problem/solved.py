@@ -1,13 +1,12 @@
 """A draw with its exact working, from which each kind of answer builds its part."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from quizgen.bank.prose import Prose
-from quizgen.bank.question import PartSpec, Question
+from quizgen.bank.question import Question
 from quizgen.formula.arithmetic import Value
 from quizgen.formula.working import Working
-from quizgen.problem import answers
-from quizgen.problem.fill import fill
 from quizgen.problem.findings import Unsound
 from quizgen.problem.model import Variable
 from quizgen.problem.search import Draw
@@ -20,12 +19,8 @@ class Solved:
     exact: Working  # with letters for the variables
     points: list[Working]  # in floats, at each set of values of the variables
     variables: tuple[Variable, ...]
-
-    def handout(self, prose: Prose) -> str:
-        return fill(prose, self.question, self.exact, handout=True)
-
-    def key(self, prose: Prose) -> str:
-        return fill(prose, self.question, self.exact)
+    handout: Callable[[Prose], str]  # puts the values into what a student reads
+    key: Callable[[Prose], str]  # likewise for the key, where they may be rounded
 
     def distinct(self, texts: list[str]) -> list[str]:
         """`texts`, which a student must be able to tell apart."""
@@ -37,9 +32,6 @@ class Solved:
             )
         return texts
 
-    def slips(self, spec: PartSpec) -> dict[str, Value]:
-        """The answer that each listed mistake gives."""
-        return {
-            mistake: answers.answer_of(spec, self.question, slip)
-            for mistake, slip in self.draw.slips.items()
-        }
+    def slips(self, index: int) -> dict[str, Value]:
+        """The answer that each listed mistake gives to a part."""
+        return {mistake: answers[index] for mistake, answers in self.draw.slips.items()}

@@ -10,7 +10,7 @@ import numpy as np
 from quizgen.bank.question import PartSpec, Question
 from quizgen.formula.arithmetic import Floats, Value, same
 from quizgen.formula.floats import round_half_away
-from quizgen.formula.working import Change, Working
+from quizgen.formula.working import Working
 from quizgen.problem.answers import as_asked, distance, is_exact, places_for, places_of, remembered
 
 CARRIED = 4  # decimals or significant digits in a student's working, whichever is more
@@ -39,7 +39,8 @@ def honest_values(question: Question, working: Working) -> dict[int, list[Value]
         for index, part in parts.items():
             if index > max(reused, default=-1):
                 answer = honest[part.answer]
-                found[index] |= {x.tobytes(): x for x in (answer, as_asked(part, answer))}
+                if answer.tobytes() not in found[index]:
+                    found[index] |= {x.tobytes(): x for x in (answer, as_asked(part, answer))}
     return {index: list(values.values()) for index, values in found.items()}
 
 
@@ -55,10 +56,10 @@ def _honest_workings(
     groups += [tuple(earlier[:end]) for end in range(len(sizes), len(earlier) + 1)]
     for start in (working, working.replace(dict.fromkeys(question.steps, _carried))):
         for group in groups:
-            changes: dict[str, Change] = {
-                parts[i].answer: partial(as_asked, parts[i]) for i in group
-            }
-            yield group, start.replace(changes)
+            yield (
+                group,
+                start.replace({parts[i].answer: partial(as_asked, parts[i]) for i in group}),
+            )
     for end, sign in product(range(1, len(earlier) + 1), (1, -1)):
         tipped = {parts[i].answer: partial(_tipped, parts[i], sign) for i in earlier[:end]}
         yield tuple(earlier[:end]), working.replace(tipped)

@@ -1,17 +1,16 @@
 """A question's variables: the values at which answers are compared, and the working in letters."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
 
 from quizgen.bank.question import Question
-from quizgen.formula.arithmetic import Value, same
+from quizgen.formula.arithmetic import Value
 from quizgen.formula.sampler import key_of
-from quizgen.formula.symbolic import SYMBOLIC, letter, name_tex
+from quizgen.formula.symbolic import letter, name_tex
 from quizgen.formula.working import Working
-from quizgen.problem.answers import holds
+from quizgen.problem.answers import as_fraction, holds
 from quizgen.problem.model import Variable
 
 POINTS = 12
@@ -71,14 +70,9 @@ def letters(variables: Sequence[Variable]) -> dict[str, Value]:
     }
 
 
-def in_letters(exact: Working, symbols: Mapping[str, Value]) -> Working:
-    return replace(exact, m=SYMBOLIC).replace(symbols)
-
-
 def _as_fraction(name: str, point: Working, question: Question) -> Fraction:
     value = point[name]
-    if value.dtype == np.float64 and not value.ndim and np.isfinite(value):
-        near = Fraction(float(value)).limit_denominator(10_000)
-        if same(value, np.asarray(float(near))):
-            return near
+    single = value.dtype == np.float64 and not value.ndim and np.isfinite(value)
+    if single and (near := as_fraction(float(value), 10_000)) is not None:
+        return near
     raise question.variables[name].error("must be one whole number or simple fraction")

@@ -70,38 +70,21 @@ def sheet_of(recipe: Recipe, plan: Plan, bank: Bank) -> Sheet:
         pictures[logo := f"logo{picture.suffix}"] = picture
     formulas = recipe.formula_sheet
     _check_teaching(topics, plan.mistakes)
-    sheet = Sheet(
-        title=recipe.title or _title(topics, recipe.kind),
-        course=recipe.course,
-        instructions=_prose(recipe.instructions, bank),
-        kind=recipe.kind,
-        minutes=recipe.minutes,
-        notes=recipe.notes or ("recap" if recipe.kind == "worksheet" else "none"),
-        paper=recipe.paper,
-        formats=_formats(recipe),
-        large_print=recipe.large_print,
-        engine=recipe.engine,
-        language=recipe.language,
-        calculator=recipe.calculator,
-        cover=recipe.cover,
-        allowed=recipe.allowed,
-        logo=logo,
-        date=recipe.date,
-        due=recipe.due,
-        show_level=recipe.show_level,
-        formula_sheet=formulas if isinstance(formulas, bool) else _prose(formulas, bank),
-        notation=recipe.notation,
-        symbols=recipe.symbols,
-        compact=recipe.compact,
+    as_asked = {name: value for name, value in recipe if name in Sheet.model_fields}
+    settled = {
+        "title": recipe.title or _title(topics, recipe.kind),
+        "instructions": _prose(recipe.instructions, bank),
+        "notes": recipe.notes or ("recap" if recipe.kind == "worksheet" else "none"),
+        "formats": _formats(recipe),
+        "logo": logo,
+        "formula_sheet": formulas if isinstance(formulas, bool) else _prose(formulas, bank),
         # Solutions for everyone's own numbers would take half as long again.
-        solutions=not has_own_numbers(recipe) if recipe.solutions is None else recipe.solutions,
-        scan=_is_scanned(recipe),
-        online=recipe.online,
-        sections=tuple(sections),
-        topics=topics,
-        mistakes=plan.mistakes,
-        pictures=pictures,
-    )
+        "solutions": not has_own_numbers(recipe) if recipe.solutions is None else recipe.solutions,
+        "scan": _is_scanned(recipe),
+        "sections": sections,
+        "topics": topics,
+    }
+    sheet = Sheet(**as_asked | settled, mistakes=plan.mistakes, pictures=pictures)
     return renamed(sheet, recipe.symbols)
 
 

@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, mo
 from quizgen.assets import TEMPLATES
 from quizgen.bank.notes import Frozen, Level
 from quizgen.bank.question import Amount, Room
-from quizgen.bank.source import Source, complaint, existing, read_text
+from quizgen.bank.source import Source, first_fault, read_text
 from quizgen.errors import QuizgenError, did_you_mean
 from quizgen.sheet.run import Format, Notation, Notes, PaperSize, PdfEngine, SheetKind
 
@@ -161,11 +161,7 @@ class Recipe(Frozen):
         try:
             return Recipe.model_validate(data)
         except ValidationError as invalid:
-            error = invalid.errors()[0]
-            at = (
-                error["loc"] if error["type"] == "extra_forbidden" else existing(data, error["loc"])
-            )
-            raise QuizgenError(complaint(Recipe, error, at)) from None
+            raise QuizgenError(first_fault(Recipe, data, invalid)[1]) from None
 
     @property
     def groups(self) -> list[tuple[Pick, ...]]:

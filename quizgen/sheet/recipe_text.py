@@ -5,7 +5,7 @@ from typing import Any
 
 import tomlkit
 
-from quizgen.sheet.recipe import Pick, Recipe
+from quizgen.sheet.recipe import Pick, Recipe, RecipeSection
 
 _HEADER = (
     "Edit this recipe, then make it again:  quizgen make sheet.toml",
@@ -47,27 +47,21 @@ def recipe_text(recipe: Recipe) -> str:
     for line in _MORE:
         document.add(tomlkit.comment(line))
     if recipe.questions:
-        document.add("questions", _picks(recipe.questions))
+        document.add("questions", _tables(recipe.questions))
     if recipe.sections:
-        sections = tomlkit.aot()
-        for section in recipe.sections:
-            table = tomlkit.table()
-            table.add("title", _item(section.title))
-            if section.instructions:
-                table.add("instructions", _item(section.instructions))
-            if section.lesson:
-                table.add("lesson", _item(section.lesson))
-            sections.append(table.add("questions", _picks(section.questions)))
-        document.add("sections", sections)
+        document.add("sections", _tables(recipe.sections))
     return tomlkit.dumps(document)
 
 
-def _picks(picks: tuple[Pick, ...]) -> Any:
+def _tables(entries: tuple[Pick | RecipeSection, ...]) -> Any:
+    """Return a table for each, without its defaults. A section always has a title to fill in."""
     tables = tomlkit.aot()
-    for pick in picks:
+    for entry in entries:
         table = tomlkit.table()
-        for name, value in pick.model_dump(exclude_defaults=True).items():
-            table.add(name, _item(value))
+        for name, value in entry:
+            default = type(entry).model_fields[name].get_default(call_default_factory=True)
+            if value != default or name == "title":
+                table.add(name, _tables(value) if name == "questions" else _item(value))
         tables.append(table)
     return tables
 

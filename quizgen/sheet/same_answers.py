@@ -1,9 +1,8 @@
 """Finding the parts of a sheet that a student could copy from any other paper."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
-from quizgen.problem.model import Part
+from quizgen.sheet.seen import answer_meant
 from quizgen.sheet.versions import Plan, own_version
 
 PAPERS = 20  # a fair choice of two has one answer on all of them about twice in a million
@@ -33,17 +32,6 @@ def find_same_answers(plan: Plan) -> SameAnswers:
         problems[0].part_name(number, parts[0]): parts[0].points
         for number, problems in enumerate(zip(*papers, strict=True), 1)
         for parts in zip(*(problem.parts for problem in problems), strict=True)
-        if len(set(map(_answer, parts))) == 1
+        if len(set(map(answer_meant, parts))) == 1
     }
     return SameAnswers(same, round(sum(problem.points for problem in papers[0]), 6))
-
-
-def _answer(part: Part) -> Hashable:
-    """Return what an answer says. Shuffled letters do not make it another answer."""
-    if not part.options:
-        return part.printed or str(part.answer)
-    texts = {option.letter: option.text for option in part.options}
-    right = [texts[letter] for letter in part.printed.split()]
-    if part.prompts:
-        return frozenset(zip(part.prompts, right, strict=True))
-    return tuple(right) if part.kind == "order" else frozenset(right)

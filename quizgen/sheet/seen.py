@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import ClassVar
 
-from quizgen.problem.model import Problem
+from quizgen.problem.model import Part, Problem
 from quizgen.problem.search import variant_of
 from quizgen.sheet.recipe import Recipe
 from quizgen.sheet.run import Run, Version
@@ -114,6 +114,17 @@ def excluded_questions(recipe: Recipe) -> set[str]:
     return {id for folder in recipe.exclude for id in earlier_run(folder).questions}
 
 
+def answer_meant(part: Part) -> Hashable:
+    """Return a part's answer, in a form that no shuffling or lettering changes."""
+    if not part.options:
+        return part.printed or str(part.answer)
+    texts = {option.letter: option.text for option in part.options}
+    right = [texts[letter] for letter in part.printed.split()]
+    if part.prompts:
+        return frozenset(zip(part.prompts, right, strict=True))
+    return tuple(right) if part.kind == "order" else frozenset(right)
+
+
 @lru_cache(maxsize=16)
 def _read(path: Path, _changed: int, _file: int) -> Run:
     return read_run(path)
@@ -124,16 +135,8 @@ def _answers(problem: Problem) -> tuple[str, ...]:
 
 
 def _part_answers(problem: Problem) -> set[Hashable]:
-    """Return each part's answer, in a form that no shuffling or lettering changes."""
-    found: set[Hashable] = set()
-    for part in problem.parts:
-        texts = {option.letter: option.text for option in part.options}
-        answer = [texts.get(word, word) for word in part.printed.split()]
-        answer = sorted(answer) if part.kind == "choice" else answer
-        if part.kind == "match":
-            answer = sorted(map(str, zip(part.prompts, answer, strict=False)))
-        found.add((part.step or part.ask, tuple(answer)))
-    return found
+    """Return each part with its answer. Open parts that ask the same count as alike."""
+    return {(p.step or p.ask, answer_meant(p) if p.printed else ()) for p in problem.parts}
 
 
 def _in_any_order(problem: Problem) -> str:

@@ -8,7 +8,7 @@ from quizgen.bank.notes import Mistake
 from quizgen.bank.question import Question
 from quizgen.formula.sampler import Sampler
 from quizgen.problem.draw import DrawKey, draw
-from quizgen.problem.model import Problem
+from quizgen.problem.model import Part, Problem
 from quizgen.problem.points import with_points
 from quizgen.problem.search import variant_of
 from quizgen.sheet.parts import as_picked, without_parts
@@ -81,10 +81,10 @@ def _version(plan: Plan, label: str, keyed: str, seen: SeenByQuestion) -> Versio
 
             problem = as_multiple_choice(question, problem, key, plan.mistakes)
         problem = renamed(without_parts(problem, pick.leave_out), plan.symbols)
-        problem = problem.model_copy(update={"minutes": as_picked(pick, question).minutes})
-        problems.append(
-            _with_points_and_room(problem, points, plan.room if pick.room is None else pick.room)
-        )
+        room = plan.room if pick.room is None else pick.room
+        parts = [_with_room(part, room) for part in map(with_points, problem.parts, points)]
+        minutes = as_picked(pick, question).minutes
+        problems.append(problem.model_copy(update={"minutes": minutes, "parts": tuple(parts)}))
     return Version(label=label, code=code_of(plan.seed, keyed, problems), problems=tuple(problems))
 
 
@@ -117,13 +117,8 @@ def _draw_unlike(
     return kept
 
 
-def _with_points_and_room(problem: Problem, points: tuple[float, ...], room: float) -> Problem:
-    """Return `problem` with the recipe's points and room to work."""
-    parts = tuple(
-        with_points(part, share).model_copy(update={"room": part.room * room})
-        for part, share in zip(problem.parts, points, strict=True)
-    )
-    return problem.model_copy(update={"parts": parts})
+def _with_room(part: Part, factor: float) -> Part:
+    return part if factor == 1 else part.model_copy(update={"room": part.room * factor})
 
 
 def code_of(seed: str, keyed: str, problems: list[Problem]) -> str:

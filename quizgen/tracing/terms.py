@@ -41,9 +41,7 @@ class Term:
     operation: str = "number"
     operands: tuple["Term", ...] = ()
     source: CellAddress | None = None  # the given or earlier answer that it is read from
-    line: CellAddress | None = (
-        None  # if it gets a line of its own, the entry that this line works on
-    )
+    line: CellAddress | None = None  # if it gets a line of its own, the entry that is worked on
     digits: str = ""  # how a number is written, once that is settled
 
     def walk(self) -> Iterator["Term"]:

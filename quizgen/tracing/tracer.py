@@ -145,4 +145,6 @@ def _inlined(faulty: Formula, name: str, own: Formula) -> Formula:
             return own.tree if node.id == name and name in faulty.names else node
 
     names = faulty.names - {name} | own.names
-    return replace(faulty, tree=Inliner().visit(copy.deepcopy(faulty.tree)), names=names)
+    return replace(
+        faulty, text=ast.unparse(Inliner().visit(copy.deepcopy(faulty.tree))), names=names
+    )

@@ -38,7 +38,7 @@ class Walker:
         """`steps` are walked through. A number that is read from `sources` remembers its cell."""
         self.working, self.steps, self.sources = working, steps, sources
         self._values: dict[ast.expr, Value] = {}
-        self._terms: dict[tuple[object, Index], Term] = {}
+        self._terms: dict[tuple[object, ...], Term] = {}
         self._depth = 0
 
     def entry(self, name: str, at: Index) -> Term:
@@ -63,14 +63,14 @@ class Walker:
         value = self._value(step, node)
         own = at[len(at) - value.ndim :]
         at = tuple(i % size for i, size in zip(own, value.shape, strict=True))
-        if (node, at) not in self._terms:
+        if (step, node, at) not in self._terms:
             self._depth += 1
             within = self._depth <= MAX_DEPTH and len(self._terms) <= MAX_TERMS
             term, number = self._operation(step, node, at) if within else None, float(value[at])
             self._depth -= 1
             agrees = term and math.isclose(term.value, number, rel_tol=1e-9, abs_tol=1e-9)
-            self._terms[node, at] = term if term and agrees else Term(number)
-        return self._terms[node, at]
+            self._terms[step, node, at] = term if term and agrees else Term(number)
+        return self._terms[step, node, at]
 
     def _operation(self, step: str, node: ast.expr, at: Index) -> Term | None:
         def terms(*nodes: ast.expr) -> list[Term]:

@@ -7,7 +7,7 @@ import sympy
 from quizgen import engine
 from quizgen.bank.folders import Bank
 from quizgen.errors import QuizgenError
-from quizgen.formula import exact, floats
+from quizgen.formula import exact
 from quizgen.problem.draw import DrawKey, draw, resume
 from quizgen.problem.search import variant_of
 from tests.own_questions import WEIGHTS, edited, problem, question
@@ -41,7 +41,7 @@ def test_a_wrong_function_in_the_sympy_evaluator_stops_the_key(monkeypatch):
 
 
 def test_a_wrong_function_in_the_numpy_evaluator_stops_the_key(monkeypatch):
-    monkeypatch.setitem(floats.UNARY, "exp", np.exp2)
+    monkeypatch.setattr(np, "exp", np.exp2)
     with pytest.raises(QuizgenError, match='"powers" makes SymPy and NumPy disagree'):
         problem()
 

@@ -1,18 +1,16 @@
 """One module for each kind of answer. The rest of the code sees only the shapes that they give."""
 
-from typing import TYPE_CHECKING, Any, Protocol, assert_never
+from typing import Any, Protocol, assert_never
 
 from quizgen.bank.question import PartSpec
 from quizgen.problem.kinds import choice, expression, matching, numeric, order, written
 from quizgen.problem.kinds.shapes import Final, Room, Sign
 from quizgen.problem.model import Kind, Part, Wrong
-
-if TYPE_CHECKING:
-    from quizgen.problem.solved import Solved  # which imports SymPy, and that is slow
+from quizgen.problem.solved import Solved
 
 
 class AnswerKind(Protocol):
-    def build(self, spec: PartSpec, index: int, solved: "Solved") -> dict[str, Any]:
+    def build(self, spec: PartSpec, index: int, solved: Solved) -> dict[str, Any]:
         """The fields of `Part` that are this kind's own."""
 
     def room(self, part: Part) -> Room:

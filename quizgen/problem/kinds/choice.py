@@ -1,7 +1,7 @@
 """A choice of one option, or of any number."""
 
 from string import ascii_uppercase
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -11,12 +11,10 @@ from quizgen.formula.sampler import Sampler
 from quizgen.problem import answers
 from quizgen.problem.kinds.shapes import Final, Options, Sign, items
 from quizgen.problem.model import Option, Part, Wrong
-
-if TYPE_CHECKING:
-    from quizgen.problem.solved import Solved  # which imports SymPy, and that is slow
+from quizgen.problem.solved import Solved
 
 
-def build(spec: PartSpec, index: int, solved: "Solved") -> dict[str, Any]:
+def build(spec: PartSpec, index: int, solved: Solved) -> dict[str, Any]:
     sampler = Sampler(solved.exact.key, "options", index)
     indices = range(len(spec.options))
     order = sampler.shuffled(indices) if spec.shuffle else list(indices)
@@ -37,7 +35,7 @@ def build(spec: PartSpec, index: int, solved: "Solved") -> dict[str, Any]:
 
     key = answers.answer_of(spec, solved.question, solved.exact)
     many = spec.select == "many"
-    picks = list(solved.slips(spec).items())
+    picks = list(solved.slips(index).items())
     for i, option in enumerate(spec.options):
         if option.mistake:
             picks.append((option.mistake, (np.arange(len(key)) == i) | (key & many)))

@@ -1,17 +1,15 @@
 """A formula in the question's variables, which is right in any equivalent form."""
 
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from quizgen.bank.question import PartSpec
 from quizgen.problem.kinds.shapes import Boxes, Final, Sign
 from quizgen.problem.model import Part, Wrong
-
-if TYPE_CHECKING:
-    from quizgen.problem.solved import Solved  # which imports SymPy, and that is slow
+from quizgen.problem.solved import Solved
 
 
-def build(spec: PartSpec, index: int, solved: "Solved") -> dict[str, Any]:
+def build(spec: PartSpec, index: int, solved: Solved) -> dict[str, Any]:
     from quizgen.problem.expressions import right_and_wrong  # SymPy is slow to import
 
     key, wrong = right_and_wrong(spec, solved)

@@ -1,6 +1,6 @@
 """Prompts, each to be given the letter of the item that goes with it."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from quizgen.bank.question import PartSpec
 from quizgen.errors import QuizgenError
@@ -8,14 +8,12 @@ from quizgen.formula.sampler import Sampler
 from quizgen.problem.kinds.order import final, lettered, sign, wrong_answers
 from quizgen.problem.kinds.shapes import Letters, items
 from quizgen.problem.model import Part
-
-if TYPE_CHECKING:
-    from quizgen.problem.solved import Solved  # which imports SymPy, and that is slow
+from quizgen.problem.solved import Solved
 
 __all__ = ["build", "final", "room", "sign"]
 
 
-def build(spec: PartSpec, index: int, solved: "Solved") -> dict[str, Any]:
+def build(spec: PartSpec, index: int, solved: Solved) -> dict[str, Any]:
     prompts = solved.distinct([solved.handout(prompt) for prompt, _ in spec.pairs])
     partners = [solved.handout(partner) for _, partner in spec.pairs]
     extras = [solved.handout(item) for item in spec.extra]

@@ -2,27 +2,25 @@
 
 from decimal import Decimal
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from quizgen.bank.question import PartSpec, Question
-from quizgen.formula.arithmetic import Floats, Value, described, is_truth, same
+from quizgen.formula.arithmetic import Floats, Value, described, every, is_truth, same
 from quizgen.problem import answers
 from quizgen.problem.figures import side_labels
 from quizgen.problem.kinds.shapes import Boxes, Final, Precision, Sign
 from quizgen.problem.model import Part, Wrong, cells, shown_cells
 from quizgen.problem.search import is_wrong
-
-if TYPE_CHECKING:
-    from quizgen.problem.solved import Solved  # which imports SymPy, and that is slow
+from quizgen.problem.solved import Solved
 
 MAX_GRID = 40  # rows or columns of an answer
 MAX_ANSWER = 1e50  # a larger one has more digits than SymPy is asked to keep
 NARROW_BOX = 6  # characters that can be written in a box of the usual width
 
 
-def build(spec: PartSpec, index: int, solved: "Solved") -> dict[str, Any]:
+def build(spec: PartSpec, index: int, solved: Solved) -> dict[str, Any]:
     from quizgen.problem import display  # SymPy is slow to import
 
     tolerance = solved.draw.tolerances[index]
@@ -38,9 +36,10 @@ def build(spec: PartSpec, index: int, solved: "Solved") -> dict[str, Any]:
             answer=answers.as_data(slip.astype(float)),
             printed=answers.printed_floats(spec, slip, exact),
         )
-        for mistake, slip in solved.slips(spec).items()
-        if slip.shape == near.shape
-        and not np.isnan(slip).any()
+        for mistake, slip in solved.slips(index).items()
+        if slip is not near
+        and slip.shape == near.shape
+        and every(~np.isnan(slip))
         and is_wrong(spec, floats, slip, near, tolerance)
     ]
     rows: tuple[str, ...] = ()
@@ -70,8 +69,7 @@ def build(spec: PartSpec, index: int, solved: "Solved") -> dict[str, Any]:
 
 def _check_printable(spec: PartSpec, answer: Value, question: Question) -> None:
     step = question.steps[spec.answer]
-    sizes = np.isfinite(answer) & same(answer, np.maximum(1, np.rint(answer)))
-    if spec.shape and (answer.ndim > 1 or not sizes.all()):
+    if spec.shape and not (answer.ndim < 2 and _are_sizes(answer)):
         raise step.error('is asked for as a shape, so it must list whole sizes, as in "[2, 8, 64]"')
     if max(answer.shape, default=0) > MAX_GRID:
         raise step.error(f"is {described(answer)}; an answer may have {MAX_GRID} rows and columns")
@@ -79,6 +77,10 @@ def _check_printable(spec: PartSpec, answer: Value, question: Question) -> None:
         raise step.error(
             f"is an answer above the limit of {MAX_ANSWER:g}. Ask for it in a larger unit"
         )
+
+
+def _are_sizes(x: Floats) -> bool:
+    return every(np.isfinite(x) & same(x, np.maximum(1, np.rint(x))))
 
 
 def room(part: Part) -> Boxes:

@@ -1,18 +1,16 @@
 """Items to put in order."""
 
 from string import ascii_uppercase
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from quizgen.bank.question import PartSpec
 from quizgen.formula.sampler import Sampler
 from quizgen.problem.kinds.shapes import Final, Letters, Sign, items
 from quizgen.problem.model import Option, Part, Wrong
-
-if TYPE_CHECKING:
-    from quizgen.problem.solved import Solved  # which imports SymPy, and that is slow
+from quizgen.problem.solved import Solved
 
 
-def build(spec: PartSpec, index: int, solved: "Solved") -> dict[str, Any]:
+def build(spec: PartSpec, index: int, solved: Solved) -> dict[str, Any]:
     texts = solved.distinct([solved.handout(item) for item in spec.order])
     sampler = Sampler(solved.exact.key, "order", index)
     fields = lettered(texts, list(range(len(texts))), sampler)
@@ -43,7 +41,7 @@ def lettered(texts: list[str], right: list[int], sampler: Sampler) -> dict[str, 
 
 
 def wrong_answers(
-    spec: PartSpec, solved: "Solved", texts: list[str], fields: dict[str, Any]
+    spec: PartSpec, solved: Solved, texts: list[str], fields: dict[str, Any]
 ) -> list[Wrong]:
     """The letters that each of the part's mistakes gives. `texts` are its items, as listed."""
     letter = {option.text: option.letter for option in fields["options"]}

@@ -1,16 +1,14 @@
 """An open answer in words, which a person marks."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from quizgen.bank.question import PartSpec
 from quizgen.problem.kinds.shapes import Final, Lines, Sign
 from quizgen.problem.model import Part, Wrong
-
-if TYPE_CHECKING:
-    from quizgen.problem.solved import Solved  # which imports SymPy, and that is slow
+from quizgen.problem.solved import Solved
 
 
-def build(spec: PartSpec, index: int, solved: "Solved") -> dict[str, Any]:
+def build(spec: PartSpec, index: int, solved: Solved) -> dict[str, Any]:
     return {"kind": "open", "answer": solved.key(spec.model), "draw": spec.draw}
 
 
