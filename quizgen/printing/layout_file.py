@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pydantic_core import to_json
 
-from quizgen.sheet.layout import BlankPages, Box, Copy, Layouts, blank_file, layout_name
+from quizgen.sheet.layout import BlankPages, Box, Copy, Layouts, blank_file
 from quizgen.system.folders import duplicate, files_inside
 
 
@@ -18,9 +18,9 @@ class Layout(NamedTuple):
     boxes: bytes  # compressed JSON: as values, a thousand students' boxes would take 130 MB
 
     @classmethod
-    def of(cls, blank: BlankPages, boxes: Sequence[Box], name: str = "") -> "Layout":
+    def of(cls, blank: BlankPages, boxes: Sequence[Box], name: str) -> "Layout":
         packed = zlib.compress(to_json(boxes, exclude_none=True))
-        return cls(name or layout_name(blank, boxes), blank, packed)
+        return cls(name, blank, packed)
 
 
 def layouts_in(stored: Layouts) -> dict[str, Layout]:

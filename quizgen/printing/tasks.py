@@ -13,13 +13,14 @@ from markupsafe import Markup
 
 from quizgen.language import words
 from quizgen.printing.layout_file import Layout
+from quizgen.printing.pdf.binder import bound_alone
 from quizgen.printing.pdf.chapter import Chapter, Places
 from quizgen.render import WRITERS, page_pdf
 from quizgen.render.page import marking
 from quizgen.render.page.blocks import Page
 from quizgen.render.page.handout import handout
 from quizgen.render.page.warnings import collected_warnings
-from quizgen.sheet.layout import Copy, PageCode, layout_name
+from quizgen.sheet.layout import Copy, PageCode
 from quizgen.sheet.run import Format, Run, Sheet, Student, Version
 
 if TYPE_CHECKING:
@@ -83,16 +84,13 @@ def first_copies(
     head: Run, version: Version, papers: Sequence[CopyToPrint], more: bool
 ) -> TaskResult:
     """Lay a handout out, and make some copies. `head` is the run without its class."""
-    from quizgen.printing.pdf.objects import opened, saved, saved_untagged
+    from quizgen.printing.pdf.objects import opened, saved
     from quizgen.printing.pdf.places import take_places
 
     with opened(page_pdf(handout(head.sheet, version), head.sheet.engine)) as pdf:
         places = take_places(pdf, version.code)
         tagged = saved(pdf) if more else b""
-        blank = saved_untagged(pdf) if head.sheet.scan else b""
-        printed = _copies(head, pdf, places, papers)
-    if head.sheet.scan:
-        printed.layout = Layout.of(places.blank, places.boxes), blank
+        printed = _copies(head, pdf, places, papers, with_blank=head.sheet.scan)
     if more:
         printed.handout = tagged, places
     return printed
@@ -107,7 +105,14 @@ def more_copies(
         return _copies(head, pdf, places, papers)
 
 
-def _copies(head: Run, pdf: "Pdf", places: Places, papers: Sequence[CopyToPrint]) -> TaskResult:
+def _copies(
+    head: Run,
+    pdf: "Pdf",
+    places: Places,
+    papers: Sequence[CopyToPrint],
+    *,
+    with_blank: bool = False,
+) -> TaskResult:
     """Each with its name and its marks."""
     from quizgen.printing.pdf.extract_pages import PageExtractor
     from quizgen.printing.pdf.names import stamps_for
@@ -115,8 +120,14 @@ def _copies(head: Run, pdf: "Pdf", places: Places, papers: Sequence[CopyToPrint]
     from quizgen.printing.pdf.stamp import stamped
 
     names, stamps = stamps_for([paper.student for paper in papers if paper.student])
-    printed, filed, layout = TaskResult(), {}, layout_name(places.blank, places.boxes)
-    leaves = PageExtractor(pdf, names) if any(paper.place is not None for paper in papers) else None
+    printed, filed, layout = TaskResult(), {}, places.layout
+    bound = any(paper.place is not None for paper in papers)
+    leaves = PageExtractor(pdf, names) if bound or with_blank else None
+    if leaves and with_blank:
+        printed.layout = (
+            Layout.of(places.blank, places.boxes, layout),
+            bound_alone(leaves.chapter("")),
+        )
     for paper in papers:
         codes = []
         if paper.scanned_as:
@@ -145,7 +156,9 @@ def padding(sheet: Sheet) -> TaskResult:
 
 def marking_pdf(sheet: Sheet, piece: marking.Piece, place: int | None, path: str) -> TaskResult:
     """A sheet of one piece, which has no `place`, is a file with all of its tags."""
-    data = page_pdf(marking.marking_sheet(sheet, piece), sheet.engine)
+    data = page_pdf(
+        replace(marking.marking_sheet(sheet, piece), tagged=place is None), sheet.engine
+    )
     if place is None:
         return TaskResult({path: data})
     return TaskResult(chapters={place: _chapter(piece.bookmark, data)})

@@ -32,15 +32,17 @@
     flipped: landscape,
     margin: (x: (across.at(paper) - line) / 2, top: top, bottom: bottom),
     footer-descent: 0pt,
-    footer: align(horizon, {
+    // Typst lays a document out twice, and knows no positions, nor page numbers, the first time.
+    footer: context if here().position().y > 0pt {
+      let (page, pages) = (here().page(), counter(page).final().first())
       set text(size: if large { size } else { 9pt })
-      // As part of the page's style, each paper's own code would keep any layout from being reused.
-      context read("/footer.txt")
-      h(1fr)
-      context page_number
-        .replace("{page}", str(here().page()))
-        .replace("{pages}", str(counter(page).final().first()))
-    }),
+      align(horizon, {
+        // As part of the page's style, each paper's own code would keep any layout from being reused.
+        read("/footer.txt")
+        h(1fr)
+        page_number.replace("{page}", str(page)).replace("{pages}", str(pages))
+      })
+    },
   )
   body
 }

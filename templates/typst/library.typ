@@ -9,4 +9,4 @@
 
 // Typst reuses a block's layout only if the block has the same place in the source. All that is
 // evaluated has one place, so what the papers of a class have in common is laid out once.
-#let run(document) = eval(document, scope: names)
+#eval(read("/document.txt"), scope: names)

@@ -4,8 +4,9 @@
 
 #let divider(body) = pad(top: 0.3em, text(style: "italic", body))
 
-#let ruled-table(head, body, heads, rules: (0.7pt, 0.4pt, 0.7pt), lettering: (:), ..look) = {
-  set table.cell(breakable: false)
+// In a table that is kept `whole` no row can break, and saying so would have each laid out twice.
+#let ruled-table(head, body, heads, whole, rules: (0.7pt, 0.4pt, 0.7pt), lettering: (:), ..look) = {
+  set table.cell(breakable: false) if not whole
   let in-head = range(calc.max(heads, 1)).map(y => table.cell.where(y: y))
   show selector.or(..in-head): set text(..lettering) if heads > 0
   set text(style: "normal")
@@ -13,7 +14,8 @@
     stroke: none,
     ..look,
     ..if heads > 0 {
-      (table.header(table.hline(stroke: rules.at(0)), ..head, table.hline(stroke: rules.at(1))),)
+      let (above, below, _) = rules.map(rule => table.hline(stroke: rule))
+      (table.header(repeat: not whole, above, ..head, below),)
     } else { (table.hline(stroke: rules.at(0)),) },
     ..body,
     table.hline(stroke: rules.at(2)),
@@ -28,14 +30,14 @@
 
 #let data-table(head, body, heads: 0, columns: 1, sides: (), caption: "", scale: 1, whole: true) = {
   let look = (columns: columns, align: sides, inset: (x: 0.55em, y: 0.28em))
-  centred(ruled-table(head, body, heads, lettering: (style: "italic"), ..look), caption, scale, whole)
+  centred(ruled-table(head, body, heads, whole, lettering: (style: "italic"), ..look), caption, scale, whole)
 }
 
 #let points-table(head, body, heads: 0, columns: 1, sides: (), caption: "", scale: 1, whole: true) = {
   let look = (columns: columns, align: sides.map(side => side + horizon), inset: (x: 0.3em, y: 0.45em))
   // Question, points and score may stand several times side by side.
   let stroke(x, _) = (left: if x > 0 and calc.rem(x, 3) == 0 { 1.5pt } else { 0.5pt }, rest: 0.5pt)
-  let drawn = ruled-table(head, body, heads, lettering: (weight: "bold"), stroke: stroke, ..look)
+  let drawn = ruled-table(head, body, heads, whole, lettering: (weight: "bold"), stroke: stroke, ..look)
   centred(drawn, caption, scale, whole)
 }
 
@@ -46,6 +48,7 @@
     head,
     body,
     heads,
+    whole,
     lettering: (style: "italic"),
     columns: columns,
     align: sides,
@@ -59,6 +62,7 @@
     head,
     body,
     heads,
+    whole,
     rules: (0.8pt, 0.8pt, 0.4pt + luma(119)),
     columns: columns,
     align: (x, y) => sides.at(x) + if y < heads { bottom } else { top },
@@ -74,6 +78,7 @@
     head,
     body,
     heads,
+    true,
     rules: (none,) * 3,
     columns: columns,
     align: sides,

@@ -15,7 +15,6 @@
 
 #let typed(body) = text(font: ("Quiz Mono", "DejaVu Sans Mono"), style: "normal", body)
 
-#let maths(alt, equation) = box(math.equation(alt: alt, equation.body))
 #let gap(width) = h(width, weak: true) + sym.zws
 #let words(body, face) = text(
   font: serif,
@@ -25,13 +24,17 @@
 )
 #let heavy(body) = text(font: serif, weight: "bold", style: "normal", body)
 #let entries(lines, bold) = box(inset: (x: 0.12em), {
-  set text(font: serif, weight: if bold { "bold" } else { "regular" }, kerning: false)
-  set text(top-edge: 0.8em, bottom-edge: -0.25em, dir: ltr)
+  set text(font: serif, weight: if bold { "bold" } else { "regular" }, kerning: false, ligatures: false)
+  set text(top-edge: 0.8em, bottom-edge: -0.25em, dir: ltr, script: "latn", cjk-latin-spacing: none)
   set align(left)
   set par(leading: 0.2em)
   lines
 })
 #let boxed(body) = box(stroke: 0.5pt, inset: (x: 0.25em), outset: (y: 0.2em), $#body$)
+
+// Typst remembers calls, so a formula that comes as a string is read once, however often it is set.
+#let in-maths = (words: words, heavy: heavy, entries: entries, boxed: boxed)
+#let maths(alt, source) = box(math.equation(alt: alt, eval(source, mode: "math", scope: in-maths).body))
 
 // `body`, shrunk if it is wider or taller than this.
 #let within(width, height, body) = context {

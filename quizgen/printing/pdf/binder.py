@@ -5,6 +5,7 @@ paper until the last. What they share is stored once. Each page is tagged as one
 tags of a thousand papers would be millions of objects.
 """
 
+import io
 import re
 from array import array
 from collections.abc import Iterable
@@ -96,6 +97,13 @@ class Binder:
     def _write(self, number: int, text: bytes) -> None:
         self._offsets[number - 1] = self._file.tell()
         self._file.write(b"%d 0 obj\n%s\nendobj\n" % (number, text))
+
+
+def bound_alone(chapter: Chapter) -> bytes:
+    binder = Binder(file := io.BytesIO(), chapter.bookmark)
+    binder.add(0, chapter)
+    binder.finish()
+    return file.getvalue()
 
 
 def _text(text: str) -> bytes:

@@ -1,8 +1,9 @@
 """The values that pass between the processes that lay out, stamp and bind papers."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
-from quizgen.sheet.layout import BlankPages, Box, Rect
+from quizgen.sheet.layout import BlankPages, Box, Rect, layout_name
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,10 @@ class Places:
     blank: BlankPages  # its size, and how many pages it has
     lines: dict[str, tuple[int, Rect]]  # each line for a name or id: its page, from 1, and rect
     boxes: tuple[Box, ...]
+
+    @cached_property
+    def layout(self) -> str:
+        return layout_name(self.blank, self.boxes)
 
 
 @dataclass(frozen=True)

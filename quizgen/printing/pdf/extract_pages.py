@@ -3,17 +3,15 @@
 import re
 import zlib
 from hashlib import sha256
-from typing import Any
 
-from pikepdf import Array, Dictionary, Name, Object, Page, Pdf, Stream
+from pikepdf import Array, Object, Page, Pdf, Stream
 
 from quizgen.printing.pdf.chapter import Chapter, Overlay
 from quizgen.printing.pdf.stamp import as_artifact, marked
 
 _TAG = re.compile(rb"/\w+\s*<<[^<>]*?/MCID\s+\d+[^<>]*?>>\s*BDC")
 _SUBSET = re.compile(rb"/[A-Z]{6}\+")
-
-_Known = dict[tuple[int, int], bytes]  # how to refer to each object of one PDF that has been copied
+_STRING_OR_REFERENCE = re.compile(rb"\((?:\\.|[^\\)])*\)|(\d+) (\d+) R\b")
 
 
 class PageExtractor:
@@ -21,10 +19,11 @@ class PageExtractor:
 
     def __init__(self, pdf: Pdf, names: Pdf | None = None) -> None:
         self._objects: dict[bytes, tuple[bytes, bytes]] = {}
-        known: _Known = {}
-        self._pages = [(Array(p.mediabox).unparse(), self._form(p, known)) for p in pdf.pages]
-        known = {}
-        self._names = [self._form(page, known) for page in names.pages] if names else []
+        self._copied: dict[tuple[int, bytes], bytes] = {}  # by a PDF's `id`, and a reference in it
+        self._pages = [
+            (Array(page.mediabox).unparse(), self._form(pdf, page)) for page in pdf.pages
+        ]
+        self._names = [self._form(names, page) for page in names.pages] if names else []
 
     def chapter(self, bookmark: str, overlay: Overlay | None = None) -> Chapter:
         overlay = overlay or Overlay(unread=(b"",) * len(self._pages))
@@ -38,49 +37,40 @@ class PageExtractor:
             pages.append(b"/MediaBox%s/Resources%s/Contents %s" % (box, resources, drawing))
         return Chapter(bookmark, tuple(pages), self._objects)
 
-    def _form(self, page: Page, known: _Known) -> bytes:
+    def _form(self, pdf: Pdf, page: Page) -> bytes:
         contents = page.obj.Contents
         streams = contents.as_list() if isinstance(contents, Array) else [contents]
         drawing = _TAG.sub(b"/Span BMC", b"\n".join(stream.read_bytes() for stream in streams))
-        given = Array(page.mediabox).unparse(), self._copy(page.obj.Resources, known)
+        given = Array(page.mediabox).unparse(), self._copy(pdf, page.obj.Resources.unparse())
         return self._packed(b"/Type/XObject/Subtype/Form/BBox%s/Resources %s" % given, drawing)
 
     def _packed(self, entries: bytes, data: bytes) -> bytes:
-        return self._stream(entries + b"/Filter/FlateDecode", zlib.compress(data))
+        data = zlib.compress(data)
+        return self._stored(b"<<%s/Filter/FlateDecode/Length %d>>" % (entries, len(data)), data)
 
-    def _stream(self, entries: bytes, data: bytes) -> bytes:
-        text = b"<<%s/Length %d>>" % (entries, len(data))
-        return self._stored(text, b"\nstream\n%s\nendstream" % data)
-
-    def _stored(self, text: bytes, stream: bytes = b"") -> bytes:
+    def _stored(self, text: bytes, data: bytes | None = None) -> bytes:
+        stream = b"" if data is None else b"\nstream\n%s\nendstream" % data
         digest = sha256(text + stream).hexdigest()[:24].encode()
         self._objects[digest] = text, stream
         return b"\0%s\0" % digest
 
-    def _copy(self, source: Any, known: _Known) -> bytes:
-        if not isinstance(source, Object):
+    def _copy(self, pdf: Pdf, text: bytes) -> bytes:
+        """Store the objects of `pdf` that `text` refers to, and return it with their digests."""
+
+        def copied(found: re.Match[bytes]) -> bytes:
+            if found[1] and (key := (id(pdf), found[0])) not in self._copied:
+                self._copied[key] = self._object(pdf, pdf.get_object(int(found[1]), int(found[2])))
+            return self._copied[key] if found[1] else found[0]
+
+        return _STRING_OR_REFERENCE.sub(copied, text)
+
+    def _object(self, pdf: Pdf, source: object) -> bytes:
+        if not isinstance(source, Object):  # pikepdf gives a number as Python's own
             return Array([source]).unparse()[1:-1]
-        if not source.is_indirect:
-            return self._direct(source, known)
-        if source.objgen not in known:
-            if isinstance(source, Stream):
-                entries = self._entries(source.stream_dict, known, without="/Length")
-                known[source.objgen] = self._stream(entries, source.read_raw_bytes())
-            else:
-                known[source.objgen] = self._stored(self._direct(source, known))
-        return known[source.objgen]
-
-    def _direct(self, source: Object, known: _Known) -> bytes:
-        text = source.unparse(resolved=True)
-        if b" 0 R" in text and isinstance(source, Array):
-            return b"[%s]" % b" ".join(self._copy(item, known) for item in source.as_list())
-        if b" 0 R" in text and isinstance(source, Dictionary):
-            return _named_apart(b"<<%s>>" % self._entries(source, known), source)
-        return text
-
-    def _entries(self, source: Object, known: _Known, without: str = "") -> bytes:
-        kept = sorted(key for key in source.keys() if key != without)  # noqa: SIM118
-        return b"".join(b"%s %s" % (Name(k).unparse(), self._copy(source[k], known)) for k in kept)
+        if isinstance(source, Stream):
+            entries = self._copy(pdf, source.stream_dict.unparse())
+            return self._stored(entries, source.read_raw_bytes())
+        return self._stored(_named_apart(self._copy(pdf, source.unparse(resolved=True)), source))
 
 
 def _named_apart(text: bytes, font: Object) -> bytes:

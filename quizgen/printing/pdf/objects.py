@@ -21,14 +21,3 @@ def saved(pdf: Pdf) -> bytes:
         fix_metadata_version=False,
     )
     return file.getvalue()
-
-
-def saved_untagged(pdf: Pdf) -> bytes:
-    """For pages that no person reads. The tags are most of a PDF's objects."""
-    tags = {key: pdf.Root[key] for key in ("/StructTreeRoot", "/MarkInfo")}
-    for key in tags:
-        del pdf.Root[key]
-    data = saved(pdf)
-    for key, value in tags.items():
-        pdf.Root[key] = value
-    return data

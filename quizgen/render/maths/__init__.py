@@ -6,6 +6,7 @@ write. For WeasyPrint, `layout` places it in `boxes` and `spans` writes those as
 """
 
 import math
+import re
 import unicodedata
 from functools import lru_cache
 
@@ -20,6 +21,7 @@ from quizgen.render.maths.spans import formula_html
 
 __all__ = ["mathml", "missing_glyphs", "typeset"]
 
+_PLAIN = re.compile("[ -~]+")
 _MAX_CACHED = 1000  # characters of TeX; longer formulas seldom repeat, and would fill memory
 
 
@@ -49,11 +51,8 @@ def typeset(
 def missing_glyphs(text: str) -> set[str]:
     """Return the visible characters of `text` that the bundled text fonts lack."""
     known = metrics()["faces"]["text-regular"]
-    return {
-        char
-        for char in set(unicodedata.normalize("NFC", text))
-        if char not in known and not char.isspace() and unicodedata.category(char) != "Cf"
-    }
+    unusual = set(_PLAIN.sub("", unicodedata.normalize("NFC", text))).difference(known)
+    return {char for char in unusual if not char.isspace() and unicodedata.category(char) != "Cf"}
 
 
 @lru_cache(maxsize=4096)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
 
 from quizgen.errors import did_you_mean
 from quizgen.render.maths.scanner import Scanner
@@ -59,13 +58,7 @@ def _read_numbers(scanner: Scanner, name: str) -> Table | None:
     if not fits or not all(len(row) == width and row[-1] for row in numbers):
         return None
     scanner.at, scanner.cells = found.end(), cells
-    return Table(tuple(tuple(map(_number, row)) for row in numbers), "matrix", "c" * width, numbers)
-
-
-@lru_cache(maxsize=1024)
-def _number(text: str) -> Row:
-    digits = Symbol(text.removeprefix("−"))
-    return Row((digits,) if digits.text == text else (Symbol("−", "bin"), digits))
+    return Table((), "matrix", "c" * width, numbers)
 
 
 def _read_rows(

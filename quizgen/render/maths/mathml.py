@@ -11,7 +11,7 @@ from quizgen.render.maths.layout import MathsStyle
 from quizgen.render.maths.sizes import measure
 from quizgen.render.maths.spacing import LONG, SpacedNode, pieces, spaced
 from quizgen.render.maths.symbols import DELIMITERS, ITALIC_LETTERS, LARGE_OPERATORS, SPACES, styled
-from quizgen.render.maths.tables import right_margins
+from quizgen.render.maths.tables import number_margins
 
 _NAMESPACE = "http://www.w3.org/1998/Math/MathML"
 _SIDES = {"l": "left", "c": "", "r": "right"}
@@ -150,13 +150,13 @@ def _table(node: tree.Table, style: MathsStyle) -> str:
     inner = replace(style, display=aligned)
     columns: list[list[str]] = []
     by_column = zip(*node.rows, strict=True)
-    for cells, side, margins in zip(by_column, node.align, right_margins(node), strict=True):
+    for cells, side, margins in zip(by_column, node.align, number_margins(node), strict=True):
         align = "right" if margins else _SIDES[side]
         strut = "" if columns else _STRUT
         columns.append(
             [
                 _tag("mtd", strut + _element(cell, inner) + _space(margin), columnalign=align)
-                for cell, margin in zip(cells, margins or [0] * len(cells), strict=True)
+                for cell, (_, margin) in zip(cells, margins or [(0, 0)] * len(cells), strict=True)
             ]
         )
     rows = "".join(_tag("mtr", "".join(row)) for row in zip(*columns, strict=True))

@@ -15,7 +15,6 @@ _ACCENTS = dict(zip("ˆ¯˜˙¨→", "\u0302\u0305\u0303\u0307\u0308\u20d7", str
 _STYLES = {"maths": "", "maths-bold": "bi", "regular": "p", "italic": "i", "bold": "b"}
 _BOLD = {"": "bi", "i": "bi", "p": "b"}
 _NOTHING = tree.Symbol("\N{ZERO WIDTH SPACE}", prose=True)  # an empty slot would show a dotted box
-_PRIME = tree.Symbol("′")
 _THIN = "\N{THIN SPACE}"
 
 
@@ -77,7 +76,7 @@ class Equations:
                 return self.run(spaces, "p", prose=True) if spaces else Markup()
             case tree.Row():
                 return self.slot(node)
-            case tree.Scripts(base, below, tree.Row(items)) if set(items) == {_PRIME}:
+            case tree.Scripts(base, below, tree.Row(items)) if _are_primes(items):
                 stem = tree.Scripts(base, below, None) if below else base
                 return self.slot(stem) + self.run("'" * len(items), "p")  # Word raises it itself
             case tree.Scripts(base, below, above):
@@ -133,6 +132,10 @@ def _paired(nodes: list[tree.Node]) -> list[tree.Node]:
                 opened.append((len(done), base.text))
             done.append(node)
     return done
+
+
+def _are_primes(nodes: Sequence[tree.Node]) -> bool:
+    return bool(nodes) and all(node == tree.Symbol("′") for node in nodes)
 
 
 def _closes(left: str, right: tree.Symbol) -> bool:

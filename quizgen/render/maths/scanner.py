@@ -9,6 +9,7 @@ from quizgen.problem.findings import Unsound
 MAX_LENGTH = 40_000  # characters in one formula
 
 _TOKEN = re.compile(r"\s*(\\[a-zA-Z]+|\\.|.|$)", re.DOTALL)
+_NAME = re.compile(r"([a-zA-Z]+)\}")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _TEXT_ESCAPES = {f"\\{char}": char for char in "%$#&_{} "} | {"\\,": "\u2006", "~": " "}
 
@@ -17,6 +18,7 @@ class Scanner:
     def __init__(self, tex: str) -> None:
         self.tex = tex
         self.at = 0
+        self._peeked = -1, ""  # a place, and the token there
         self.cells = 0  # in all the tables read so far
         if len(tex) > MAX_LENGTH:
             self.fail(f"it has {len(tex):,} characters; the limit is {MAX_LENGTH:,}. Split it up.")
@@ -35,10 +37,10 @@ class Scanner:
 
     def peek(self) -> str:
         """Return the next command or character; an empty string at the end."""
-        found = _TOKEN.match(self.tex, self.at)
-        assert found
-        self.at = found.start(1)
-        return found[1]
+        if self._peeked[0] != self.at and (found := _TOKEN.match(self.tex, self.at)):
+            self.at = found.start(1)
+            self._peeked = self.at, found[1]
+        return self._peeked[1]
 
     def take(self) -> str:
         token = self.peek()
@@ -59,6 +61,8 @@ class Scanner:
         """Read the plain text between the braces that follow `command`."""
         if not self.accept("{"):
             self.fail(f"{command} needs braces. Write {command}{{...}}.")
+        if name := self.match(_NAME):
+            return name[1]
         pieces, depth = [], 1
         while depth:
             start, token = self.at, self.peek()

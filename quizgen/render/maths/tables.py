@@ -1,15 +1,16 @@
 """Line up the cells of a table: numbers meet at the point, and fractions at the slash."""
 
 import re
-from collections.abc import Sequence
 from functools import lru_cache
 
 from quizgen.render.maths.boxes import AXIS, Box, Ink, compose, padding, text_box
 from quizgen.render.maths.tree import Node, Row, Symbol, Table
 
 PITCH = 1.25  # from row to row, in em
-_ZEROS = str.maketrans("123456789", "0" * 9)
+_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 _NUMERIC = re.compile(r"[−+]?(?:∞|[0-9,\u2006]+(?P<tail>[./][0-9]+)?)|")
+
+Margins = tuple[float, float]  # the ems that stay free before and after a number
 
 
 def columns_as_text(table: Table) -> list[tuple[str, ...]]:
@@ -20,45 +21,42 @@ def columns_as_text(table: Table) -> list[tuple[str, ...]]:
 def _plain(node: Node) -> str:
     if isinstance(node, Row):
         return "".join(map(_plain, node.items))
-    return node.text if isinstance(node, Symbol) and not node.prose else "?"
+    return node.text if isinstance(node, Symbol) and not node.prose and node.text != "&" else "?"
 
 
-def right_margins(table: Table, face: str = "maths") -> list[list[float] | None]:
-    """For each column of numbers, return the room to leave after each cell; for others, None."""
-    matrix = table.form == "matrix"
-    return [_margins(column, face) if matrix else None for column in columns_as_text(table)]
+def number_margins(table: Table, face: str = "maths") -> list[tuple[Margins, ...]]:
+    """For each column of numbers, return each cell's margins. Other columns have none."""
+    if table.form != "matrix":
+        return [()] * len(table.align)
+    # All digits are as wide, so with zeros for them few columns differ.
+    return [_margins("&".join(c).encode().translate(_ZEROS), face) for c in columns_as_text(table)]
 
 
-def _margins(column: Sequence[str], face: str) -> list[float] | None:
-    tails = [number["tail"] or "" for number in map(_NUMERIC.fullmatch, column) if number]
+@lru_cache(maxsize=1024)
+def _margins(column: bytes, face: str) -> tuple[Margins, ...]:
+    texts = column.decode().split("&")
+    tails = [number["tail"] or "" for number in map(_NUMERIC.fullmatch, texts) if number]
     marks = {tail[:1] for tail in tails}
-    if len(tails) < len(column) or ("/" in marks and len(marks) > 1):
-        return None
-    widths = [number_width(tail, face) for tail in tails]
-    widest = max(widths)
-    return [0 if "∞" in text else widest - w for w, text in zip(widths, column, strict=True)]
-
-
-@lru_cache(maxsize=2048)
-def number_width(text: str, face: str) -> float:
-    return _width(text.translate(_ZEROS), face)  # all digits are as wide
-
-
-@lru_cache(maxsize=256)
-def _width(text: str, face: str) -> float:
-    return text_box(text, face).width
+    if len(tails) < len(texts) or ("/" in marks and len(marks) > 1):
+        return ()
+    widths = [text_box(tail, face).width for tail in tails]
+    after = [0 if "∞" in text else max(widths) - w for w, text in zip(widths, texts, strict=True)]
+    needs = [text_box(text, face).width + room for text, room in zip(texts, after, strict=True)]
+    return tuple((max(needs) - need, room) for need, room in zip(needs, after, strict=True))
 
 
 def arrange(table: Table, cells: list[list[Box]], face: str, size: float) -> Box:
     """Return the laid-out cells of `table`, in place and centred on the maths axis."""
     rows: list[list[tuple[Box, float, float]]] = [[] for _ in cells]
     x = 0.0
-    for n, margins in enumerate(right_margins(table, face)):
+    for n, margins in enumerate(number_margins(table, face)):
         boxes = [row[n] for row in cells]
         if n:
             x += size * (0.9 if table.form != "aligned" else 0 if n % 2 else 2)
         share = 1 if margins else {"l": 0, "c": 0.5, "r": 1}[table.align[n]]
-        needs = [box.width + (margins[i] * size if margins else 0) for i, box in enumerate(boxes)]
+        needs = [
+            box.width + (margins[i][1] * size if margins else 0) for i, box in enumerate(boxes)
+        ]
         width = max(needs)
         for row, box, need in zip(rows, boxes, needs, strict=True):
             row.append((box, x + (width - need) * share, 0))
@@ -101,4 +99,4 @@ def _padded(line: Box) -> str:
 
 def alignment(table: Table) -> str:
     """Return l, c or r for each column. A matrix of numbers is flush right."""
-    return "r" * len(table.align) if all(right_margins(table)) else table.align
+    return "r" * len(table.align) if all(number_margins(table)) else table.align

@@ -1,4 +1,7 @@
-"""A formula as a tree. The parser builds it; the MathML writer and the typesetter read it."""
+"""A formula as a tree. The parser builds it, and the writers only read it.
+
+The nodes are not frozen, as that would make each several times as slow to build.
+"""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -9,7 +12,7 @@ from quizgen.render.maths.symbols import Kind
 Font = Literal["maths", "maths-bold", "regular", "italic", "bold"]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Symbol:
     """A letter, a sign, a whole number, a function's name, or the words of a \\text."""
 
@@ -21,19 +24,19 @@ class Symbol:
     height: float = 0  # of a bracket enlarged by \big and its like, in em
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Space:
     width: float
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Row:
     items: tuple["Node", ...]
     kind: Kind = "ord"
     display: bool | None = None  # set by \displaystyle, \textstyle, \dfrac and \tfrac
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Scripts:
     base: "Node"
     below: "Node | None"
@@ -41,20 +44,20 @@ class Scripts:
     stacked: bool | None = None  # None leaves it to the base and the style
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Fraction:
     top: "Node"
     bottom: "Node"
     bar: bool = True
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Root:
     body: "Node"
     index: "Node | None"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Fenced:
     """Brackets that grow with what they hold. A missing one is an empty string."""
 
@@ -63,27 +66,36 @@ class Fenced:
     right: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Accent:
     body: "Node"
     mark: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Decorated:
     body: "Node"
     how: str  # overline, underline, boxed, overbrace or underbrace
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Table:
-    rows: tuple[tuple["Node", ...], ...]  # all of one length
+    cells: tuple[tuple["Node", ...], ...]  # in rows, all of one length
     form: Literal["matrix", "array", "aligned"]
     align: str  # l, c or r for each column
-    numbers: tuple[tuple[str, ...], ...] = ()  # the cells as text, if each is a plain number
+    numbers: tuple[tuple[str, ...], ...] = ()  # in place of `cells`, if each is a plain number
+
+    @property
+    def rows(self) -> tuple[tuple["Node", ...], ...]:
+        return self.cells or tuple(tuple(map(_number, row)) for row in self.numbers)
 
 
 Node = Symbol | Space | Row | Scripts | Fraction | Root | Fenced | Accent | Decorated | Table
+
+
+def _number(text: str) -> Row:
+    digits = Symbol(text.removeprefix("−"))
+    return Row((digits,) if digits.text == text else (Symbol("−", "bin"), digits))
 
 
 def unwrapped(node: Node) -> Node:

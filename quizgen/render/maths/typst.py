@@ -6,16 +6,14 @@ A character is written by its number and a word as a string, so none can be take
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import repeat
 from typing import assert_never
 
 from quizgen.render.maths import tree
 from quizgen.render.maths.boxes import padding
 from quizgen.render.maths.layout import MathsStyle
 from quizgen.render.maths.symbols import COMBINING
-from quizgen.render.maths.tables import columns_as_text, number_width, right_margins
+from quizgen.render.maths.tables import Margins, columns_as_text, number_margins
 
-_ESCAPED = re.compile(r'[\\"\x00-\x1f\x7f-\x9f\u2028\u2029]')
 _NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
 _CLASSES = {"ord": "normal", "op": "large", "bin": "binary", "rel": "relation", "inner": "normal"}
 _CLASSES |= {"open": "opening", "close": "closing", "punct": "punctuation"}
@@ -26,12 +24,10 @@ _NOTHING = '""'
 _COLUMN_GAP = 0.9  # ems
 _GAPS = {"matrix": "", "array": "row-gap:#0.4em,", "aligned": "row-gap:#0.5em,column-gap:#0em,"}
 
-_Entry = tuple[float, str, float]  # a number, between the ems that stay free on either side
-
 
 def string(text: str) -> str:
     """Write a string literal, in which nothing is markup or code."""
-    return '"' + _ESCAPED.sub(lambda found: _escape(found[0]), text) + '"'
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def _escape(char: str) -> str:
@@ -119,11 +115,10 @@ def _bracket(char: str, side: str) -> str:
 
 def _table(table: tree.Table, left: str, right: str, style: MathsStyle) -> str:
     brackets = ",".join(string(char) if char else "none" for char in (left, right))
-    face = "text-bold" if style.bold else "text-regular"
-    numbers = right_margins(table, face)
+    columns = columns_as_text(table)
+    numbers = number_margins(table, "text-bold" if style.bold else "text-regular")
     if all(numbers):
-        columns = map(_entries, columns_as_text(table), filter(None, numbers), repeat(face))
-        lines = "\n".join(map(_line, zip(*columns, strict=True)))
+        lines = "\n".join(map(_line, zip(*columns, strict=True), zip(*numbers, strict=True)))
         return (
             f"display(mat(delim:#({brackets}),#entries({string(lines)},{str(style.bold).lower()})))"
         )
@@ -139,19 +134,10 @@ def _table(table: tree.Table, left: str, right: str, style: MathsStyle) -> str:
     return f"display(mat(delim:#({brackets}),{_GAPS[table.form]}{rows}))"
 
 
-def _entries(texts: Sequence[str], margins: list[float], face: str) -> list[_Entry]:
-    """Place a column of numbers, which meet at the point or the slash."""
-    needs = [number_width(text, face) + margin for text, margin in zip(texts, margins, strict=True)]
-    return [
-        (max(needs) - need, text, margin)
-        for need, text, margin in zip(needs, texts, margins, strict=True)
-    ]
-
-
-def _line(row: Sequence[_Entry]) -> str:
+def _line(row: Sequence[str], margins: Sequence[Margins]) -> str:
     """Write a row as one text, padded with spaces. Typst would set each digit apart."""
     line, owed = "", 0.0
-    for before, text, after in row:
+    for text, (before, after) in zip(row, margins, strict=True):
         spaces, width = padding(owed + before)
         line, owed = line + spaces + text, owed + before - width + after + _COLUMN_GAP
     return line

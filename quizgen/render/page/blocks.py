@@ -272,6 +272,7 @@ class Page:
     compact: bool = False  # small type and margins, and half the space above headings and parts
     squeezed: bool = False  # compact, in smaller type still
     scan: bool = False  # corner marks and a code will be stamped in its margins
+    tagged: bool = True  # as a PDF. Pages that are bound with others lose their tags anyway.
 
     @property
     def type_size(self) -> int:

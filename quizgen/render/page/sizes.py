@@ -138,7 +138,7 @@ def _length(line: inline.Line) -> float:
     """Return the length of running text, at a glance that needs no formula parsed."""
     length = 0.0
     for piece in line:
-        if isinstance(piece, inline.Text | inline.Code):
+        if isinstance(piece, (inline.Text, inline.Code)):
             length += 0.5 * len(piece.text)
         elif isinstance(piece, inline.Maths):
             length += 0.3 * len(piece.tex)
@@ -148,9 +148,13 @@ def _length(line: inline.Line) -> float:
 
 
 def _line_height(line: inline.Line, room: float) -> float:
-    breaks = sum(isinstance(piece, inline.LineBreak) for piece in line)
-    tall = sum(guess_height(p.tex) - 1.4 for p in line if isinstance(p, inline.Maths))
-    return LINE * (breaks + math.ceil(_length(line) / room)) + tall + 0.45
+    lines, tall = math.ceil(_length(line) / room), 0.0
+    for piece in line:
+        if isinstance(piece, inline.Maths):
+            tall += guess_height(piece.tex) - 1.4
+        elif isinstance(piece, inline.LineBreak):
+            lines += 1
+    return LINE * lines + tall + 0.45
 
 
 def _height(block: b.Block, room: float) -> float:

@@ -17,7 +17,7 @@ def typst_pdf(page: Page) -> bytes:
     document = writer.document()
     for char in lacking(document):
         warn(f'No installed font has "{char}" (U+{ord(char):04X}), so it prints as an empty box.')
-    data = compiled(document, writer.files)
+    data = compiled(document, writer.files, pdf_tags=page.tagged)
     forget()
     return data
 

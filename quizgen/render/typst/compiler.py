@@ -22,9 +22,8 @@ def compiled(
     """Compile a tagged PDF, the same for the same input. `files` are those that it names."""
     import typst
 
-    escaped = document.replace("\\", "\\\\").replace('"', '\\"')
-    main = f'#import "/library.typ": run\n#run("{escaped}")'.encode()
-    every = {"main.typ": main, "look.json": b"[false, false]", **(files or {})}
+    every = {"main.typ": b'#include "/library.typ"', "document.txt": document.encode()}
+    every |= {"look.json": b"[false, false]", **(files or {})}
     with _LOCK:
         try:
             return bytes(_compiler().compile(every, **options))

@@ -110,8 +110,7 @@ def _equation(
     row: tree.Row, style: MathsStyle, place: TypstPosition, needed: float, tall: bool
 ) -> TypstCode:
     body = source(row, style)
-    maths = TypstCode(f"$display({body})$" if style.display else f"${body}$")
-    equation = call("maths", spoken(row), maths)
+    equation = call("maths", spoken(row), f"display({body})" if style.display else body)
     if tall or needed * _MARGIN_OF_ERROR > place.room:
         return call("within", em(place.room), em(0.75 * place.depth), equation)
     return equation

@@ -12,6 +12,8 @@ class TypstCode(str):
     __slots__ = ()
 
 
+NOTHING = TypstCode("[]")
+
 Value = str | bool | int | float | list["Value"] | None
 
 
@@ -25,8 +27,12 @@ def joined(pieces: Iterable[str]) -> TypstCode:
     literals: list[str] = []
     for kind, run in groupby(pieces, type):
         each = list(run)
-        literals += each if kind is TypstCode else [string("".join(each))]
-    return TypstCode(literals[0] if len(literals) == 1 else "{[];" + ";".join(literals) + "}")
+        literals += (
+            [x for x in each if x != NOTHING] if kind is TypstCode else [string("".join(each))]
+        )
+    if len(literals) > 1:
+        return TypstCode("{[];" + ";".join(literals) + "}")
+    return TypstCode(literals[0]) if literals else NOTHING
 
 
 def em(length: float) -> TypstCode:

@@ -158,16 +158,12 @@ class TypstWriter:
         opening = joined(
             [call("hanging", indent, part.label), _styled(first, role, beside), *worth]
         )
-        written = [
-            call(
-                "ask",
-                joined([call("par", opening), self.blocks(rest, beside)]),
-                part.worth,
-                indent=indent,
-                whole=beside.holds(part.ask),
-                sticky=beside.holds(part.ask) and (final >= 0 or sticks),
-            )
-        ]
+        ask, whole = (
+            joined([call("par", opening), self.blocks(rest, beside)]),
+            beside.holds(part.ask),
+        )
+        held = whole and (final >= 0 or sticks)
+        written = [call("ask", ask, part.worth, indent=indent, whole=whole, sticky=held)]
         for n, run in enumerate(runs):
             sticky = n < final or sticks
             match run[0]:

@@ -21,7 +21,7 @@ _USUAL_LINES = 10  # as in templates/typst/answers.typ
 
 def weasy_pdf(page: Page) -> bytes:
     page = replace(page, blocks=tuple(_with_headings_kept(page)))
-    return to_pdf(html(page, on_paper=True), styles(page, on_paper=True), _fill_pages)
+    return to_pdf(html(page, on_paper=True), styles(page, on_paper=True), _fill_pages, page.tagged)
 
 
 def _with_headings_kept(page: Page) -> Iterator[Block]:

@@ -53,7 +53,10 @@ def require_pdf() -> None:
 
 
 def to_pdf(
-    html: str, styles: tuple[str, ...], adjust: Callable[[Any], None] | None = None
+    html: str,
+    styles: tuple[str, ...],
+    adjust: Callable[[Any], None] | None = None,
+    tags: bool = True,
 ) -> bytes:
     """Return a whole HTML page as a PDF, set with the named files of templates/css/.
 
@@ -65,11 +68,11 @@ def to_pdf(
             raise QuizgenError(_NO_PANGO)
         source = _with_shared_styles(_with_safe_breaks(html))
         document = weasyprint.HTML(string=source, url_fetcher=_fetcher()).render(
-            stylesheets=[_stylesheet(name) for name in styles], font_config=_fonts(), pdf_tags=True
+            stylesheets=[_stylesheet(name) for name in styles], font_config=_fonts(), pdf_tags=tags
         )
         if adjust:
             adjust(document)
-        data = bytes(document.write_pdf(pdf_tags=True))
+        data = bytes(document.write_pdf(pdf_tags=tags))
         del document
         gc.collect(0)  # the layout is garbage now, and tens of megabytes
         return data
