@@ -1,12 +1,11 @@
 """Checking a student's function against the engine."""
 
-import tomllib
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from quizgen.assets import QUESTION_BANK
+from quizgen.bank.folders import Bank
 from quizgen.engine.inputs import Array
 from quizgen.errors import QuizgenError
 from quizgen.exercises.attempt import Attempt, StudentFunction, agree, attempt
@@ -74,5 +73,5 @@ def _difference(came: Array, expected: Array, axes: str) -> str:
 
 
 def _explain(id: str) -> str:
-    mistake = tomllib.loads((QUESTION_BANK / "mistakes.toml").read_text("utf-8"))[id]
-    return plain(f"You probably {mistake['did']} {mistake['next']}")
+    mistake = Bank().mistakes[id]
+    return plain(f"You probably {mistake.did} {mistake.next}")

@@ -126,3 +126,19 @@ def test_notes_may_have_stray_spaces(tmp_path):
     notes = '+++ \ntitle = "Mine" \n+++\t\n#\xa0Recap: \nShort.\n# Notes\t\n##\xa0More\n'
     topic = bank_with(tmp_path, notes, "own/notes.md").topics["own"]
     assert (topic.title, topic.recap, topic.notes) == ("Mine", "Short.", "## More")
+
+
+def test_a_bank_that_is_opened_again_sees_each_edit(tmp_path):
+    (tmp_path / "own").mkdir()
+    for word in ("one", "two"):
+        files = {
+            "macros.toml": f"word = '{word}'",
+            "mistakes.toml": "[slip]\ndid = '$\\word$.'\nnext = 'Try.'",
+            "own/notes.md": "$\\word$",
+            "own/q.toml": "title = 'T'\n[[parts]]\nask = '$\\word$'\nmodel = 'M'\ncredit = 'C'",
+        }
+        for name, text in files.items():
+            (tmp_path / name).write_text(text, encoding="utf-8")
+        bank = Bank([tmp_path])
+        assert bank.question("own/q").parts[0].ask.pieces == (f"${word}$",)
+        assert (bank.topics["own"].notes, bank.mistakes["slip"].did) == (f"${word}$", f"${word}$.")

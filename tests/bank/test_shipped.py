@@ -1,6 +1,7 @@
 """The standards that the shipped bank is held to."""
 
 from collections import Counter
+from unittest.mock import patch
 
 import pytest
 
@@ -8,7 +9,9 @@ from quizgen.bank.folders import Bank
 from quizgen.bank.listing import listing_of
 from quizgen.jobs.check import check
 from quizgen.problem.draw import DrawKey, draw
+from quizgen.problem.multiple_choice import as_multiple_choice
 from quizgen.render.text import plain
+from scripts.measure_guessing import success
 from tests.exercises.mistakes import NAMED_BY_CHECKS
 
 TOPICS = [
@@ -127,5 +130,25 @@ def test_the_right_option_is_not_usually_the_longest_or_the_shortest(concepts, e
     assert sum(wins) / len(wins) < 0.4
 
 
-def test_check_finds_no_fault():
-    assert check(seeds=3).faults == ()
+@pytest.fixture(scope="module")
+def checked():
+    """What `check` finds in the whole bank, and each part with its multiple-choice form."""
+    pairs = []
+
+    def recorded(question, problem, *rest):
+        choices = as_multiple_choice(question, problem, *rest)
+        pairs.extend(zip(problem.parts, choices.parts, strict=True))
+        return choices
+
+    with patch("quizgen.problem.audit.as_multiple_choice", recorded):
+        return check(seeds=3), pairs
+
+
+def test_check_finds_no_fault(checked):
+    assert checked[0].faults == ()
+
+
+def test_no_simple_rule_beats_chance_as_multiple_choice(checked):
+    numeric = [new for old, new in checked[1] if old.step and not old.variables and new.options]
+    assert len(numeric) > 600
+    assert {rule: rate for rule, rate in success(numeric).items() if not 0.16 < rate < 0.34} == {}

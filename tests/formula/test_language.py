@@ -197,3 +197,12 @@ def test_repeated_squaring_does_not_blow_up_exact_values():
 def test_a_value_may_have_the_name_of_a_function(m):
     values = working(m, dot="[3, 4]", norm="norm(dot)", relu="relu(norm) + dot(dot, dot)")
     assert m.floats(values["relu"]) == 30
+
+
+def test_a_step_is_reused_only_for_the_same_name_and_inputs():
+    drawn = "integers(0, 10**9)"
+    own = working(a=drawn, b=drawn, x="[[1, 2, 3], [4, 5, 6]]", y="sum(x, axis=0)")
+    assert own["a"] != own["b"]
+    assert own["y"].tolist() == [5, 7, 9]
+    assert own.replace({"x": own["x"].reshape(3, 2)})["y"].tolist() == [9, 12]
+    assert own.replace({"x": own["x"].copy()})["y"] is own["y"]

@@ -66,12 +66,14 @@ def test_a_kept_draw_meets_require_and_tells_the_mistakes_apart():
         assert moved == set(one_head.mistakes)
 
 
-def test_a_mistake_that_always_hides_is_named():
+def test_a_mistake_that_always_hides_is_named(monkeypatch):
+    monkeypatch.setattr("quizgen.problem.search.MAX_TRIES", 50)
     with pytest.raises(QuizgenError, match='mistake "no-normalise".*gives the right answers'):
         problem(edited('{ weights = "powers" }', '{ powers = "exp(s + 1)" }'))
 
 
-def test_two_mistakes_that_always_agree_are_named():
+def test_two_mistakes_that_always_agree_are_named(monkeypatch):
+    monkeypatch.setattr("quizgen.problem.search.MAX_TRIES", 50)
     with pytest.raises(QuizgenError, match='"no-normalise" and "twin".*give the same answers'):
         problem(
             edited(

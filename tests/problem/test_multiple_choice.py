@@ -8,7 +8,7 @@ from quizgen.bank.folders import Bank
 from quizgen.bank.source import Source
 from quizgen.problem.draw import DrawKey, draw
 from quizgen.problem.multiple_choice import as_multiple_choice
-from scripts.measure_guessing import converted_parts, success, values_of
+from scripts.measure_guessing import success, values_of
 
 BANK = Bank()
 
@@ -93,8 +93,3 @@ def test_the_key_is_never_alone_in_adding_up_to_1():
     )
     for _, part in choices("sample(arange(5), 3) / 2", "softmax(x)", "", mistakes, seeds=20):
         assert sum(abs(values_of(option.text).sum() - 1) < 0.021 for option in part.options) > 1
-
-
-def test_no_simple_rule_beats_chance_on_the_shipped_bank():
-    rates = success(converted_parts(BANK, BANK.ids(), seeds=2))
-    assert {rule: rate for rule, rate in rates.items() if not 0.16 < rate < 0.34} == {}
