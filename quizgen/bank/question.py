@@ -203,6 +203,11 @@ class Question(QuestionFile):
     def topic(self) -> str:
         return self.id.partition("/")[0]
 
+    @property
+    def called(self) -> str:
+        """How a message names it. The teacher's page shows titles, and a recipe has ids."""
+        return f'"{self.title}" ({self.id})'
+
     @cached_property
     def formulas(self) -> dict[str, Formula]:
         return {**self.given, **self.variables, **self.steps}

@@ -61,7 +61,7 @@ def _finite(values: Floats) -> Floats:
 
 def _pairs(table: Value, sets: Value) -> Value:
     """For each set, the rows and columns of `table` that belong to its members."""
-    return np.asarray(table[sets[:, :, None], sets[:, None, :]])
+    return np.asarray(table.take(sets[:, :, None] * len(table) + sets[:, None, :]))
 
 
 def _alone_adds_up(values: Floats, margin: float, sets: Value) -> Value:

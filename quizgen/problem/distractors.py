@@ -14,7 +14,7 @@ from quizgen.formula.working import Working
 from quizgen.problem.answers import as_fraction, distance, holds, joined, numbers_in, printed_floats
 from quizgen.problem.balance import Candidate
 from quizgen.problem.draw import resume
-from quizgen.problem.kinds import numeric
+from quizgen.problem.kinds.numeric import are_sizes
 from quizgen.problem.model import Part, Problem, cells
 
 REDRAWS = 16
@@ -91,7 +91,7 @@ def _printed(spec: PartSpec, part: Part, values: Floats) -> str:
     rows = cells(part.printed)
     if values.shape != (len(rows), len(rows[0])) or np.isnan(values).any():
         return ""
-    if not numeric.can_hold(part, values):
+    if part.form == "shape" and not are_sizes(values):
         return ""
     if part.tolerance:
         return printed_floats(spec, values, exact=False)
@@ -111,7 +111,7 @@ def _nudged(part: Part, start: Floats, sampler: Sampler) -> Floats:
     row = values[sampler.below(len(values))]
     i, j = (sampler.shuffled(range(len(row))) * 2)[:2]
     way = sampler.below(4)
-    if numeric.is_mask(part):
+    if part.form == "mask":
         row[i] = 1 - row[i]
     elif way == 0 and i != j:
         row[[i, j]] = row[[j, i]]

@@ -4,7 +4,6 @@ import secrets
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
@@ -18,8 +17,6 @@ from quizgen.formula.working import Working
 from quizgen.problem.fixed_givens import cut_loose, is_constant, own_numbers
 from quizgen.problem.model import Problem
 from quizgen.problem.search import Draw, search
-
-_STORED = parse("0")  # holds the place of a given whose value is put in
 
 
 @dataclass(frozen=True)
@@ -86,18 +83,15 @@ def resume(question: Question, problem: Problem) -> Working:
     # Taking the stored numbers as they are is much quicker than working out their formulas.
     stored = {name: np.array(value) for name, value in problem.given.items()}
     numbers = {name: x.astype(float) for name, x in stored.items() if x.dtype.kind in "if"}
-    given = {
-        name: _STORED if name in numbers else _stored_formula(name, text)
+    others = {
+        name: parse(text, f'given "{name}"')
         for name, text in problem.exact_given.items()
+        if name not in numbers
     }
-    if given.keys() != question.given.keys() or not all(map(is_constant, given.values())):
+    belongs = problem.exact_given.keys() == question.given.keys()
+    if not (belongs and all(map(is_constant, others.values()))):
         raise QuizgenError(f"The stored numbers of {question.id} do not belong to that question.")
-    return Working({**question.formulas, **given}, FLOATS).replace(numbers)
-
-
-@lru_cache(maxsize=1024)
-def _stored_formula(name: str, text: str) -> Formula:
-    return parse(text, f'given "{name}"')
+    return Working(question.formulas | others, FLOATS).replace(numbers)
 
 
 @contextmanager
@@ -110,5 +104,5 @@ def _naming(question: Question, key: DrawKey, fixed: Collection[str]) -> Iterato
             f" Check that your own {', '.join(fixed)} can stand in this question." if fixed else ""
         )
         raise QuizgenError(
-            f"{error}{own} (Question {question.id}, seed {key.seed}{version}.)"
+            f'{error}{own} (Question "{question.title}", {question.id}, seed {key.seed}{version}.)'
         ) from None

@@ -44,12 +44,9 @@ def fill(prose: Prose, question: Question, working: Working, *, handout: bool = 
 
 
 def _inserted(before: str, insert: Insert, after: str, working: Working, handout: bool) -> str:
-    formula, name = insert.formula, ""
+    formula = insert.formula
     match formula.tree:
-        case ast.Call(func=ast.Name(id=called), args=nodes, keywords=keywords) if (
-            called in DISPLAYS
-        ):
-            name = called
+        case ast.Call(func=ast.Name(id=name), args=nodes, keywords=keywords) if name in DISPLAYS:
             if len(nodes) + len(keywords) > 2:
                 raise Refusal(f"gives {name} too many values. A list goes in square brackets")
             args = [working.evaluate(formula, node) for node in nodes]
@@ -57,7 +54,7 @@ def _inserted(before: str, insert: Insert, after: str, working: Working, handout
             result = call(name, getattr(display, name), args, named)
             value = [*args, *named.values()][0]
         case _:
-            value = working.evaluate(formula)
+            name, value = "", working.evaluate(formula)
             result = display.default(value)
             if handout and result.rounded:
                 result = display.exact(value)

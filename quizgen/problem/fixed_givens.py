@@ -13,7 +13,7 @@ def own_numbers(question: Question, own: Mapping[str, str]) -> dict[str, Formula
     for name, text in own.items():
         if name not in question.given:
             raise QuizgenError(
-                f'{question.id} has no given "{name}".{did_you_mean(name, question.given)} '
+                f'{question.called} has no given "{name}".{did_you_mean(name, question.given)} '
                 f"Its givens are {', '.join(question.given) or 'none'}."
             )
         fixed[name] = parse(text, f'Your value for "{name}"')
@@ -27,7 +27,7 @@ def own_numbers(question: Question, own: Mapping[str, str]) -> dict[str, Formula
         ):
             if helper.startswith("_") and helper not in fixed and name in question.visible:
                 raise QuizgenError(
-                    f'In {question.id}, "{name}" is built from the hidden "{helper}", and the '
+                    f'In {question.called}, "{name}" is built from the hidden "{helper}", and the '
                     f'key uses that too. Set "{helper}" in its place.'
                 )
     return fixed
@@ -39,7 +39,7 @@ def cut_loose(question: Question, fixed: Collection[str]) -> Iterator[str]:
         parents = sorted(question.given[name].names.intersection(question.visible))
         if parents and name not in question.chances:
             yield (
-                f'{question.id} usually works "{name}" out from {", ".join(parents)}. '
+                f'{question.called} usually works "{name}" out from {", ".join(parents)}. '
                 "Check that the question still holds with your value."
             )
 

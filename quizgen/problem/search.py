@@ -159,7 +159,7 @@ def _judge(
 
     variant = variant_of({name: as_data(working[name]) for name in question.visible})
     if question.chances and variant in avoid:
-        flaws.append(Flaw(Harm.REPEAT, f"{question.id} has too few variants, so some repeat"))
+        flaws.append(Flaw(Harm.REPEAT, f"{question.called} has too few variants, so some repeat"))
     for flaw in flaws:
         if flaw.harm > allowed:
             return flaw

@@ -108,7 +108,7 @@ def _named(pick: Pick, recipe: Recipe, bank: Bank) -> Question:
     question = as_picked(pick, bank.question(pick.id))
     if question.calculator and not recipe.calculator:
         raise QuizgenError(
-            f"{question.id} needs a calculator, and this sheet allows none. "
+            f"{question.called} needs a calculator, and this sheet allows none. "
             "Take the question out, or allow calculators."
         )
     return question

@@ -20,11 +20,12 @@ def as_picked(pick: Pick, question: Question) -> Question:
     letters = ascii_lowercase[: len(question.parts)]
     if unknown := sorted(set(pick.leave_out).difference(letters)):
         raise QuizgenError(
-            f'{question.id} has no part "{unknown[0]}" to leave out. It has {", ".join(letters)}.'
+            f'{question.called} has no part "{unknown[0]}" to leave out. '
+            f"It has {', '.join(letters)}."
         )
     kept = question.without_parts(pick.leave_out)
     if not kept.parts:
-        raise QuizgenError(f"All parts of {question.id} are left out. Remove the question instead.")
+        raise QuizgenError(f"All parts of {question.called} are left out. Remove it instead.")
     minutes = max(1, round(question.minutes * kept.points / question.points))
     return kept.model_copy(update={"minutes": minutes})
 
@@ -78,6 +79,6 @@ def _mentions(text: str, symbol: str) -> bool:
 
 def _needed(problem: Problem, part: Part, label: str) -> QuizgenError:
     return QuizgenError(
-        f"Part ({part.label}) of {problem.question} refers to part ({label}). "
+        f'Part ({part.label}) of "{problem.title}" ({problem.question}) refers to part ({label}). '
         "Leave out both, or neither."
     )

@@ -184,17 +184,17 @@ def recipe_warnings(recipe: Recipe, plan: Plan) -> list[str]:
         ]
     if has_own_numbers(recipe) or (recipe.versions or 1) > 1:
         said += [
-            f"{question.id} has your own numbers on every paper: {', '.join(pick.set)}."
+            f"{question.called} has your own numbers on every paper: {', '.join(pick.set)}."
             for pick, question in plan.picks
             if pick.set
         ]
         said += [
-            f"{question.id} draws no numbers, so it is the same on every paper."
+            f"{question.called} draws no numbers, so it is the same on every paper."
             for _, question in plan.picks
             if not question.chances and any(part.answer for part in question.parts)
         ]
-    fixed = Counter(question.id for _, question in plan.picks if not question.chances)
-    said += [f"{id} is on the sheet {n} times, word for word." for id, n in fixed.items() if n > 1]
+    fixed = Counter(question.called for _, question in plan.picks if not question.chances)
+    said += [f"{q} is on the sheet {n} times, word for word." for q, n in fixed.items() if n > 1]
     return said
 
 

@@ -19,7 +19,6 @@ class RunBank(Bank):
     def __init__(self, run: Run, folders: Iterable[Path] = ()) -> None:
         super().__init__(folder for folder in folders if folder.is_dir())
         self._run = run
-        self._stored: dict[str, Question] = {}
 
     def find(self, id: str) -> str:
         return id if id in self._run.questions else super().find(id)
@@ -27,10 +26,8 @@ class RunBank(Bank):
     def question(self, id: str) -> Question:
         if (id := self.find(id)) not in self._run.questions:
             return super().question(id)
-        if id not in self._stored:
-            question = parse_question(id, Source(f"{id}.toml", self._run.questions[id]))
-            self._stored[id] = question.with_pictures(self._run.sheet.pictures)
-        return self._stored[id]
+        question = parse_question(id, Source(f"{id}.toml", self._run.questions[id]))
+        return question.with_pictures(self._run.sheet.pictures)
 
     @cached_property
     def topics(self) -> dict[str, Topic]:

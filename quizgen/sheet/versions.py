@@ -112,7 +112,9 @@ def _draw_unlike(
             break
         kept = min(kept, other, key=likeness)
     if known and question.chances and likeness(kept)[0] and not kept.warnings:
-        warning = f"{question.id} has so few variants that its numbers are earlier ones rearranged."
+        warning = (
+            f"{question.called} has so few variants that its numbers are earlier ones rearranged."
+        )
         return kept.model_copy(update={"warnings": (warning,)})
     return kept
 

@@ -118,14 +118,16 @@ def test_a_numeric_question_without_chance_is_warned_of_on_several_versions(tmp_
     one = choose(Recipe().changed(seed="1", questions=["own/fixed", "scaling/why-scale"]), bank)
     assert recipe_warnings(one, plan_of(one, bank)) == []
     assert recipe_warnings(one.changed(versions=2), plan_of(one, bank)) == [
-        "own/fixed draws no numbers, so it is the same on every paper."
+        f'"{bank.question("own/fixed").title}" (own/fixed) draws no numbers, '
+        "so it is the same on every paper."
     ]
 
 
 def test_a_question_without_numbers_that_is_on_the_sheet_twice_is_warned_of():
     recipe = choose(Recipe().changed(seed="1", questions=["scaling/why-scale"] * 2), BANK)
+    title = BANK.question("scaling/why-scale").title
     assert recipe_warnings(recipe, plan_of(recipe, BANK)) == [
-        "scaling/why-scale is on the sheet 2 times, word for word."
+        f'"{title}" (scaling/why-scale) is on the sheet 2 times, word for word.'
     ]
 
 

@@ -45,10 +45,10 @@ def test_an_upload_is_called_by_its_own_name_if_a_file_can_have_it(tmp_path, nam
 
 def test_a_question_on_the_sheet_is_called_by_its_title(teacher):
     warnings = teacher.post("draft/settings", {"versions": 2}).json["warnings"]
-    assert warnings == ["own/sum has your own numbers on every paper: a, b."]
+    assert warnings == ['"A sum" (own/sum) has your own numbers on every paper: a, b.']
     teacher.post("draft/settings", {"calculator": False})
     fault = teacher.post("draft/add", {"id": "attention/one-head"}).json["fault"]
-    assert fault.startswith("attention/one-head needs a calculator")
+    assert fault.startswith('"One head, by hand" (attention/one-head) needs a calculator')
 
 
 def test_a_word_in_place_of_points_is_refused_plainly(teacher):

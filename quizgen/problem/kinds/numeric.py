@@ -69,7 +69,7 @@ def build(spec: PartSpec, index: int, solved: Solved) -> dict[str, Any]:
 
 def _check_printable(spec: PartSpec, answer: Value, question: Question) -> None:
     step = question.steps[spec.answer]
-    if spec.shape and not (answer.ndim < 2 and _are_sizes(answer)):
+    if spec.shape and not (answer.ndim < 2 and are_sizes(answer)):
         raise step.error('is asked for as a shape, so it must list whole sizes, as in "[2, 8, 64]"')
     if max(answer.shape, default=0) > MAX_GRID:
         raise step.error(f"is {described(answer)}; an answer may have {MAX_GRID} rows and columns")
@@ -79,7 +79,8 @@ def _check_printable(spec: PartSpec, answer: Value, question: Question) -> None:
         )
 
 
-def _are_sizes(x: Floats) -> bool:
+def are_sizes(x: Floats) -> bool:
+    """Whether all are whole numbers from 1 up."""
     return every(np.isfinite(x) & same(x, np.maximum(1, np.rint(x))))
 
 
@@ -125,15 +126,6 @@ def final(part: Part) -> Final:
         cells=tuple(map(tuple, rows)),
         accepts=_accepts(part),
     )
-
-
-def is_mask(part: Part) -> bool:
-    return part.form == "mask"
-
-
-def can_hold(part: Part, values: Floats) -> bool:
-    """Sizes are whole numbers from 1 up."""
-    return part.form != "shape" or not (values.min() < 1 or (values % 1).any())
 
 
 def tex(part: Part, printed: str) -> str:
