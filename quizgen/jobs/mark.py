@@ -166,7 +166,7 @@ def _unread_warnings(book: MarkBook, answers: list[File], points: list[File]) ->
         if not answers and not book.has_answers_of(File.at(sheet)):
             hint = f'To use them, run "quizgen mark {book.home} {sheet}".'
             yield Message(f"{sheet} has answers that were not read.", hint=hint)
-    read = {source.digest for source in book.entries.sources}
+    read = {source.digest for source in book.changes().values()}
     given = {path.resolve() for path in (folder / BY_HAND, *(Path(f.called) for f in points))}
     for path in sorted(folder.glob("by-hand?*")):
         with suppress(QuizgenError):

@@ -149,7 +149,7 @@ class Database:
 
         def read(kind: Any, where: str = "") -> tuple[Any, ...]:
             rows = self.select(TABLES[kind], kind._fields, f"{where} ORDER BY source, rowid")
-            return tuple(kind(*row[:-1], sources[row[-1]]) for row in rows)
+            return tuple(kind._make((*row[:-1], sources[row[-1]])) for row in rows)
 
         answers = read(AnswerEntry, f"WHERE source NOT IN ({gone})")
         return Entries(

@@ -53,7 +53,7 @@ class PartFeedback(NamedTuple):
     verdict: str
     points: str  # "1 / 2"
     ask: str  # Markdown; empty where nothing needs explaining
-    details: list[FeedbackNote | Comparison]
+    details: Sequence[FeedbackNote | Comparison]
 
 
 class QuestionFeedback(NamedTuple):
@@ -100,6 +100,8 @@ class FeedbackBuilder:
         self.sheet, self.said, self.worked = run.sheet, words(run.sheet.language), worked
         self._traces = TraceWriter(run.sheet, questions_of(run))
         self._keys: dict[int, _PartKey] = {}  # by the `id` of a part, which classmates share
+        # Those who answer alike share their marks. Each value keeps alive what its key has ids of.
+        self._explained: dict[tuple[int, ...], QuestionFeedback] = {}
         self._practice: dict[str, dict[str, str]] = {"": {}}  # by mistake
         _ = self.said.gettext
         self._verdicts = {
@@ -136,23 +138,34 @@ class FeedbackBuilder:
         )
 
     def _questions(self, paper: MarkedPaper) -> Iterator[QuestionFeedback]:
-        may_trace = True  # unless it is `worked`, a paper gets only one trace
+        may_trace = True
         for number, problem in enumerate(paper.version.problems, 1):
-            names = [problem.part_name(number, part) for part in problem.parts]
-            labels, marks = [part.label for part in problem.parts], [paper.parts[n] for n in names]
-            parts = list(map(self._part, names, problem.parts, marks))
-            by_label = dict(zip(labels, marks, strict=True))
-            traced = self._traces.first_wrong(problem, by_label) if may_trace else {}
-            for label, text in traced.items():
-                parts[labels.index(label)].details.append(FeedbackNote("", text))
-                may_trace = self.worked
-            score = _fraction(sum(m.score or 0 for m in marks), sum(m.out_of for m in marks))
-            if any(mark.score is None for mark in marks):
-                score = self.said.gettext("{score} so far").format(score=score)
-            prompt = problem.prompt if self.worked and any(map(_needs_explaining, marks)) else ""
-            yield QuestionFeedback(problem, score, prompt, parts)
+            marks = {p.label: paper.parts[problem.part_name(number, p)] for p in problem.parts}
+            key = id(problem), number, *map(id, marks.values())
+            if (question := self._explained.get(key)) is None:
+                traced = self._traces.first_wrong(problem, marks) if may_trace else {}
+                question = self._question(number, problem, marks, traced)
+                if self.worked:
+                    self._explained[key] = question
+                elif traced:  # then a paper gets only one
+                    may_trace = False
+            yield question
 
-    def _part(self, name: str, part: Part, mark: Mark) -> PartFeedback:
+    def _question(
+        self, number: int, problem: Problem, by_label: dict[str, Mark], traced: dict[str, str]
+    ) -> QuestionFeedback:
+        marks = by_label.values()
+        parts = [
+            self._part(problem.part_name(number, part), part, mark, traced.get(part.label))
+            for part, mark in zip(problem.parts, marks, strict=True)
+        ]
+        score = _fraction(sum(m.score or 0 for m in marks), sum(m.out_of for m in marks))
+        if any(mark.score is None for mark in marks):
+            score = self.said.gettext("{score} so far").format(score=score)
+        prompt = problem.prompt if self.worked and any(map(_needs_explaining, marks)) else ""
+        return QuestionFeedback(problem, score, prompt, parts)
+
+    def _part(self, name: str, part: Part, mark: Mark, trace: str | None) -> PartFeedback:
         _ = self.said.gettext
         details: list[FeedbackNote | Comparison] = []
         if explained := _needs_explaining(mark):
@@ -163,6 +176,8 @@ class FeedbackBuilder:
             details.append(FeedbackNote("", text=text, advice=True))
         if mark.comment:
             details.append(FeedbackNote(_("From your teacher."), text=mark.comment, advice=True))
+        if trace:
+            details.append(FeedbackNote("", trace))
         score, ask = _fraction(mark.score, mark.out_of), part.ask if explained else ""
         waits = mark.verdict == "by-hand" and mark.score is None
         verdict = self._verdicts[mark.ruling or ("waiting" if waits else mark.verdict)]
