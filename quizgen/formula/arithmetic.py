@@ -77,6 +77,8 @@ class Arithmetic(ABC):
 
     def wholes(self, x: Value, what: str) -> NDArray[np.int64]:
         near = self.approximate(x)
+        if all(map(_is_whole, near.ravel().tolist())):
+            return near.astype(np.int64)
         nearest = np.rint(near)
         if not every(same(near, nearest)):
             raise Refusal(f"needs whole numbers for {what}")
@@ -88,10 +90,14 @@ class Arithmetic(ABC):
         if x.ndim:
             raise Refusal(f"needs a single number for {what}, not {described(x)}")
         near = float(self.approximate(x))
-        return int(near if near.is_integer() and abs(near) < 2**53 else self.wholes(x, what))
+        return int(near if _is_whole(near) else self.wholes(x, what))
 
     def shape(self, x: Value) -> tuple[int, ...]:
         return fit(tuple(self.wholes(x, "a shape").ravel().tolist()))
+
+
+def _is_whole(x: float) -> bool:
+    return x % 1 == 0 and abs(x) < 2**53
 
 
 def is_truth(x: Value) -> bool:
@@ -117,6 +123,10 @@ def same(
     a: Floats, b: Floats, absolute: float = 1e-12, relative: float = 1e-11
 ) -> NDArray[np.bool_]:
     """Equal but for the error of floating point. Two whole numbers must be just the same."""
+    if not (a.ndim or b.ndim):  # Python is far quicker with single numbers
+        x, y = float(a), float(b)
+        close = abs(x - y) <= absolute + relative * min(abs(x), abs(y))
+        return np.asarray(x == y or (close and (x % 1 > 0 or y % 1 > 0)))
     equal = np.asarray(a == b)
     if every(equal):
         return equal

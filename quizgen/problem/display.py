@@ -82,7 +82,8 @@ def listed(x: Value) -> list[Shown]:
 def key_as_typed(spec: PartSpec, value: Value, exact: bool, question: Question) -> tuple[str, bool]:
     """The key as it is typed, from SymPy's value, and whether that took rounding."""
     cells, rounded = [], False
-    for cell, places in zip(value.flat, places_of(spec, EXACT.floats(value)).flat, strict=True):
+    near = EXACT.floats(value) if spec.digits else value
+    for cell, places in zip(value.flat, places_of(spec, near).ravel().tolist(), strict=True):
         if not is_finite(cell):
             cells.append(str(float(cell)))
         elif exact and cell.is_Rational:
@@ -93,9 +94,9 @@ def key_as_typed(spec: PartSpec, value: Value, exact: bool, question: Question) 
                 'Ask for "decimals", or for the factor that multiplies the root or logarithm'
             )
         else:
-            units, changed = in_units(fraction(cell), int(places))
+            units, changed = in_units(fraction(cell), places)
             rounded |= changed
-            cells.append(decimal_text(units, int(places)))
+            cells.append(decimal_text(units, places))
     return joined(cells, value.shape), rounded
 
 

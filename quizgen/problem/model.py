@@ -11,8 +11,8 @@ from pydantic import Field
 
 from quizgen.bank.notes import Frozen, Level
 
-Cell = Annotated[bool | int | float | str, Field(union_mode="smart")]  # minus infinity is "-inf"
-# The matrix is tried first, since failing to read a list as a number is slow.
+Cell = Annotated[float | int | bool | str, Field(union_mode="smart")]  # minus infinity is "-inf"
+# The likeliest is tried first, here and above, since each failure is slow.
 Data = Annotated[list[list[Cell]] | list[Cell] | Cell, Field(union_mode="left_to_right")]
 Kind = Literal["number", "matrix", "choice", "open", "expression", "order", "match"]
 

@@ -15,16 +15,16 @@ _EVALUATORS = "makes SymPy and NumPy disagree"
 
 def verify(question: Question, exact: Working, floats: Working) -> None:
     """Raise `Unsound` at the first value, option or answer on which they differ."""
+    keys = {}
     for name, formula in question.formulas.items():
-        value = exact[name] if is_words(exact[name]) else exact.m.approximate(exact[name])
-        _compare(formula, _EVALUATORS, value, floats[name])
+        keys[name] = exact[name] if is_words(exact[name]) else exact.m.approximate(exact[name])
+        _compare(formula, _EVALUATORS, keys[name], floats[name])
     for part in question.parts:
         for option in part.options:
             if holds(option.right, exact) != holds(option.right, floats):
                 raise _disagreement(option.right, f"{_EVALUATORS} on whether it is true")
         if part.answer:
-            key = exact.m.approximate(exact[part.answer])
-            _verify_answer(part, question.steps[part.answer], key, floats)
+            _verify_answer(part, question.steps[part.answer], keys[part.answer], floats)
         if part.verify and (part.accept or not part.answer) and not holds(part.verify, floats):
             raise _disagreement(part.verify, "is false, so the key and the engine disagree")
 

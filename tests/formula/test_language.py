@@ -35,6 +35,7 @@ BY_HAND = {
     "[1, 2][:, None] * [1, 10]": [[1, 10], [2, 20]],
     "[5, 6, 7][[5, 6, 7] > 5]": [6, 7],
     "[0.1 + 0.2 == 0.3, 1 < 2 <= 2, 10**12 == 10**12 + 1]": [True, True, False],
+    "[inf == -inf, inf == inf, -inf < inf, 1e11 == 1e11 + 1]": [False, True, True, False],
     "not [True, False] or False": [False, True],
     "'up' if 'a' != 'b' and 2 > 1 else 'down'": "up",
     "[exp(2 * log(3)), sqrt(49), sin(pi / 6), cos(pi), tanh(0)]": [9, 7, 0.5, -1, 0],
