@@ -1,5 +1,6 @@
 """Putting what the printing tasks give into a run's folder as it comes, so that little is held."""
 
+from concurrent.futures import Executor
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -8,12 +9,14 @@ from markupsafe import Markup
 from quizgen.printing.file_names import MARKING_SHEET
 from quizgen.printing.layout_file import carry_blanks, layouts_in, write_layouts
 from quizgen.printing.pdf.binder import Binder
-from quizgen.printing.pdf.chapter import Chapter
-from quizgen.printing.plan import Task
-from quizgen.printing.tasks import TaskResult
+from quizgen.printing.pdf.chapter import Chapter, Places
+from quizgen.printing.plan import Handout, Task
+from quizgen.printing.tasks import TaskResult, with_warnings
+from quizgen.render.html import html
 from quizgen.render.page import marking
 from quizgen.sheet.layout import LAYOUT_FILE, Copy, Layouts, blank_file, read_layouts
 from quizgen.sheet.run import Run
+from quizgen.system.pool import Progress, run_all
 
 
 class Collator(ExitStack):
@@ -25,6 +28,7 @@ class Collator(ExitStack):
         before = read_layouts(earlier) if earlier else Layouts()
         self.written = set(carry_blanks(before, earlier, folder) if earlier else ())
         self.warnings: list[str] = []
+        self.handouts: dict[Handout, tuple[bytes, Places]] = {}  # those that need more copies
         self._layouts, self._earlier_copies = layouts_in(before), before.papers
         self._copies: list[Copy] = []
         self._binders: dict[str, Binder] = {}
@@ -35,7 +39,15 @@ class Collator(ExitStack):
         if name not in self.written:  # or it is a picture that papers share, or a kept layout
             self._path(name).write_bytes(data)
 
-    def take(self, task: Task, printed: TaskResult) -> None:
+    def run(self, tasks: list[Task], executor: Executor | None, progress: Progress | None) -> None:
+        work = [task.work for task in tasks]
+        results = run_all(with_warnings, work, jobs=1, executor=executor, progress=progress)
+        for task, printed in zip(tasks, results, strict=True):
+            self._take(task, printed)
+
+    def _take(self, task: Task, printed: TaskResult) -> None:
+        if task.handout and printed.handout:
+            self.handouts[task.handout] = printed.handout
         self.warnings += printed.warnings
         self._copies += printed.copies
         self._html += [printed.html] if printed.html else []
@@ -55,16 +67,12 @@ class Collator(ExitStack):
         for binder in self._binders.values():
             binder.finish()
         if self._html:
-            from quizgen.render.html import html
-
             nothing = marking.Piece("", (), {}, abreast=True, opens=False)
             frame = marking.marking_sheet(self._run.sheet, nothing)
             self.write(f"{MARKING_SHEET}.html", html(frame, self._html).encode())
         if self._layouts:
             order: dict[str | None, int] = {s.id: n for n, s in enumerate(self._run.students)}
-            self._copies.sort(
-                key=lambda copy: (order.get(copy.student, len(order)), copy.spare or 0)
-            )
+            self._copies.sort(key=lambda c: (order.get(c.student, len(order)), c.spare or 0))
             papers = [*self._copies, *self._earlier_copies]
             write_layouts(self._path(LAYOUT_FILE), papers, self._layouts)
 

@@ -29,6 +29,11 @@ def in_format(files: Iterable[str], kind: Format) -> str:
     return next((name for name in files if name.endswith(f".{kind}")), "")
 
 
+def held_back(name: str) -> str:
+    """Return where a run's file lies while the class's solutions are held among the keys."""
+    return f"keys/{name}" if name.startswith("solutions/") else name
+
+
 def print_file_of(label: str) -> str:
     """For a version that was added after the rest were printed."""
     return f"handouts/print-{_stem(label)}.pdf"
@@ -49,16 +54,15 @@ def with_file_names(run: Run) -> Run:
                 return f"{folder}/students/{file_stem(owner.id)}"
             return f"{folder}/{prefix}-{_stem(version.label)}"
 
-        held = not owner or owner.version == version.label
+        in_use = not owner or owner.version == version.label
         # A spare or a make-up paper may be sat after the class has been given its solutions.
         later = version.makeup or (bool(owned) and not owner)
         solutions = stem("keys" if later else "solutions", "solutions")
-        if run.solutions_held and not later:
-            solutions = f"keys/{solutions}"
+        solutions = held_back(solutions) if run.solutions_held else solutions
         names = {
-            "handouts": files(stem("handouts", "handout"), held),
+            "handouts": files(stem("handouts", "handout"), in_use),
             "keys": files(stem("keys", "key")),
-            "solutions": files(solutions, held and run.sheet.solutions),
+            "solutions": files(solutions, in_use and run.sheet.solutions),
         }
         return version.model_copy(update=names)
 

@@ -1,6 +1,5 @@
 """Writing every file of a run, from the run alone."""
 
-from collections.abc import Iterator
 from concurrent.futures import Executor
 from pathlib import Path
 
@@ -9,15 +8,14 @@ from quizgen.markbook.responses import blank_responses
 from quizgen.online.page import ONLINE, online_page
 from quizgen.printing.collator import Collator
 from quizgen.printing.file_names import WHO_HAS_WHICH, owners, who_has_which, with_file_names
-from quizgen.printing.plan import PrintPlan, Task
-from quizgen.printing.tasks import TaskResult, with_warnings
+from quizgen.printing.plan import PrintPlan
 from quizgen.render import choose_engine
 from quizgen.render.weasy.engine import has_pango
 from quizgen.sheet.recipe import Recipe
 from quizgen.sheet.run import PdfEngine, Run, Sheet
 from quizgen.sheet.store import RUN_FILE, write_run
 from quizgen.system.folders import relative_path
-from quizgen.system.pool import Progress, run_all, stretch
+from quizgen.system.pool import Progress, stretch
 from quizgen.tables.table import write_csv
 
 RECIPE = "sheet.toml"
@@ -76,27 +74,23 @@ def publish(
     The layouts of the same run in the folder `earlier` are carried over, so that its papers can
     still be scanned. With `only`, no version is printed but the one with that label.
     """
-    run = with_file_names(
-        run.model_copy(update={"sheet": with_engine(run.sheet, bool(owners(run)))})
-    )
-    plan, handouts = PrintPlan(run, only), {}
+    sheet = with_engine(run.sheet, bool(owners(run)))
+    run = with_file_names(run.model_copy(update={"sheet": sheet}))
+    plan = PrintPlan(run, only)
     with Collator(run, folder, earlier) as collator:
-        first, share = list(plan.first_round()), plan.first_share
-        for task, printed in _done(first, executor, stretch(progress, 0, share)):
-            collator.take(task, printed)
-            if task.handout and printed.handout:
-                handouts[task.handout] = printed.handout
-        second = list(plan.second_round(handouts))
-        for task, printed in _done(second, executor, stretch(progress, share, 1)):
-            collator.take(task, printed)
+        share = plan.first_share
+        collator.run(list(plan.first_round()), executor, stretch(progress, 0, share))
+        collator.run(
+            list(plan.second_round(collator.handouts)), executor, stretch(progress, share, 1)
+        )
         collator.finish()
     write = collator.write
     for name, data in input_files(run).items():
         write(name, data)
     if run.sheet.online and not run.mixed:
         write(ONLINE, online_page(run))
-    if run.sheet.logo:
-        write(_logo_file(run.sheet), run.sheet.pictures[run.sheet.logo].content)
+    if run.sheet.logo:  # a run.json that was edited cannot send it to another folder
+        write(Path(run.sheet.logo).name, run.sheet.pictures[run.sheet.logo].content)
     if run.students:
         write(WHO_HAS_WHICH, who_has_which(run))
     run = with_files(run, {*collator.written, *(run.files if only else ())})
@@ -109,19 +103,6 @@ def with_files(run: Run, names: set[str]) -> Run:
         return name.count("/"), not name.endswith(".pdf"), name
 
     return run.model_copy(update={"files": (*sorted(names - {RUN_FILE}, key=pdf_first), RUN_FILE)})
-
-
-def _done(
-    tasks: list[Task], executor: Executor | None, progress: Progress | None
-) -> Iterator[tuple[Task, TaskResult]]:
-    work = [task.work for task in tasks]
-    results = run_all(with_warnings, work, jobs=1, executor=executor, progress=progress)
-    return zip(tasks, results, strict=True)
-
-
-def _logo_file(sheet: Sheet) -> str:
-    """As sheet.toml names it. A run.json that was edited cannot send it to another folder."""
-    return Path(sheet.logo).name
 
 
 def _roster_csv(run: Run) -> bytes:

@@ -16,6 +16,7 @@ from quizgen.printing.layout_file import Layout
 from quizgen.printing.pdf.binder import bound_alone
 from quizgen.printing.pdf.chapter import Chapter, Places
 from quizgen.render import WRITERS, page_pdf
+from quizgen.render.html import body
 from quizgen.render.page import marking
 from quizgen.render.page.blocks import Page
 from quizgen.render.page.handout import handout
@@ -91,9 +92,7 @@ def first_copies(
         places = take_places(pdf, version.code)
         tagged = saved(pdf) if more else b""
         printed = _copies(head, pdf, places, papers, with_blank=head.sheet.scan)
-    if more:
-        printed.handout = tagged, places
-    return printed
+    return replace(printed, handout=(tagged, places)) if more else printed
 
 
 def more_copies(
@@ -115,8 +114,7 @@ def _copies(
 ) -> TaskResult:
     """Each with its name and its marks."""
     from quizgen.printing.pdf.extract_pages import PageExtractor
-    from quizgen.printing.pdf.names import stamps_for
-    from quizgen.printing.pdf.overlay import overlay
+    from quizgen.printing.pdf.overlay import overlay, stamps_for
     from quizgen.printing.pdf.stamp import stamped
 
     names, stamps = stamps_for([paper.student for paper in papers if paper.student])
@@ -165,8 +163,6 @@ def marking_pdf(sheet: Sheet, piece: marking.Piece, place: int | None, path: str
 
 
 def marking_html(sheet: Sheet, piece: marking.Piece) -> TaskResult:
-    from quizgen.render.html import body
-
     return TaskResult(html=body(marking.marking_sheet(sheet, piece)))
 
 

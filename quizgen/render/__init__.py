@@ -4,6 +4,7 @@ import io
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
+from quizgen.errors import QuizgenError
 from quizgen.render.page.blocks import Page
 from quizgen.sheet.run import Format, PdfEngine
 
@@ -18,11 +19,13 @@ def choose_engine(asked: PdfEngine | None = None, *, many: bool = False) -> PdfE
     """Return the engine `asked` for, or else Typst for `many` papers or where Pango is missing."""
     if asked == "typst" or (many and not asked):
         return "typst"
-    from quizgen.render.weasy.engine import has_pango, require_pdf
+    from quizgen.render.weasy.engine import NO_PANGO, has_pango
 
+    if has_pango():
+        return "weasyprint"
     if asked:
-        require_pdf()
-    return "weasyprint" if has_pango() else "typst"
+        raise QuizgenError(NO_PANGO)
+    return "typst"
 
 
 def page_pdf(page: Page, engine: PdfEngine | None = None) -> bytes:

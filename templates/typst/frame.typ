@@ -93,8 +93,8 @@
   })
 }
 
-#let cover(..blocks) = {
-  blocks.pos().join()
+#let cover(body, whole: false) = {
+  body
   pagebreak(weak: true)
 }
 

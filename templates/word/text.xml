@@ -1,4 +1,4 @@
-{# Paragraphs, and what stands in them. `at` is a Place. Word wants properties in this order. #}
+{# Paragraphs, and what stands in them. `at` is a WordPosition. Word wants properties in this order. #}
 
 {% macro paragraph(at, content, style, number=0, hanging=0, tab=0, after=0) %}
 {% set usual = {("BodyText", 2): "PartText", ("Small", 2): "SmallPartText"}.get((style, at.indent)) %}

@@ -11,7 +11,7 @@ from quizgen.bank.notes import Reveals, SheetFormula
 from quizgen.bank.pictures import parse_picture
 from quizgen.render.html import html
 from quizgen.render.page import blocks
-from quizgen.render.page.address import Address
+from quizgen.render.page.blocks import Address
 from quizgen.render.page.handout import handout
 from quizgen.render.page.key import key, solutions
 from quizgen.render.page.listing import listing

@@ -30,15 +30,19 @@ def box_of(pdf, wanted):
     return min(box for letter, box, _, _ in letters(pdf) if letter == wanted)
 
 
-@both
-@pytest.mark.parametrize("choice", [{"level": "intro"}, {"topics": ("position",)}])
-def test_a_45_minute_tutorial_takes_two_pages_of_letter(engine, choice):
-    recipe = Recipe().changed(seed="x", minutes=45, compact=True, paper="letter", **choice)
+@pytest.fixture(scope="module", params=[{"level": "intro"}, {"topics": ("position",)}])
+def tutorial(request):
+    recipe = Recipe().changed(seed="x", minutes=45, compact=True, paper="letter", **request.param)
     recipe, bank = settle(recipe)
     plan = plan_of(recipe, bank)
     [paper] = lettered_versions(plan, 1)
     assert sum(each.minutes for each in paper.problems) >= 40
-    assert len(page_texts(page_pdf(handout(sheet_of(recipe, plan, bank), paper), engine))) == 2
+    return handout(sheet_of(recipe, plan, bank), paper)
+
+
+@both
+def test_a_45_minute_tutorial_takes_two_pages_of_letter(engine, tutorial):
+    assert len(page_texts(page_pdf(tutorial, engine))) == 2
 
 
 @both

@@ -18,14 +18,14 @@ import pytest
 from PIL import Image
 
 from quizgen.errors import QuizgenError
-from quizgen.printing.pdf.names import stamps_for
 from quizgen.printing.pdf.objects import saved
+from quizgen.printing.pdf.overlay import stamps_for
 from quizgen.printing.pdf.places import take_places
 from quizgen.render.maths import symbols
 from quizgen.render.maths.parser import parse
 from quizgen.render.maths.speech import spoken
 from quizgen.render.page import blocks as b
-from quizgen.render.page.address import Address
+from quizgen.render.page.blocks import Address
 from quizgen.render.page.handout import handout
 from quizgen.render.page.inline import Code, Link, Maths, Text
 from quizgen.render.page.key import key

@@ -1,17 +1,52 @@
 """Drawing a student's name and id, and the scanner's marks, in a handout's places."""
 
+import re
+import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+from pikepdf import Pdf
+
 from quizgen.printing.pdf.chapter import Line, Overlay, Places, Stamp
-from quizgen.printing.pdf.names import MARGIN, SIZE
+from quizgen.printing.pdf.objects import opened
+from quizgen.render.page.warnings import warn
+from quizgen.render.typst.compiler import compiled, lacking
+from quizgen.render.typst.values import call
 from quizgen.sheet.layout import MM, PageCode, Rect, black_rects
+from quizgen.sheet.run import Student
+
+SIZE = 11  # points, before a text is scaled to its place
+MARGIN = 30  # points on each side of a text's baseline, which its letters may reach into
 
 TEXT_WIDTH = 170 * MM  # of every portrait page
 LARGE = 18  # points
 SMALL = 9
 _HEADER_DROP = 11 * MM  # from the top of the page to the header's baseline
 _CLEARANCE = 3  # points between a text and its blank line, below it and at either end
+
+
+def stamps_for(students: Sequence[Student]) -> tuple[Pdf, list[Stamp]]:
+    """Set each name and id on a page of a PDF, by Typst and so in any script, for a stamp each."""
+    if not students:
+        return Pdf.new(), []
+    texts = [_one_line(text) for student in students for text in (student.name, student.id)]
+    pdf = opened(compiled(call("names", list(texts), SIZE, MARGIN), pdf_tags=False))
+    widths = [float(page.mediabox[2]) - 2 * MARGIN for page in pdf.pages]
+    lines = [Line(text, page, widths[page]) for page, text in enumerate(texts)]
+    stamps = [Stamp(*lines[n : n + 2]) for n in range(0, len(lines), 2)]
+    for stamp in stamps:
+        if lacking(stamp.text):
+            warn(
+                f"No installed font has all the characters of {stamp.name.text} (id "
+                f"{stamp.id.text}), so it is misprinted. Install a font for that script, such as "
+                "Noto, and reprint."
+            )
+    return pdf, stamps
+
+
+def _one_line(text: str) -> str:
+    """The text without line breaks or control characters, and with its accents composed."""
+    return unicodedata.normalize("NFC", re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", text).strip())
 
 
 def overlay(

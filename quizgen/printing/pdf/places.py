@@ -7,7 +7,7 @@ from itertools import product
 from pikepdf import Array, Dictionary, Name, NumberTree, Object, Pdf
 
 from quizgen.printing.pdf.chapter import Places
-from quizgen.render.page.address import SCHEME, UNMARKED, Address
+from quizgen.render.page.blocks import SCHEME, UNMARKED, Address
 from quizgen.sheet.layout import BlankPages, Box, Rect
 
 _URL = re.compile(rb"/URI \((%s[^()]*)\)" % SCHEME.encode())  # within a string, a ( is escaped

@@ -3,21 +3,23 @@
 import re
 from dataclasses import replace
 
-from quizgen.render.latex.body import Body
-from quizgen.render.latex.points import ExamPoints
+from quizgen.render.latex.body import Body, ExamPoints
 from quizgen.render.latex.templates import FLUSH, Tex, macro, paragraphs
 from quizgen.render.maths.latex_characters import definitions, escaped
-from quizgen.render.page import blocks, sizes
+from quizgen.render.page import blocks as b
+from quizgen.render.page import sizes
 from quizgen.render.page.walk import lead_in
 from quizgen.render.page.warnings import warn
 
 _POINTS_MARGIN = 5.0  # ems, to the right of the questions
 
 
-def write_latex(page: blocks.Page) -> tuple[bytes, dict[str, bytes]]:
+def write_latex(page: b.Page) -> tuple[bytes, dict[str, bytes]]:
     """Return the source, and the pictures that belong in its folder, by name."""
     questions = page.questions
-    points = ExamPoints(questions, page.point_words)
+    points = ExamPoints(
+        [part.points for each in questions for part in each.parts], page.point_words
+    )
     writer = Body(points, {}, page.width)
     margin = 0 if page.large_print else _POINTS_MARGIN
     body = _body(sizes.loosened(page), writer, margin)
@@ -51,9 +53,9 @@ def write_latex(page: blocks.Page) -> tuple[bytes, dict[str, bytes]]:
     return f"{re.sub(f' *{FLUSH}', '', source)}\n".encode(), writer.pictures
 
 
-def _body(content: blocks.Blocks, writer: Body, margin: float) -> Tex:
+def _body(content: b.Blocks, writer: Body, margin: float) -> Tex:
     """Write the blocks, with all the questions and what stands between them in one list."""
-    places = [n for n, block in enumerate(content) if isinstance(block, blocks.Question)]
+    places = [n for n, block in enumerate(content) if isinstance(block, b.Question)]
     if not places:
         return writer.all(content)
     narrow = replace(writer, room=writer.room - margin)

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from quizgen.errors import did_you_mean
 from quizgen.render.maths.scanner import Scanner
+from quizgen.render.maths.symbols import MATRICES
 from quizgen.render.maths.tree import Fenced, Fraction, Node, Row, Symbol, Table, unwrapped
 
 MAX_SIDE = 40  # rows, and columns
 MAX_CELLS = 5000  # in one formula
 
-_MATRICES = {"bmatrix": "[]", "pmatrix": "()", "Bmatrix": "{}", "vmatrix": "||", "Vmatrix": "‖‖"}
-_NAMES = (*_MATRICES, "matrix", "cases", "aligned", "gathered", "array")
+_NAMES = (*MATRICES, "matrix", "cases", "aligned", "gathered", "array")
 _ROW_GAP = re.compile(r"\[[0-9]?\.?[0-9]{1,2}(?:pt|ex|em|mm)\]")  # rows space themselves
 _NUMBERS = re.compile(r"((?: ?-?[0-9]+(?:\.[0-9]+)? ?(?:&|\\\\|(?=\\end)))+)\\end\{([a-zA-Z]+)\}")
 
@@ -23,8 +23,8 @@ def read_environment(scanner: Scanner, read_cell: Callable[[], Row]) -> Node:
     if name not in _NAMES:
         advice = did_you_mean(name, sorted(_NAMES)) or f" Use one of: {', '.join(_NAMES)}."
         scanner.fail(f'"{name[:40]}" is not a known environment.{advice}')
-    if name in _MATRICES and (table := _read_numbers(scanner, name)):
-        return Fenced(_MATRICES[name][0], table, _MATRICES[name][1])
+    if name in MATRICES and (table := _read_numbers(scanner, name)):
+        return Fenced(MATRICES[name][0], table, MATRICES[name][1])
     align = scanner.words("\\begin{array}").replace(" ", "") if name == "array" else ""
     rows = _read_rows(scanner, read_cell, name)
     columns = len(rows[0])
@@ -44,7 +44,7 @@ def read_environment(scanner: Scanner, read_cell: Callable[[], Row]) -> Node:
         )
         return Table(rows, "aligned", ("rl" * columns)[:columns])
     table = Table(tuple(tuple(map(_slashed, row)) for row in rows), "matrix", "c" * columns)
-    return Fenced(_MATRICES[name][0], table, _MATRICES[name][1]) if name in _MATRICES else table
+    return Fenced(MATRICES[name][0], table, MATRICES[name][1]) if name in MATRICES else table
 
 
 def _read_numbers(scanner: Scanner, name: str) -> Table | None:

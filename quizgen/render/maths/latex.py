@@ -16,8 +16,8 @@ _SPACES = {symbols.SPACES[name]: f"\\{name}" for name in (*",:;! ", "enspace", "
 _ACCENTS = {mark: name for name, mark in reversed(symbols.ACCENTS.items())}
 _ALPHABETS = {"regular": "mathrm", "italic": "mathit", "bold": "mathbf", "maths-bold": "boldsymbol"}
 _TEXTS = {"italic": "textit", "bold": "textbf"}
-_MATRICES = {"[]": "bmatrix", "()": "pmatrix", "{}": "Bmatrix", "||": "vmatrix", "‖‖": "Vmatrix"}
-_BIG = {1.2: "big", 1.8: "Big", 2.4: "bigg", 3.0: "Bigg"}
+_MATRICES = {pair: name for name, pair in symbols.MATRICES.items()}
+_BIG = {height: name for name, height in symbols.BIG.items()}
 _SIDES = {"open": "l", "close": "r", "rel": "m"}
 _SIDED = {("|", "open"): r"\lvert", ("|", "close"): r"\rvert", (":", "punct"): r"\colon"}
 _SIDED |= {("‖", "open"): r"\lVert", ("‖", "close"): r"\rVert"}
@@ -41,7 +41,8 @@ def _sequence(nodes: Iterable[tree.Node]) -> str:
         text = text.rstrip(" ") if written == "," and text[-2:] != "\\ " else text
         wide = isinstance(node, tree.Space) and node.width >= 1
         text = _joined(text.rstrip(" ") + " " if wide and text[-2:] != "\\ " else text, written)
-        text += " " * (wide or (gaps.get(id(node), 0) > 0 and not text.endswith(" ")))
+        if wide or (gaps.get(id(node), 0) > 0 and not text.endswith(" ")):
+            text += " "
     return text if text.endswith("\\ ") else text.rstrip(" ")
 
 
@@ -70,7 +71,7 @@ def _atom(node: tree.Node) -> str:
             return _fenced(node)
         case tree.Accent(body, mark):
             wide = mark in "ˆ˜" and isinstance(tree.unwrapped(body), tree.Row)
-            return f"\\{'wide' * wide}{_ACCENTS[mark]}{{{formula(body)}}}"
+            return f"\\{'wide' if wide else ''}{_ACCENTS[mark]}{{{formula(body)}}}"
         case tree.Decorated(body, how):
             return f"\\{how}{{{formula(body)}}}"
         case tree.Table():
@@ -86,7 +87,11 @@ def _symbol(node: tree.Symbol) -> str:
         known = symbols.FUNCTIONS_WITH_LIMITS if node.limits else symbols.FUNCTIONS
         name = escaped(text).replace(" ", r"\,")
         name = name if name.replace(r"\,", "").isalnum() and name.isascii() else rf"\text{{{name}}}"
-        return f"\\{text}" if text in known else rf"\operatorname{'*' * node.limits}{{{name}}}"
+        return (
+            f"\\{text}"
+            if text in known
+            else rf"\operatorname{'*' if node.limits else ''}{{{name}}}"
+        )
     if (text, node.kind) == ("mod", "bin"):
         return r"\bmod"
     if node.height:
@@ -119,10 +124,8 @@ def _group(row: tree.Row) -> str:
         return f"{{\\{'display' if row.display else 'text'}style {inside}}}"
     if row.kind != "ord":
         return f"\\math{row.kind}{{{inside}}}"
-    inner = tree.unwrapped(row)
-    return (
-        _atom(inner) if isinstance(inner, tree.Symbol) and inner.kind == "ord" else f"{{{inside}}}"
-    )
+    plain = isinstance(inner := tree.unwrapped(row), tree.Symbol) and inner.kind == "ord"
+    return _atom(inner) if plain else f"{{{inside}}}"
 
 
 def _scripts(node: tree.Scripts) -> str:
@@ -162,9 +165,10 @@ def _fenced(node: tree.Fenced) -> str:
 
 def _table(table: tree.Table, matrix: str) -> str:
     match table.form:
+        case "matrix" if alignment(table).startswith("r") and _is_ragged(table):
+            return _environment(f"{matrix}*", "[r]", table)
         case "matrix":
-            flush = alignment(table).startswith("r") and _is_ragged(table)
-            return _environment(matrix + "*" * flush, "[r]" * flush, table)
+            return _environment(matrix, "", table)
         case "array":
             return _environment("array", f"{{{table.align}}}", table)
         case "aligned":

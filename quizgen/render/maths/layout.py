@@ -3,21 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import assert_never
 
-from quizgen.render.maths import tree
-from quizgen.render.maths.boxes import (
-    AXIS,
-    RULE,
-    BeyondTypesetter,
-    Box,
-    compose,
-    frame_box,
-    rule_box,
-    side_by_side,
-    tall_box,
-    text_box,
-)
+from quizgen.render.maths import boxes, tree
+from quizgen.render.maths.boxes import AXIS, RULE, Box, compose, tall_box, text_box
 from quizgen.render.maths.spacing import spaced
-from quizgen.render.maths.symbols import LARGE_OPERATORS
 from quizgen.render.maths.tables import arrange
 
 X_HEIGHT = 0.44
@@ -40,7 +28,7 @@ class MathsStyle:
     def face(self, font: tree.Font = "maths") -> str:
         if font.startswith("maths"):
             bold = self.bold or font == "maths-bold"
-            return ("script" if self.size < 1 else "maths") + "-bold" * bold
+            return ("script" if self.size < 1 else "maths") + ("-bold" if bold else "")
         if self.bold:
             return "text-bold-italic" if font == "italic" else "text-bold"
         return "text-small" if self.size < 1 and font == "regular" else f"text-{font}"
@@ -76,7 +64,7 @@ def lay_out(node: tree.Node, style: MathsStyle) -> Box:
 def _symbol(node: tree.Symbol, style: MathsStyle) -> Box:
     if node.height:
         return tall_box(node.text, node.height * style.size, style.size)
-    if node.kind == "op" and len(node.text) == 1 and node.text in LARGE_OPERATORS:
+    if node.is_large:
         return tall_box(node.text, 1.3 if style.display else 0, style.size)
     return text_box(node.text, style.face(node.font), style.size)
 
@@ -89,7 +77,7 @@ def _row(node: tree.Row, style: MathsStyle) -> Box:
     parts: list[Box | float] = []
     for item in spaced(node.items, tight=style.level > 0):
         parts += lay_out(item.node, style), item.gap * style.size
-    return side_by_side(parts)
+    return boxes.side_by_side(parts)
 
 
 def _scripts(node: tree.Scripts, style: MathsStyle) -> Box:
@@ -141,7 +129,10 @@ def _fraction(node: tree.Fraction, style: MathsStyle) -> Box:
     if node.bar:
         # The slash has no ink. Without the space, PDF readers drop it where it stands alone.
         slash = text_box("⁄\u200a", inner.face(), inner.size)
-        parts += [(slash, left + top.width, up), (rule_box(bar), side, AXIS * size - RULE / 2)]
+        parts += [
+            (slash, left + top.width, up),
+            (boxes.rule_box(bar), side, AXIS * size - RULE / 2),
+        ]
     return compose(bar + 2 * side, [*parts, (bottom, side + (bar - bottom.width) / 2, -down)])
 
 
@@ -157,7 +148,11 @@ def _root(node: tree.Root, style: MathsStyle) -> Box:
         x = max(0, index.width - 0.5 * size)
         parts.append((index, x + 0.55 * size - index.width, top - 0.4 * (sign.height + sign.depth)))
     start, width = x + sign.width, body.width + 0.04 * size
-    parts += [(sign, x, top - sign.height), (rule_box(width), start, top - RULE), (body, start, 0)]
+    parts += [
+        (sign, x, top - sign.height),
+        (boxes.rule_box(width), start, top - RULE),
+        (body, start, 0),
+    ]
     return compose(start + width, parts)
 
 
@@ -166,14 +161,14 @@ def _fenced(node: tree.Fenced, style: MathsStyle) -> Box:
     span = 2 * max(body.height - AXIS * size, body.depth + AXIS * size)
     is_table = isinstance(node.body, tree.Table)
     span = span - 0.1 * size if is_table else max(0.9 * span, span - 0.5 * size)
-    inset = 0.08 * size * is_table
+    inset = 0.08 * size if is_table else 0
 
     def bracket(char: str) -> Box:
         if char and span > 1.02 * size:
             return tall_box(char, span, size)
         return text_box(char, style.face(), size)
 
-    return side_by_side([bracket(node.left), inset, body, inset, bracket(node.right)])
+    return boxes.side_by_side([bracket(node.left), inset, body, inset, bracket(node.right)])
 
 
 def _accent(node: tree.Accent, style: MathsStyle) -> Box:
@@ -190,11 +185,11 @@ def _accent(node: tree.Accent, style: MathsStyle) -> Box:
 
 def _decorated(node: tree.Decorated, style: MathsStyle) -> Box:
     if node.how.endswith("brace"):
-        raise BeyondTypesetter
+        raise boxes.BeyondTypesetter
     body, clear = lay_out(node.body, style), 0.12 * style.size
     if node.how == "boxed":
         edge = 2.5 * clear
-        frame = frame_box(body.width + 2 * edge, body.height + body.depth + 2 * edge)
+        frame = boxes.frame_box(body.width + 2 * edge, body.height + body.depth + 2 * edge)
         return compose(frame.width, [(frame, 0, -body.depth - edge), (body, edge, 0)])
     y = body.height + clear if node.how == "overline" else -body.depth - clear - RULE
-    return compose(body.width, [(rule_box(body.width), 0, y), (body, 0, 0)])
+    return compose(body.width, [(boxes.rule_box(body.width), 0, y), (body, 0, 0)])

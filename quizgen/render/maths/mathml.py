@@ -25,7 +25,7 @@ def formula_mathml(row: tree.Row, display: bool) -> str:
     spans = pieces(items, [measure(item.node, style, LONG / 2).width for item in items])
     body = "".join(_items(items[span.start : span.stop], style) for span in spans)
     long = "m-long" if len(spans) > 1 else ""
-    return _tag("math", body, xmlns=_NAMESPACE, display="block" * display, class_=long)
+    return _tag("math", body, xmlns=_NAMESPACE, display="block" if display else "", class_=long)
 
 
 def _tag(name: str, body: str, **attributes: str) -> str:
@@ -138,7 +138,7 @@ def _fence(char: str, form: str) -> str:
 def _scripts(node: tree.Scripts, style: MathsStyle) -> str:
     stacked = tree.is_stacked(node, style.display)
     below, above = ("under", "over") if stacked else ("sub", "sup")
-    name = "m" + below * bool(node.below) + above * bool(node.above)
+    name = f"m{below if node.below else ''}{above if node.above else ''}"
     scripts = [_element(part, style.smaller()) for part in (node.below, node.above) if part]
     if node.above and not stacked and (lean := _lean(node.base)):
         scripts[-1] = _tag("mrow", _space(lean / style.smaller().size) + scripts[-1])
@@ -148,16 +148,13 @@ def _scripts(node: tree.Scripts, style: MathsStyle) -> str:
 def _table(node: tree.Table, style: MathsStyle) -> str:
     aligned = node.form == "aligned"
     inner = replace(style, display=aligned)
-    columns: list[list[str]] = []
-    by_column = zip(*node.rows, strict=True)
-    for cells, side, margins in zip(by_column, node.align, number_margins(node), strict=True):
-        align = "right" if margins else _SIDES[side]
-        strut = "" if columns else _STRUT
-        columns.append(
-            [
-                _tag("mtd", strut + _element(cell, inner) + _space(margin), columnalign=align)
-                for cell, (_, margin) in zip(cells, margins or [(0, 0)] * len(cells), strict=True)
-            ]
-        )
-    rows = "".join(_tag("mtr", "".join(row)) for row in zip(*columns, strict=True))
-    return _tag("mtable", rows, class_="m-aligned" * aligned, displaystyle="true" * aligned)
+    margins, rows = number_margins(node), ""
+    for y, cells in enumerate(node.rows):
+        row = ""
+        for x, cell in enumerate(cells):
+            side, after = ("r", margins[x][y][1]) if margins[x] else (node.align[x], 0)
+            body = ("" if x else _STRUT) + _element(cell, inner) + _space(after)
+            row += _tag("mtd", body, columnalign=_SIDES[side])
+        rows += _tag("mtr", row)
+    look = {"class_": "m-aligned", "displaystyle": "true"} if aligned else {}
+    return _tag("mtable", rows, **look)

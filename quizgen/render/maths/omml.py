@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import assert_never
 
 from markupsafe import Markup
@@ -15,7 +16,8 @@ _ACCENTS = dict(zip("ˆ¯˜˙¨→", "\u0302\u0305\u0303\u0307\u0308\u20d7", str
 _STYLES = {"maths": "", "maths-bold": "bi", "regular": "p", "italic": "i", "bold": "b"}
 _BOLD = {"": "bi", "i": "bi", "p": "b"}
 _NOTHING = tree.Symbol("\N{ZERO WIDTH SPACE}", prose=True)  # an empty slot would show a dotted box
-_THIN = "\N{THIN SPACE}"
+_THIN, _WIDE = "\N{THIN SPACE}", "\N{EM SPACE}"
+_xml = partial(macro, "word/maths.xml")
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class Equations:
     size: float | None = None  # in points, where it is not that of the text
 
     def equation(self, formula: tree.Node) -> Markup:
-        return macro("word/maths.xml", "equation", self.slot(formula))
+        return _xml("equation", self.slot(formula))
 
     def slot(self, node: tree.Node) -> Markup:
         """Write a whole formula, or what fills one place of a fraction, root, script or matrix."""
@@ -45,7 +47,7 @@ class Equations:
         while at < len(nodes):
             node, at = nodes[at], at + 1
             base = node.base if isinstance(node, tree.Scripts) else node
-            if isinstance(base, tree.Symbol) and _is_large(base) and at < len(nodes):
+            if isinstance(base, tree.Symbol) and base.is_large and at < len(nodes):
                 end = next((n for n in range(at + 1, len(nodes)) if _ends_term(nodes[n])), None)
                 written.append(self.large(base.text, node, tree.Row(tuple(nodes[at:end]))))
                 at = end or len(nodes)
@@ -60,19 +62,17 @@ class Equations:
         scripts = node if isinstance(node, tree.Scripts) else tree.Scripts(node, None, None)
         below, above = (self.slot(s) if s else "" for s in (scripts.below, scripts.above))
         stacked = tree.is_stacked(scripts, self.display)
-        return macro("word/maths.xml", "large", sign, below, above, self.slot(term), stacked)
+        return _xml("large", sign, below, above, self.slot(term), stacked)
 
     def one(self, node: tree.Node) -> Markup:
         match node:
             case tree.Symbol(text, _, font, prose):
                 upright = font == "maths" and not any(c in symbols.ITALIC_LETTERS for c in text)
                 named = font == "regular" and text[:1].isalpha()  # else LibreOffice slants it
-                plain = prose or named or _is_bracket(node) or _is_large(node) or text in "#&%$_\\:"
+                plain = prose or named or _is_bracket(node) or node.is_large or text in "#&%$_\\:"
                 return self.run(text, "p" if upright else _STYLES[font], prose=plain)
             case tree.Space(width):
-                spaces = (
-                    "\N{EM SPACE}" * round(width) if width >= 0.75 else _THIN * round(5 * width)
-                )
+                spaces = _WIDE * round(width) if width >= 0.75 else _THIN * round(5 * width)
                 return self.run(spaces, "p", prose=True) if spaces else Markup()
             case tree.Row():
                 return self.slot(node)
@@ -82,29 +82,25 @@ class Equations:
             case tree.Scripts(base, below, above):
                 low, high = (self.slot(script) if script else "" for script in (below, above))
                 name = "limits" if tree.is_stacked(node, self.display) else "scripts"
-                return macro("word/maths.xml", name, self.slot(base), low, high)
+                return _xml(name, self.slot(base), low, high)
             case tree.Fraction(top, bottom, bar):
-                return macro("word/maths.xml", "fraction", self.slot(top), self.slot(bottom), bar)
+                return _xml("fraction", self.slot(top), self.slot(bottom), bar)
             case tree.Root(body, index):
-                return macro(
-                    "word/maths.xml", "root", self.slot(body), self.slot(index) if index else ""
-                )
+                return _xml("root", self.slot(body), self.slot(index) if index else "")
             case tree.Fenced(left, body, right):
-                return macro("word/maths.xml", "fenced", left, self.slot(body), right)
+                return _xml("fenced", left, self.slot(body), right)
             case tree.Accent(body, mark):
-                return macro("word/maths.xml", "accent", self.slot(body), _ACCENTS[mark])
+                return _xml("accent", self.slot(body), _ACCENTS[mark])
             case tree.Decorated(body, how):
-                return macro("word/maths.xml", "decorated", self.slot(body), how)
+                return _xml("decorated", self.slot(body), how)
             case tree.Table():
                 rows = [[self.slot(cell) for cell in row] for row in node.rows]
-                return macro(
-                    "word/maths.xml", "matrix", rows, alignment(node), node.form == "aligned"
-                )
+                return _xml("matrix", rows, alignment(node), node.form == "aligned")
         assert_never(node)
 
     def run(self, text: str, style: str, *, prose: bool = False) -> Markup:
         style = _BOLD.get(style, style) if self.bold else style
-        return macro("word/maths.xml", "run", printable(text), style, prose, self.size)
+        return _xml("run", printable(text), style, prose, self.size)
 
 
 def _flat(node: tree.Node) -> list[tree.Node]:
@@ -144,10 +140,6 @@ def _closes(left: str, right: tree.Symbol) -> bool:
 
 def _is_bracket(node: tree.Symbol) -> bool:
     return not node.prose and len(node.text) == 1 and node.text in symbols.DELIMITERS
-
-
-def _is_large(node: tree.Symbol) -> bool:
-    return node.kind == "op" and len(node.text) == 1 and node.text in symbols.LARGE_OPERATORS
 
 
 def _is_sign(node: tree.Node) -> bool:

@@ -8,24 +8,10 @@ from typing import NoReturn
 
 from quizgen.bank.macros import expand_usual
 from quizgen.errors import did_you_mean
-from quizgen.render.maths import symbols
+from quizgen.render.maths import symbols, tree
 from quizgen.render.maths.environments import read_environment
 from quizgen.render.maths.scanner import Scanner
 from quizgen.render.maths.symbols import Kind
-from quizgen.render.maths.tree import (
-    Accent,
-    Decorated,
-    Fenced,
-    Font,
-    Fraction,
-    Node,
-    Root,
-    Row,
-    Scripts,
-    Space,
-    Symbol,
-    unwrapped,
-)
 
 MAX_DEPTH = 30  # groups, arguments and environments inside each other
 MAX_SPACE = 20  # em, in one \hspace
@@ -46,17 +32,13 @@ _ENDS = {"", *_STRAY}
 _ALPHABETS = {"mathrm": "regular", "mathsf": "regular", "mathtt": "regular", "mathit": "italic"}
 _ALPHABETS |= {"mathbf": "bold", "boldsymbol": "maths-bold"}
 _ALPHABETS |= {"mathbb": "DOUBLE-STRUCK", "mathcal": "SCRIPT"}
-_FONTS: dict[str, Font] = {f: f for f in ("maths-bold", "regular", "italic", "bold")}
-_TEXTS: dict[str, Font] = {"text": "regular", "textrm": "regular", "texttt": "regular"}
+_FONTS: dict[str, tree.Font] = {f: f for f in ("maths-bold", "regular", "italic", "bold")}
+_TEXTS: dict[str, tree.Font] = {"text": "regular", "textrm": "regular", "texttt": "regular"}
 _TEXTS |= {"textsf": "regular", "mbox": "regular", "textit": "italic", "textbf": "bold"}
 _CLASSES: dict[str, Kind] = {"mathord": "ord", "mathop": "op", "mathbin": "bin", "mathrel": "rel"}
 _CLASSES |= {"mathopen": "open", "mathclose": "close", "mathpunct": "punct"}
 _SIDES: dict[str, Kind] = {"": "ord", "l": "open", "r": "close", "m": "rel"}
-_BIG = {
-    name + side: (height, kind)
-    for name, height in {"big": 1.2, "Big": 1.8, "bigg": 2.4, "Bigg": 3.0}.items()
-    for side, kind in _SIDES.items()
-}
+_BIG = {big + end: (h, kind) for big, h in symbols.BIG.items() for end, kind in _SIDES.items()}
 _FRACTIONS = {"frac": None, "dfrac": True, "tfrac": False}
 _DECORATIONS = {"overline", "underline", "boxed", "overbrace", "underbrace"}
 _STRUCTURES = {"sqrt", "left", "begin", "binom", "operatorname", "hspace", "bmod"}
@@ -69,7 +51,7 @@ _UNSAFE = re.compile(
 )
 
 
-def parse(tex: str) -> Row:
+def parse(tex: str) -> tree.Row:
     parser = _Parser(Scanner(expand_usual(tex)))
     row = parser.row()
     if token := parser.scanner.peek():
@@ -83,9 +65,9 @@ class _Parser:
         self.depth = 0
         self.alphabet = ""
 
-    def row(self, until: str = "") -> Row:
+    def row(self, until: str = "") -> tree.Row:
         """Read up to the end of the enclosing group, cell or formula."""
-        items: list[Node] = []
+        items: list[tree.Node] = []
         restyled: list[tuple[int, bool]] = []
         while (token := self.scanner.peek()) not in _ENDS and token != until:
             if token in ("\\displaystyle", "\\textstyle"):
@@ -93,38 +75,39 @@ class _Parser:
                     self.scanner.fail("the style changes too often. Put braces round each part.")
                 restyled.append((len(items), self.scanner.take() == "\\displaystyle"))
             else:
-                items.append(self.scripts(Row(()) if token in "^_'" else self.atom(whole=True)))
+                base = tree.Row(()) if token in "^_'" else self.atom(whole=True)
+                items.append(self.scripts(base))
         for start, display in reversed(restyled):
-            items[start:] = [Row(tuple(items[start:]), display=display)]
-        return Row(tuple(items))
+            items[start:] = [tree.Row(tuple(items[start:]), display=display)]
+        return tree.Row(tuple(items))
 
-    def scripts(self, base: Node) -> Node:
+    def scripts(self, base: tree.Node) -> tree.Node:
         scanner, stacked = self.scanner, None
         if scanner.peek() in ("\\limits", "\\nolimits"):
             stacked = scanner.take() == "\\limits"
-        found: dict[str, Node] = {}
+        found: dict[str, tree.Node] = {}
         while scanner.peek() in ("^", "_", "'"):
-            primes: list[Node] = []
+            primes: list[tree.Node] = []
             while scanner.accept("'"):
-                primes.append(Symbol("′"))
+                primes.append(tree.Symbol("′"))
             mark = "^" if primes else scanner.take()
             if mark in found:
                 name = "superscript" if mark == "^" else "subscript"
                 scanner.fail(f"double {name}. Add braces, as in x{mark}{{a{mark}b}}.")
             if primes and not scanner.accept("^"):
-                found[mark] = Row(tuple(primes))
+                found[mark] = tree.Row(tuple(primes))
             else:
                 script = self.argument(mark)
-                found[mark] = Row((*primes, script)) if primes else script
-        return Scripts(base, found.get("_"), found.get("^"), stacked) if found else base
+                found[mark] = tree.Row((*primes, script)) if primes else script
+        return tree.Scripts(base, found.get("_"), found.get("^"), stacked) if found else base
 
-    def argument(self, command: str) -> Node:
+    def argument(self, command: str) -> tree.Node:
         if self.scanner.peek() in (*_ENDS, "^", "_"):
             example = "{a}{b}" if re.search("frac|binom|set|stackrel", command) else "{a}"
             self.scanner.fail(f"{command} is missing an argument. Write it as {command}{example}.")
         return self.atom(whole=False)
 
-    def atom(self, *, whole: bool) -> Node:
+    def atom(self, *, whole: bool) -> tree.Node:
         """Read one symbol, group or command. Unless it is `whole`, 12 gives only the 1."""
         scanner = self.scanner
         if whole and (found := scanner.match(_NUMBER)):
@@ -141,60 +124,60 @@ class _Parser:
         self.depth -= 1
         return node
 
-    def closed_row(self, opener: str, closer: str) -> Row:
+    def closed_row(self, opener: str, closer: str) -> tree.Row:
         row = self.row(closer)
         if not self.scanner.accept(closer):
             self.scanner.fail(f"a {opener} is never closed. Add a {closer}.")
         return row
 
-    def letters(self, text: str) -> Symbol:
+    def letters(self, text: str) -> tree.Symbol:
         if self.alphabet.isupper():
-            return Symbol("".join(symbols.styled(char, self.alphabet) for char in text))
-        return Symbol(text, font=_FONTS.get(self.alphabet, "maths"))
+            return tree.Symbol("".join(symbols.styled(char, self.alphabet) for char in text))
+        return tree.Symbol(text, font=_FONTS.get(self.alphabet, "maths"))
 
-    def character(self, char: str) -> Node:
+    def character(self, char: str) -> tree.Node:
         if char in "%#$":
             self.scanner.fail(f"{char} has a special meaning in TeX. Write \\{char} for the sign.")
         if char == "~":
-            return Space(symbols.SPACES[" "])
+            return tree.Space(symbols.SPACES[" "])
         if char.isalnum():
             return self.letters(char)
         if char not in symbols.KINDS:
             self.scanner.fail(f"{char} is not a maths symbol. Put it inside \\text{{...}}.")
         return self.symbol(char, symbols.KINDS[char])
 
-    def symbol(self, char: str, kind: Kind) -> Symbol:
+    def symbol(self, char: str, kind: Kind) -> tree.Symbol:
         if char.isalpha():
             return self.letters(char)
-        return Symbol(char, kind, limits=kind == "op" and char != "∫")
+        return tree.Symbol(char, kind, limits=kind == "op" and char != "∫")
 
-    def command(self, name: str) -> Node:
+    def command(self, name: str) -> tree.Node:
         command = f"\\{name}"
         if name in symbols.COMMANDS:
             return self.symbol(*symbols.COMMANDS[name])
         if name in symbols.FUNCTIONS or name in symbols.FUNCTIONS_WITH_LIMITS:
-            return Symbol(name, "op", "regular", limits=name in symbols.FUNCTIONS_WITH_LIMITS)
+            return tree.Symbol(name, "op", "regular", limits=name in symbols.FUNCTIONS_WITH_LIMITS)
         if name in symbols.SPACES:
-            return Space(symbols.SPACES[name])
+            return tree.Space(symbols.SPACES[name])
         if name in symbols.ACCENTS:
-            return Accent(self.argument(command), symbols.ACCENTS[name])
+            return tree.Accent(self.argument(command), symbols.ACCENTS[name])
         if name in _TEXTS:
-            return Symbol(self.scanner.words(command), font=_TEXTS[name], prose=True)
+            return tree.Symbol(self.scanner.words(command), font=_TEXTS[name], prose=True)
         if name in _ALPHABETS:
             outer, self.alphabet = self.alphabet, _ALPHABETS[name]
             body, self.alphabet = self.argument(command), outer
             return body
         if name in _FRACTIONS:
-            fraction = Fraction(self.argument(command), self.argument(command))
-            return Row((fraction,), display=_FRACTIONS[name])
+            fraction = tree.Fraction(self.argument(command), self.argument(command))
+            return tree.Row((fraction,), display=_FRACTIONS[name])
         if name in _DECORATIONS:
-            return Decorated(self.argument(command), name)
+            return tree.Decorated(self.argument(command), name)
         if name in _CLASSES:
-            return Row((self.argument(command),), _CLASSES[name])
+            return tree.Row((self.argument(command),), _CLASSES[name])
         if name in _BIG:
             height, kind = _BIG[name]
             char = self.delimiter(command)
-            return Symbol(char, kind, height=height) if char else Row(())
+            return tree.Symbol(char, kind, height=height) if char else tree.Row(())
         if name not in _STRUCTURES:
             self.refuse(command)
         return self.structure(command)
@@ -209,30 +192,30 @@ class _Parser:
         advice = advice or " For a function's name, write \\operatorname{name}."
         self.scanner.fail(f"{command[:40]} is not a known command.{advice}")
 
-    def structure(self, command: str) -> Node:
+    def structure(self, command: str) -> tree.Node:
         scanner = self.scanner
         match command:
             case "\\sqrt":
                 index = self.closed_row("[", "]") if scanner.accept("[") else None
-                return Root(self.argument(command), index)
+                return tree.Root(self.argument(command), index)
             case "\\left":
                 left, body = self.delimiter(command), self.closed_row(command, "\\right")
-                return Fenced(left, body, self.delimiter("\\right"))
+                return tree.Fenced(left, body, self.delimiter("\\right"))
             case "\\begin":
                 return read_environment(scanner, self.row)
             case "\\binom":
-                pair = Fraction(self.argument(command), self.argument(command), bar=False)
-                return Fenced("(", pair, ")")
+                pair = tree.Fraction(self.argument(command), self.argument(command), bar=False)
+                return tree.Fenced("(", pair, ")")
             case "\\operatorname":
                 limits = scanner.accept("*")
-                return Symbol(scanner.words(command).strip(), "op", "regular", limits=limits)
+                return tree.Symbol(scanner.words(command).strip(), "op", "regular", limits=limits)
             case "\\hspace":
                 return self.hspace()
             case "\\bmod":
-                return Symbol("mod", "bin", "regular")
-        note, base = self.argument(command), unwrapped(self.argument(command))
+                return tree.Symbol("mod", "bin", "regular")
+        note, base = self.argument(command), tree.unwrapped(self.argument(command))
         below, above = (note, None) if command == "\\underset" else (None, note)
-        return Scripts(base, below, above, stacked=True)
+        return tree.Scripts(base, below, above, stacked=True)
 
     def delimiter(self, command: str) -> str:
         token = self.scanner.take()
@@ -242,8 +225,8 @@ class _Parser:
             self.scanner.fail(f"{command} needs a bracket after it, such as ( or \\{{, or a dot.")
         return char.strip(".")
 
-    def hspace(self) -> Space:
+    def hspace(self) -> tree.Space:
         found = _LENGTH.fullmatch(self.scanner.words("\\hspace"))
         if not found or not -1 <= (width := float(found[1]) * _EM_PER[found[2]]) <= MAX_SPACE:
             self.scanner.fail(f"\\hspace needs a length from -1em to {MAX_SPACE}em, such as 2em.")
-        return Space(width)
+        return tree.Space(width)

@@ -31,7 +31,7 @@ class Scanner:
 
     def fail(self, problem: str) -> NoReturn:
         start, end = max(0, self.at - 40), self.at + 40
-        near = "…" * (start > 0) + self.tex[start:end] + "…" * (end < len(self.tex))
+        near = ("…" if start else "") + self.tex[start:end] + ("…" if self.tex[end:] else "")
         near = _CONTROL.sub("?", " ".join(near.split()))
         raise Unsound(f'In the TeX "{near}": {problem}', "render")
 
@@ -66,7 +66,7 @@ class Scanner:
         pieces, depth = [], 1
         while depth:
             start, token = self.at, self.peek()
-            pieces.append(" " * (self.at > start))
+            pieces.append(" " if self.at > start else "")
             self.at += len(token)
             if not token:
                 self.fail(f"the {{ after {command} is never closed. Add a }}.")

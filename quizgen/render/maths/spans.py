@@ -88,5 +88,5 @@ def _ink_html(ink: Ink, gap: float) -> str:
     if ink.alternate:
         rules.append(f"font-feature-settings:'salt' {ink.alternate}")
     style = f' style="{";".join(rules)}"' if rules else ""
-    classes = f"m-{ink.face}" + " m-rows" * bool(ink.pitch)
+    classes = f"m-{ink.face} m-rows" if ink.pitch else f"m-{ink.face}"
     return f'<span class="{classes}"{style}>{escape(ink.text, quote=False)}</span>'

@@ -66,6 +66,8 @@ FUNCTIONS = set(_FUNCTIONS.split())
 FUNCTIONS_WITH_LIMITS = {"max", "min", "lim", "sup", "inf", "det", "gcd", "Pr"}
 LARGE_OPERATORS = "".join(_BY_KIND["op"].values())
 DELIMITERS = "()[]{}⌊⌋⌈⌉⟨⟩|‖"
+MATRICES = _pairs("bmatrix []  pmatrix ()  Bmatrix {}  vmatrix ||  Vmatrix ‖‖")
+BIG = {"big": 1.2, "Big": 1.8, "bigg": 2.4, "Bigg": 3.0}  # a bracket's height, in em
 ACCENTS = _pairs("hat ˆ  widehat ˆ  bar ¯  tilde ˜  widetilde ˜  dot ˙  ddot ¨  vec →")
 
 THIN, MEDIUM, THICK = 0.17, 0.22, 0.28  # TeX's three spaces, in em

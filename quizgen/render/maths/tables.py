@@ -54,9 +54,8 @@ def arrange(table: Table, cells: list[list[Box]], face: str, size: float) -> Box
         if n:
             x += size * (0.9 if table.form != "aligned" else 0 if n % 2 else 2)
         share = 1 if margins else {"l": 0, "c": 0.5, "r": 1}[table.align[n]]
-        needs = [
-            box.width + (margins[i][1] * size if margins else 0) for i, box in enumerate(boxes)
-        ]
+        after = [room * size for _, room in margins] or [0] * len(boxes)
+        needs = [box.width + room for box, room in zip(boxes, after, strict=True)]
         width = max(needs)
         for row, box, need in zip(rows, boxes, needs, strict=True):
             row.append((box, x + (width - need) * share, 0))

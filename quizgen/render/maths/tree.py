@@ -6,7 +6,7 @@ The nodes are not frozen, as that would make each several times as slow to build
 from dataclasses import dataclass
 from typing import Literal
 
-from quizgen.render.maths.symbols import Kind
+from quizgen.render.maths.symbols import LARGE_OPERATORS, Kind
 
 # "maths" is TeX's own choice: italic letters, upright digits and signs.
 Font = Literal["maths", "maths-bold", "regular", "italic", "bold"]
@@ -22,6 +22,10 @@ class Symbol:
     prose: bool = False
     limits: bool = False  # in a display, scripts go above and below it
     height: float = 0  # of a bracket enlarged by \big and its like, in em
+
+    @property
+    def is_large(self) -> bool:
+        return self.kind == "op" and len(self.text) == 1 and self.text in LARGE_OPERATORS
 
 
 @dataclass(slots=True)

@@ -10,19 +10,8 @@ from typing import assert_never
 from quizgen.language import Words
 from quizgen.problem.kinds import shapes
 from quizgen.render.maths.text import longest_line
-from quizgen.render.page.address import Address
-from quizgen.render.page.blocks import (
-    Block,
-    Blocks,
-    Boxes,
-    Items,
-    Lines,
-    Option,
-    Options,
-    Paragraph,
-    Room,
-)
-from quizgen.render.page.inline import Inline, Text
+from quizgen.render.page import blocks as b
+from quizgen.render.page.inline import Text
 from quizgen.render.page.phrases import captioned, italic, run_on
 from quizgen.render.page.prose import Figures, prose
 from quizgen.render.page.settings import PageSettings
@@ -49,12 +38,23 @@ class Answering:
     settings: PageSettings
     figures: Figures
 
-    def instruction(self, room: shapes.Room) -> Blocks:
+    def ask_and_room(self, ask: b.Blocks, room: shapes.Room) -> tuple[b.Blocks, b.Blocks]:
+        """Return the ask, which goes on to say how to answer, and the blocks to answer in."""
+        blocks = list(self._blocks(room))
+        if self.settings.compact:
+            blocks = [
+                block for block in blocks if not isinstance(block, b.Room | b.Boxes | b.Lines)
+            ]
+        elif self.need == 0:
+            blocks.append(b.Room(0, _LEAST_SHARE))
+        return run_on(ask, self._instruction(room)), tuple(blocks)
+
+    def _instruction(self, room: shapes.Room) -> b.Blocks:
         """Say how to answer. On a compact sheet, that includes what the boxes would say."""
         _, compact = self.settings.words.gettext, self.settings.compact
         match room:
-            case shapes.Boxes():
-                return (Paragraph(tuple(self._in_place_of(room))),) if compact else ()
+            case shapes.Boxes() if compact:
+                text = f"({'; '.join(self._facts(room))})"
             case shapes.Options(many=False) if compact:
                 return ()
             case shapes.Options(many=many) if self.settings.scan:
@@ -67,19 +67,11 @@ class Answering:
                 text = _("Write a letter for each number. A letter may be used more than once.")
             case shapes.Letters():
                 text = _("Write a letter for each number.")
-            case shapes.Lines():
-                return ()
             case _:
-                assert_never(room)
-        return (Paragraph((italic(text),)),)
+                return ()
+        return (b.Paragraph((italic(text),)),)
 
-    def blocks(self, room: shapes.Room) -> Blocks:
-        blocks = self._blocks(room)
-        if self.settings.compact:
-            return tuple(block for block in blocks if not isinstance(block, Room | Boxes | Lines))
-        return (*blocks, *[Room(0, _LEAST_SHARE)] * (self.need == 0))
-
-    def _blocks(self, room: shapes.Room) -> Iterator[Block]:
+    def _blocks(self, room: shapes.Room) -> Iterator[b.Block]:
         match room:
             case shapes.Boxes():
                 yield from self._boxes(room)
@@ -87,10 +79,10 @@ class Answering:
                 ticked = self.name if self.settings.scan else ""
                 yield options(room.items, self.settings, self.figures, ticked)
                 least = min(4 * self.need, self.settings.height / 2) if self.need > 1 else 0
-                yield Room(least, self.need * (1 if least else 0.15))
+                yield b.Room(least, self.need * (1 if least else 0.15))
             case shapes.Letters():
                 yield from lettered_items(room, self.settings, self.figures)
-                yield Room(0.2, 0.2 * self.need)
+                yield b.Room(0.2, 0.2 * self.need)
                 unbroken = tuple(text.replace(" ", "\N{NO-BREAK SPACE}") for text in room.prompts)
                 labels = unbroken if _are_numbered(room.prompts) else _numbers(room.count)
                 grid = shapes.Boxes(1, room.count, "bits", column_labels=labels)
@@ -98,11 +90,11 @@ class Answering:
             case shapes.Lines():
                 most = min(16, int(self.settings.height / RULED))
                 count = min(math.ceil((8 if room.draw else 4) * self.need), most) or 1
-                yield Lines(Address(self.name), count, self.need, room.draw)
+                yield b.Lines(b.Address(self.name), count, self.need, room.draw)
             case _:
                 assert_never(room)
 
-    def _boxes(self, room: shapes.Boxes) -> Iterator[Block]:
+    def _boxes(self, room: shapes.Boxes) -> Iterator[b.Block]:
         grids = list(self._grids(room, precision(room, self.settings.words)))
         # Tall boxes leave room to work beside them, so they need less above.
         least = self.need * (6 + room.rows) - 2.4 * room.rows - 1.5
@@ -110,10 +102,10 @@ class Answering:
         if room.precision in ("bits", "sizes") and self.need <= 1:
             least, share = 0, share / 4
         free = self.settings.height - len(grids[0].addresses) * (grids[0].height + GAP)
-        yield Room(round(max(min(least, free - _PROMPT), 0.4), 1), share)
+        yield b.Room(round(max(min(least, free - _PROMPT), 0.4), 1), share)
         yield from grids
 
-    def _grids(self, room: shapes.Boxes, note: str) -> Iterator[Boxes]:
+    def _grids(self, room: shapes.Boxes, note: str) -> Iterator[b.Boxes]:
         """Yield one grid, or several if its boxes would be too narrow or too many for a page."""
         settings = self.settings
         scale = LARGE_PRINT_SCALE if settings.large_print else 1
@@ -133,7 +125,7 @@ class Answering:
         equals = rf"{room.symbol} \text{{:}} \quad" if row_labels else f"{room.symbol} ="
         for rows, columns in product(down, across):
             last = (rows, columns) == (down[-1], across[-1])
-            yield Boxes(
+            yield b.Boxes(
                 addresses=tuple(
                     tuple(self._address(room, row, column) for column in columns) for row in rows
                 ),
@@ -148,50 +140,42 @@ class Answering:
                 column_labels=column_labels[columns.start : columns.stop],
             )
 
-    def _address(self, room: shapes.Boxes, row: int, column: int) -> Address:
+    def _address(self, room: shapes.Boxes, row: int, column: int) -> b.Address:
         """Return a box's address. An expression's is the whole part, as no scanner reads it."""
-        return Address(self.name) if room.width == "line" else Address(self.name, row, column)
+        return b.Address(self.name) if room.width == "line" else b.Address(self.name, row, column)
 
-    def _in_place_of(self, room: shapes.Boxes) -> Iterator[Inline]:
-        _ = self.settings.words.gettext
-        bits = room.precision == "bits"
-        facts = [_("1 or 0 for each entry") if bits else precision(room, self.settings.words)]
-        facts += [_("in {unit}").format(unit=room.unit)] if room.unit else []
+    def _facts(self, room: shapes.Boxes) -> Iterator[str]:
+        _, words = self.settings.words.gettext, self.settings.words
+        yield _("1 or 0 for each entry") if room.precision == "bits" else precision(room, words)
+        if room.unit:
+            yield _("in {unit}").format(unit=room.unit)
         for name, labels in ((_("rows"), room.row_labels), (_("columns"), room.column_labels)):
-            facts += [f"{name}: {', '.join(labels)}"] if labels else []
-        yield italic(f"({'; '.join(facts)})")
+            if labels:
+                yield f"{name}: {', '.join(labels)}"
 
 
 def precision(room: shapes.Boxes, words: Words) -> str:
     """Return how exactly the boxes are to be filled in, in a few words."""
     _, n = words.gettext, room.places
-    match room.precision:
-        case "bits":
-            return _("1 or 0 in each box")
-        case "sizes":
-            return _("whole numbers")
-        case "digits":
-            text = words.ngettext("to {n} significant digit", "to {n} significant digits", n)
-            return text.format(n=n)
-        case "decimals":
-            text = words.ngettext("to {n} decimal", "to {n} decimals", n)
-            return text.format(n=n) if n else _("to a whole number")
-        case "any":
-            return _("any answer that fits")
-        case "exact":
-            return _("exact")
-        case "worked out":
-            return _("exact, worked out")
-        case "expression":
-            return _("a formula, in any form")
-    assert_never(room.precision)
+    digits = words.ngettext("to {n} significant digit", "to {n} significant digits", n)
+    decimals = words.ngettext("to {n} decimal", "to {n} decimals", n)
+    return {
+        "bits": _("1 or 0 in each box"),
+        "sizes": _("whole numbers"),
+        "digits": digits.format(n=n),
+        "decimals": decimals.format(n=n) if n else _("to a whole number"),
+        "any": _("any answer that fits"),
+        "exact": _("exact"),
+        "worked out": _("exact, worked out"),
+        "expression": _("a formula, in any form"),
+    }[room.precision]
 
 
-def lettered_items(room: shapes.Letters, settings: PageSettings, figures: Figures) -> Blocks:
+def lettered_items(room: shapes.Letters, settings: PageSettings, figures: Figures) -> b.Blocks:
     """Build the numbered prompts, if they say more than their numbers, and the lettered items."""
     texts = () if _are_numbered(room.prompts) else room.prompts
     prompts = tuple(prose(text, settings, figures) for text in texts)
-    listed: Blocks = (Items(prompts, 1),) if prompts else ()
+    listed: b.Blocks = (b.Items(prompts, 1),) if prompts else ()
     if settings.compact and sum(lone_width(each) + 3 for each in prompts) <= settings.line:
         gaps = ("", *["\N{EM SPACE}" * 2] * len(prompts))
         numbered = (captioned(Text(f"{gaps[n]}{n + 1}."), each) for n, each in enumerate(prompts))
@@ -201,18 +185,18 @@ def lettered_items(room: shapes.Letters, settings: PageSettings, figures: Figure
 
 def options(
     items: tuple[shapes.Item, ...], settings: PageSettings, figures: Figures, part: str = ""
-) -> Options:
+) -> b.Options:
     """Build the options. Given the name of their `part`, they have boxes to cross."""
     built = tuple(
-        Option(
-            letter, prose(text, settings, figures), Address(part, option=letter) if part else None
+        b.Option(
+            letter, prose(text, settings, figures), b.Address(part, option=letter) if part else None
         )
         for letter, text in items
     )
     widest = max(lone_width(option.blocks) for option in built) + (3 * LETTER if part else 0)
     line = settings.line * (1.22 if settings.compact and not settings.large_print else 1)
     fitting = (n for n in _ABREAST.get(len(built), (4, 2)) if widest + 3 <= line / n)
-    return Options(built, next(fitting, 1))
+    return b.Options(built, next(fitting, 1))
 
 
 def _size(room: shapes.Boxes) -> tuple[float, float]:

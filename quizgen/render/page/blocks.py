@@ -8,13 +8,18 @@ from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
+from urllib.parse import parse_qsl, urlencode
 
 from quizgen.problem.model import Figure
-from quizgen.render.page.address import SCHEME, Address
 from quizgen.render.page.inline import Line
+
+SCHEME = "quizgen:"  # prose can link only to http and https, so a question cannot forge these
+UNMARKED = "-"  # in place of a part's name, for boxes that nobody marks
+_ANSWER = f"{SCHEME}answer?"
 
 Blocks = tuple["Block", ...]
 Align = Literal["left", "centre", "right"]
+PictureType = Literal["png", "jpeg", "svg"]
 
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}  # millimetres
 
@@ -102,7 +107,7 @@ class Picture:
     """Centred. Its size fits the page; in a narrower place it shrinks in proportion."""
 
     data: bytes
-    type: Literal["png", "jpeg", "svg"]
+    type: PictureType
     alt: str
     width: float
     height: float
@@ -124,6 +129,42 @@ class Listing:
 
     lines: tuple[tuple[tuple[Token, str], ...], ...]  # tabs are already spaces
     numbered: bool = False  # small grey numbers from 1 in the margin; indented by 2.2 em
+
+    @property
+    def texts(self) -> list[str]:
+        return ["".join(text for _, text in line) for line in self.lines]
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    """Where a student writes. By its link, that place is found in a finished PDF.
+
+    A box has a row and a column, a tick box an option, and a ruled area neither.
+    """
+
+    part: str  # "1a", or "2" where the question has one part
+    row: int | None = None
+    column: int | None = None
+    option: str | None = None
+
+    @property
+    def fields(self) -> dict[str, str | int]:
+        """The fields that are set, as layout.json names them."""
+        every = {"part": self.part, "row": self.row, "column": self.column, "option": self.option}
+        return {name: value for name, value in every.items() if value is not None}
+
+    @property
+    def url(self) -> str:
+        return _ANSWER + urlencode(self.fields)
+
+    @classmethod
+    def from_url(cls, url: str) -> "Address | None":
+        """Read an address from its link, or return None for any other link."""
+        if not url.startswith(_ANSWER):
+            return None
+        found = dict(parse_qsl(url.removeprefix(_ANSWER)))
+        row, column = (int(found[name]) if name in found else None for name in ("row", "column"))
+        return cls(found["part"], row, column, found.get("option"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -216,7 +257,7 @@ class Question:
 
 @dataclass(frozen=True, slots=True)
 class Masthead:
-    """Course, title and facts, over a 0.8 pt rule. In a cover all is centred and larger."""
+    """Course, title and facts, over a 0.8 pt rule."""
 
     title: str  # bold, 1.55 em
     course: str = ""  # above the title
@@ -225,6 +266,7 @@ class Masthead:
     facts: tuple[str, ...] = ()  # one line, joined by " · ": points, time, calculator, due date
     small: Line = ()  # below the facts, 0.86 em
     logo: Picture | None = None  # left of course and title, at its own size; on a cover, above
+    cover: bool = False  # all is centred and larger
 
 
 @dataclass(frozen=True, slots=True)
@@ -241,9 +283,10 @@ class Blank:
 
 @dataclass(frozen=True, slots=True)
 class Blanks:
-    """Captions with lines to write on: side by side as they fit, or on a cover one to a row."""
+    """Captions with lines to write on."""
 
     blanks: tuple[Blank, ...]
+    cover: bool = False  # one to a row, and not side by side as they fit
 
 
 @dataclass(frozen=True, slots=True)

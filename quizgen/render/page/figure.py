@@ -1,5 +1,7 @@
 """A question's figure, a diagram, and numbers with labels, as blocks."""
 
+from dataclasses import replace
+
 from quizgen.problem.model import Figure, shown_cells
 from quizgen.render.page.blocks import Align, Block, Cell, Chart, Picture, Table
 from quizgen.render.page.phrases import plain_lines
@@ -15,10 +17,9 @@ def figure_block(figure: Figure, *, small: bool) -> Block:
     cells = shown_cells(figure.printed)
     table = labelled(cells, figure.row_labels, figure.column_labels, figure.row_title)
     over = Cell(plain_lines(figure.column_title), span=len(cells[0]))
-    title = ((*[Cell(())] * bool(figure.row_labels), over),) if figure.column_title else ()
-    return Table(
-        "data", title + table.head, table.rows, table.align, (), figure.caption, figure.alt
-    )
+    corner = (Cell(()),) if figure.row_labels else ()
+    head = ((*corner, over), *table.head) if figure.column_title else table.head
+    return replace(table, head=head, caption=figure.caption, alt=figure.alt)
 
 
 def diagram_block(kind: str, text: str, *, small: bool) -> Picture:
@@ -35,8 +36,8 @@ def labelled(
     body = [tuple(Cell(plain_lines(text)) for text in row) for row in cells]
     for index, name in enumerate(rows):
         body[index] = Cell(plain_lines(name), header=True), *body[index]
-    head = tuple(Cell(plain_lines(name)) for name in (*[corner] * bool(rows), *columns))
-    align = aligned("left", bool(rows)) + aligned("right", len(cells[0]))
+    head = tuple(Cell(plain_lines(name)) for name in ((corner, *columns) if rows else columns))
+    align = aligned("left", 1 if rows else 0) + aligned("right", len(cells[0]))
     return Table("data", (head,) if columns else (), tuple(body), align)
 
 

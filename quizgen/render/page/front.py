@@ -12,20 +12,8 @@ from quizgen.bank.notes import LEVELS
 from quizgen.language import amount, minutes
 from quizgen.problem import kinds
 from quizgen.problem.kinds import shapes
+from quizgen.render.page import blocks as b
 from quizgen.render.page import frame, notes
-from quizgen.render.page.blocks import (
-    Blank,
-    Blanks,
-    Block,
-    Blocks,
-    Cell,
-    Group,
-    Heading,
-    Items,
-    Masthead,
-    Room,
-    Table,
-)
 from quizgen.render.page.figure import aligned
 from quizgen.render.page.inline import Inline, Line, Text
 from quizgen.render.page.phrases import bold, captioned, plain_lines
@@ -42,7 +30,7 @@ _GROUP_WIDTH = 20.5  # ems for its three columns
 
 def heading(
     sheet: Sheet, version: Version, student: Student | None, settings: PageSettings
-) -> Blocks:
+) -> b.Blocks:
     _ = settings.words.gettext
     small = plain_lines(_allowed(sheet, settings))
     small += captioned(
@@ -50,53 +38,50 @@ def heading(
     )
     return (
         _masthead(sheet, version, settings),
-        Blanks(_blanks(student, settings)),
+        b.Blanks(_blanks(student, settings)),
         *prose(sheet.instructions, settings),
-        *[Group("small", small)] * bool(small),
+        *([b.Group("small", small)] if small else []),
     )
 
 
 def cover(
-    sheet: Sheet,
-    version: Version,
-    student: Student | None,
-    settings: PageSettings,
-    *,
-    formulas: bool,
-) -> Group:
+    sheet: Sheet, version: Version, student: Student | None, settings: PageSettings, formulas: bool
+) -> b.Group:
     _, count = settings.words.gettext, len(version.problems)
     length = settings.words.ngettext(
         "This paper has {n} question, worth {points}.",
         "This paper has {n} questions, worth {points} in all.",
         count,
     ).format(n=count, points=frame.total(version, settings))
-    time = minutes(sheet.minutes, settings.words) if sheet.minutes else ""
+    if sheet.minutes:
+        time = minutes(sheet.minutes, settings.words)
+        length += " " + _("The time allowed is {time}.").format(time=time)
     facts = [
-        " ".join([length, *[_("The time allowed is {time}.").format(time=time)] * bool(time)]),
+        length,
         f"{_calculator(sheet, version, settings)}. {_allowed(sheet, settings)}".strip(),
-        *[_("A formula sheet follows the last question.")] * formulas,
+        *([_("A formula sheet follows the last question.")] if formulas else []),
     ]
     rules = [
         *map(plain_lines, facts),
         *(prose(rule, settings) for rule in _rules(sheet, version, settings)),
     ]
-    blanks = *_blanks(student, settings), Blank("signature-line", _("Signature"), 0)
+    blanks = *_blanks(student, settings), b.Blank("signature-line", _("Signature"), 0)
     blocks = (
         _masthead(sheet, version, settings),
-        Room(0, 1),
-        Blanks(tuple(replace(blank, length=_COVER_LINE) for blank in blanks)),
-        Room(0, 1),
-        Heading((Text(_("Instructions")),), "topic"),
+        b.Room(0, 1),
+        b.Blanks(tuple(replace(blank, length=_COVER_LINE) for blank in blanks), cover=True),
+        b.Room(0, 1),
+        b.Heading((Text(_("Instructions")),), "topic"),
         *prose(sheet.instructions, settings),
-        Items(tuple(rules)),
-        Room(0, 3),
-        Heading((Text(_("For the marker")),), "topic"),
+        b.Items(tuple(rules)),
+        b.Room(0, 3),
+        b.Heading((Text(_("For the marker")),), "topic"),
         *_points_tables(version, settings),
     )
-    return Group("cover", blocks)
+    return b.Group("cover", blocks)
 
 
-def _masthead(sheet: Sheet, version: Version, settings: PageSettings) -> Masthead:
+def _masthead(sheet: Sheet, version: Version, settings: PageSettings) -> b.Masthead:
     _ = settings.words.gettext
     needed = round(sum(problem.minutes for problem in version.problems))
     time = minutes(sheet.minutes or needed, settings.words)
@@ -110,7 +95,8 @@ def _masthead(sheet: Sheet, version: Version, settings: PageSettings) -> Masthea
     small = _level(sheet, version, settings) if sheet.show_level else ()
     label = frame.lettered(version, settings)
     logo = frame.logo(sheet, settings, cover=sheet.cover)
-    return Masthead(sheet.title, sheet.course, label, version.code, facts, small, logo)
+    names = sheet.title, sheet.course, label, version.code
+    return b.Masthead(*names, facts, small, logo, sheet.cover)
 
 
 def _date(text: str, sheet: Sheet) -> str:
@@ -152,14 +138,14 @@ def _level(sheet: Sheet, version: Version, settings: PageSettings) -> Line:
     return tuple(inlines)
 
 
-def _blanks(student: Student | None, settings: PageSettings) -> tuple[Blank, Blank]:
+def _blanks(student: Student | None, settings: PageSettings) -> tuple[b.Blank, b.Blank]:
     _ = settings.words.gettext
     name, number = (student.name, student.id) if student else ("", "")
     longer = max(0, len(_("Name") + _("Student ID")) - 14)  # than in English, where both just fit
     lengths = (_COVER_LINE,) * 2 if settings.large_print else (_NAME_LINE - 2.5 * longer, _ID_LINE)
     return (
-        Blank("name-line", _("Name"), lengths[0], name),
-        Blank("id-line", _("Student ID"), lengths[1], number),
+        b.Blank("name-line", _("Name"), lengths[0], name),
+        b.Blank("id-line", _("Student ID"), lengths[1], number),
     )
 
 
@@ -193,24 +179,25 @@ def _rules(sheet: Sheet, version: Version, settings: PageSettings) -> Iterator[s
         )
 
 
-def _points_tables(version: Version, settings: PageSettings) -> Iterator[Block]:
+def _points_tables(version: Version, settings: PageSettings) -> Iterator[b.Block]:
     """Yield a row for each question and the total. A long list is in groups side by side."""
     _ = settings.words.gettext
     worth = [problem.points for problem in version.problems]
     rows = [_points_row(str(number), points, number) for number, points in enumerate(worth, 1)]
     rows.append(_points_row(_("Total"), sum(worth), "all"))
-    head = tuple(Cell(plain_lines(name)) for name in (_("Question"), _("Points"), _("Score")))
+    head = tuple(b.Cell(plain_lines(name)) for name in (_("Question"), _("Points"), _("Score")))
     most = 1 if settings.large_print else 3
     for span in runs(len(rows), _MOST_LARGE_ROWS if settings.large_print else most * _MOST_ROWS):
         groups = min(most, math.ceil(len(span) / _USUAL_ROWS))
         height = math.ceil(len(span) / groups)
         *listed, last = rows[span.start : span.stop]
-        listed += [*[(Cell(()),) * 3] * (groups * height - len(span)), last]
+        listed += [*[(b.Cell(()),) * 3] * (groups * height - len(span)), last]
         body = tuple(tuple(chain(*listed[row::height])) for row in range(height))
         width = min(_GROUP_WIDTH / settings.line, 1 / groups)
         shares = (0.37 * width, 0.29 * width, 0.34 * width) * groups
-        yield Table("points", (head * groups,), body, aligned("centre", 3 * groups), shares)
+        yield b.Table("points", (head * groups,), body, aligned("centre", 3 * groups), shares)
 
 
-def _points_row(name: str, points: float, of: int | Literal["all"]) -> tuple[Cell, ...]:
-    return Cell(plain_lines(name), True), Cell(plain_lines(amount(points)), sum_of=of), Cell(())
+def _points_row(name: str, points: float, of: int | Literal["all"]) -> tuple[b.Cell, ...]:
+    worth = b.Cell(plain_lines(amount(points)), sum_of=of)
+    return b.Cell(plain_lines(name), header=True), worth, b.Cell(())

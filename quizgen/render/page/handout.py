@@ -8,12 +8,12 @@ from quizgen.problem import kinds
 from quizgen.problem.model import Problem
 from quizgen.render.page import frame, front, notes
 from quizgen.render.page.answering import Answering
-from quizgen.render.page.blocks import Block, Blocks, Group, Page, PageBreak, Paragraph, Question
+from quizgen.render.page.blocks import Block, Blocks, Page, PageBreak, Paragraph, Question
 from quizgen.render.page.key import solved
 from quizgen.render.page.lessons import lesson_blocks
-from quizgen.render.page.phrases import run_on
 from quizgen.render.page.settings import PageSettings
 from quizgen.render.page.sizes import height
+from quizgen.render.page.walk import ends_page
 from quizgen.render.page.workbook import contents, lesson_pages
 from quizgen.sheet.run import Sheet, Student, Version
 
@@ -69,8 +69,7 @@ def _evened(blocks: Blocks, page: Page) -> Iterator[Block]:
                 block = replace(block, whole=False)
             else:
                 used = 0
-        is_cover = isinstance(block, Group) and block.role == "cover"
-        used = 0 if is_cover or isinstance(block, PageBreak) else (used + needed) % full
+        used = 0 if ends_page(block) else (used + needed) % full
         yield block
 
 
@@ -78,9 +77,10 @@ def asked(problem: Problem, number: int | None, settings: PageSettings) -> Quest
     intro, asks = frame.intro_and_asks(problem, settings)
     parts = []
     for part, ask in zip(problem.parts, asks, strict=True):
-        name, room = problem.part_name(number or 1, part), kinds.room(part)
-        answering = Answering(name, part.room, settings, problem.figures)
+        answering = Answering(
+            problem.part_name(number or 1, part), part.room, settings, problem.figures
+        )
         label = f"({part.label})" if len(problem.parts) > 1 else ""
-        ask = run_on(ask, answering.instruction(room))
-        parts.append(frame.part_block(label, part.points, ask, answering.blocks(room), settings))
+        ask, room = answering.ask_and_room(ask, kinds.room(part))
+        parts.append(frame.part_block(label, part.points, ask, room, settings))
     return Question(number, problem.title, intro, tuple(parts), whole=not settings.compact)

@@ -8,23 +8,9 @@ from typing import assert_never
 from quizgen.bank.notes import Mistake
 from quizgen.problem import kinds, model
 from quizgen.problem.kinds import shapes
+from quizgen.render.page import blocks as b
 from quizgen.render.page import frame
 from quizgen.render.page.answering import lettered_items
-from quizgen.render.page.blocks import (
-    Block,
-    Blocks,
-    Cell,
-    Formula,
-    Group,
-    Masthead,
-    Option,
-    Options,
-    Page,
-    Paragraph,
-    Question,
-    Result,
-    Table,
-)
 from quizgen.render.page.figure import labelled
 from quizgen.render.page.final_answers import Slip, answer, slips
 from quizgen.render.page.inline import Inline, LineBreak, Maths, Text
@@ -36,32 +22,30 @@ from quizgen.render.page.traces import TraceWriter
 from quizgen.render.page.workbook import lesson_answers
 from quizgen.sheet.run import Sheet, Student, Version
 
+_BOXED = "Final answers are boxed. A tolerance applies to each entry."
 _CHECKED = (
     "The numbers are machine-checked. The prose that comes with quizgen is model-written and has "
     "had no independent teaching review."
 )
 
 
-def key(sheet: Sheet, version: Version, owner: Student | None = None) -> Page:
+def key(sheet: Sheet, version: Version, owner: Student | None = None) -> b.Page:
     """Build the teacher's key. It names the `owner` of its numbers, if there is one."""
     settings = PageSettings(large_print=sheet.large_print, pictures=sheet.pictures)
-    facts = (
-        frame.total(version, settings),
-        "Final answers are boxed. A tolerance applies to each entry.",
-    )
-    masthead = Masthead(f"{sheet.title}: answer key", facts=facts, small=(Text(_CHECKED),))
+    facts = frame.total(version, settings), _BOXED
+    masthead = b.Masthead(f"{sheet.title}: answer key", facts=facts, small=(Text(_CHECKED),))
     return _page(sheet, version, owner, masthead, settings, sheet.mistakes)
 
 
 def solutions(
     sheet: Sheet, version: Version, owner: Student | None = None, traces: TraceWriter | None = None
-) -> Page:
+) -> b.Page:
     """Build the students' solutions: the key without tolerances, credit, mistakes and sources."""
     large_print = sheet.large_print or bool(owner and owner.large_print)
     settings = PageSettings(sheet.language, large_print, pictures=sheet.pictures, traces=traces)
     _ = settings.words.gettext
     facts = frame.total(version, settings), _("Check that your paper has the same code.")
-    masthead = Masthead(_("{title}: solutions").format(title=sheet.title), facts=facts)
+    masthead = b.Masthead(_("{title}: solutions").format(title=sheet.title), facts=facts)
     return _page(sheet, version, owner, masthead, settings, None)
 
 
@@ -70,7 +54,7 @@ def solved(
     number: int | None,
     settings: PageSettings,
     mistakes: Mapping[str, Mistake] | None,
-) -> Question:
+) -> b.Question:
     """Build a solved question: for the teacher with `mistakes`, and for students with None."""
     intro, asks = frame.intro_and_asks(problem, replace(settings, repeating=True))
     solver = _Solver(settings, problem.figures, for_teacher=mistakes is not None)
@@ -79,23 +63,23 @@ def solved(
         # A page that starts with part 4b should say so.
         label = f"{number}{part.label}" if number and number < 100 else f"({part.label})"
         label = label if len(problem.parts) > 1 else ""
-        ask = (Group("asked" if part.ask else "small", ask),) if ask else ()
+        ask = (b.Group("asked" if part.ask else "small", ask),) if ask else ()
         example = settings.traces.example(problem, part) if settings.traces else ""
         blocks = (*solver.blocks(part), *prose(example, settings))
         parts.append(frame.part_block(label, part.points, ask, blocks, settings))
     after = () if mistakes is None else tuple(_notes(problem, mistakes, settings))
-    intro = (Group("small", intro),) if intro else ()
-    return Question(number, problem.title, intro, tuple(parts), after)
+    intro = (b.Group("small", intro),) if intro else ()
+    return b.Question(number, problem.title, intro, tuple(parts), after)
 
 
 def _page(
     sheet: Sheet,
     version: Version,
     owner: Student | None,
-    masthead: Masthead,
+    masthead: b.Masthead,
     settings: PageSettings,
     mistakes: Mapping[str, Mistake] | None,
-) -> Page:
+) -> b.Page:
     label = frame.lettered(version, settings) or version.label
     if owner:
         label = " · ".join(dict.fromkeys([owner.id, owner.name]))
@@ -103,19 +87,14 @@ def _page(
     masthead = replace(masthead, course=sheet.course, label=label, code=version.code, logo=logo)
     questions = [solved(each, n, settings, mistakes) for n, each in enumerate(version.problems, 1)]
     answers = partial(lesson_answers, settings=settings, solve=solved)
-    blocks: Blocks = (masthead, *frame.in_sections(sheet, settings, questions, answers))
-    if settings.large_print:
-        blocks = tuple(_notes_apart(blocks))
+    blocks: b.Blocks = (masthead, *frame.in_sections(sheet, settings, questions, answers))
+    if settings.large_print:  # with their notes in them, questions would leave pages half empty
+        blocks = tuple(apart for block in blocks for apart in _notes_apart(block))
     return settings.page(sheet, masthead.title, blocks, frame.footer(label, version))
 
 
-def _notes_apart(blocks: Blocks) -> Iterator[Block]:
-    """Move each question's notes out of it, or large print would leave pages half empty."""
-    for block in blocks:
-        if isinstance(block, Question):
-            yield from (replace(block, after=()), *block.after)
-        else:
-            yield block
+def _notes_apart(block: b.Block) -> b.Blocks:
+    return (replace(block, after=()), *block.after) if isinstance(block, b.Question) else (block,)
 
 
 @dataclass(frozen=True)
@@ -124,7 +103,7 @@ class _Solver:
     figures: Mapping[str, model.Figure]
     for_teacher: bool
 
-    def blocks(self, part: model.Part) -> Iterator[Block]:
+    def blocks(self, part: model.Part) -> Iterator[b.Block]:
         _, final = self.settings.words.gettext, kinds.final(part)
         match room := kinds.room(part):
             case shapes.Boxes():
@@ -137,44 +116,38 @@ class _Solver:
                 yield from self._prose(part.solution)
                 numbered = (f"{n}: {letter}" for n, letter in enumerate(final.letters, 1))
                 texts = numbered if room.prompts else final.letters
-                yield Result(r" \quad ".join(rf"\text{{{text}}}" for text in texts))
+                yield b.Result(r" \quad ".join(rf"\text{{{text}}}" for text in texts))
             case shapes.Lines():
-                yield Group("framed", captioned(bold(_("Model answer.")), self._prose(final.prose)))
+                yield b.Group(
+                    "framed", captioned(bold(_("Model answer.")), self._prose(final.prose))
+                )
                 yield from self._prose(part.solution)
             case _:
                 assert_never(room)
         if self.for_teacher:
             yield from captioned(italic("Credit."), self._prose(part.credit))
 
-    def _prose(self, text: str) -> Blocks:
+    def _prose(self, text: str) -> b.Blocks:
         return prose(text, self.settings, self.figures)
 
-    def _worked(self, part: model.Part, room: shapes.Boxes, final: shapes.Final) -> Iterator[Block]:
+    def _worked(
+        self, part: model.Part, room: shapes.Boxes, final: shapes.Final
+    ) -> Iterator[b.Block]:
         _, end = self.settings.words.gettext, answer(part)
         yield from self._prose(end.working)
         *earlier, formula = tiles(end.formula, self.settings)
-        yield from map(Formula, earlier)
+        yield from map(b.Formula, earlier)
         note = _("one of many right answers") if room.precision == "any" else ""
         exactly = part.rounded and part.exact_form
-        result = Result(
-            value=end.value,
-            formula=formula,
-            lead=end.lead,
-            continues=end.continues,
-            unit=part.unit,
-            note=final.accepts if self.for_teacher else note,
-            remark=(Text(_("exactly") + " "), Maths(part.exact_form)) if exactly else (),
-        )
+        remark = (Text(_("exactly") + " "), Maths(part.exact_form)) if exactly else ()
         first, *others = tiles(end.value, self.settings, bold=True)
-        if others:
-            yield Result(first, formula, end.lead, end.continues)
-            yield from map(Result, others[:-1])
-            yield replace(result, value=others[-1], formula="", lead="", continues=False)
-        elif first == end.value and self._has_table(room, final):
+        *before, last = b.Result(first, formula, end.lead, end.continues), *map(b.Result, others)
+        if first == end.value and self._has_table(room, final):
             cells = list(map(list, final.cells))
-            yield replace(result, table=labelled(cells, room.row_labels, room.column_labels))
-        else:
-            yield replace(result, value=first)
+            last = replace(last, table=labelled(cells, room.row_labels, room.column_labels))
+        yield from before
+        note = final.accepts if self.for_teacher else note
+        yield replace(last, unit=part.unit, note=note, remark=remark)
 
     def _has_table(self, room: shapes.Boxes, final: shapes.Final) -> bool:
         """Whether an answer has labels to show, and fits the page as one table."""
@@ -185,37 +158,37 @@ class _Solver:
         fits = width <= self.settings.line - 1 and 1.6 * room.rows <= self.settings.height
         return fits and bool(room.row_labels or room.column_labels)
 
-    def _options(self, part: model.Part, final: shapes.Final) -> Iterator[Block]:
+    def _options(self, part: model.Part, final: shapes.Final) -> Iterator[b.Block]:
         _ = self.settings.words.gettext
         right, others = [], []
         for option in part.options:
             text, why = self._prose(option.text), self._prose(option.why)
             if option.letter in final.letters:
                 blocks = text + captioned(italic(_("Why.")), why)
-                right.append(Option(option.letter, blocks, right=True))
+                right.append(b.Option(option.letter, blocks, right=True))
             else:
                 blocks = run_on(text, captioned(italic("\N{EN SPACE}" + _("Why not.")), why))
-                others.append(Option(option.letter, blocks))
-        none = Group("framed", (Paragraph((bold(_("None of the options")),)),))
-        yield Options(tuple(right)) if right else none
+                others.append(b.Option(option.letter, blocks))
+        none = b.Group("framed", (b.Paragraph((bold(_("None of the options")),)),))
+        yield b.Options(tuple(right)) if right else none
         if others:
-            yield Group("small", (Options(tuple(others)),))
+            yield b.Group("small", (b.Options(tuple(others)),))
 
 
 def _notes(
     problem: model.Problem, mistakes: Mapping[str, Mistake], settings: PageSettings
-) -> Iterator[Block]:
+) -> Iterator[b.Block]:
     if expected := slips(problem, mistakes):
-        head = Cell(plain_lines("If they wrote")), Cell(plain_lines("they probably"))
-        rows = ((Cell(_wrote(slip)), Cell(prose(slip.did, settings))) for slip in expected)
+        head = b.Cell(plain_lines("If they wrote")), b.Cell(plain_lines("they probably"))
+        rows = ((b.Cell(_wrote(slip)), b.Cell(prose(slip.did, settings))) for slip in expected)
         share = 0.57 if settings.large_print or any(slip.long for slip in expected) else 0.42
-        yield Table("slips", (head,), tuple(rows), ("left", "left"), (share, 1 - share))
+        yield b.Table("slips", (head,), tuple(rows), ("left", "left"), (share, 1 - share))
     if problem.source:
-        yield Group("small", captioned(Text("Source:"), prose(problem.source, settings)))
+        yield b.Group("small", captioned(Text("Source:"), prose(problem.source, settings)))
 
 
-def _wrote(slip: Slip) -> Blocks:
+def _wrote(slip: Slip) -> b.Blocks:
     content: list[Inline] = []
     for text, tex in slip.lines:
         content += (LineBreak(), Text(text), Maths(tex)) if tex else (LineBreak(), Text(text))
-    return (Paragraph(tuple(content[1:])),)
+    return (b.Paragraph(tuple(content[1:])),)

@@ -9,7 +9,7 @@ from quizgen.problem.model import Part
 from quizgen.render.page import frame
 from quizgen.render.page.answering import lettered_items, options
 from quizgen.render.page.blocks import Block, Group, Paragraph
-from quizgen.render.page.inline import Code, Inline, Maths, Text
+from quizgen.render.page.inline import Code, Maths, Text
 from quizgen.render.page.phrases import bold, captioned, run_on
 from quizgen.render.page.prose import prose
 from quizgen.render.page.settings import PageSettings
@@ -55,9 +55,8 @@ def _compared(part: Part, lesson: RemedialLesson, settings: PageSettings) -> Ite
         meant = {*final.letters, *typed.upper()}
         if items := tuple(item for item in room.items if item[0] in meant):
             yield options(items, settings, figures)
-    wrote: tuple[Inline, ...] = (bold(_("You wrote:")), Text(" "), Code(typed)) if typed else ()
-    if wrote:
-        yield Paragraph(wrote)
+    if typed:
+        yield Paragraph((bold(_("You wrote:")), Text(" "), Code(typed)))
     right = bold(_("The answer was:"))
     if final.prose:
         yield from captioned(right, prose(final.prose, settings, figures))

@@ -3,23 +3,14 @@
 It is made in pieces of bounded size, which can be laid out apart and then joined.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from quizgen.errors import counted
 from quizgen.problem import kinds
 from quizgen.problem.model import Problem
-from quizgen.render.page.blocks import (
-    Block,
-    Blocks,
-    Cell,
-    Heading,
-    Listing,
-    Masthead,
-    Page,
-    Paragraph,
-    Table,
-)
+from quizgen.render.page import blocks as b
 from quizgen.render.page.figure import aligned
 from quizgen.render.page.inline import Inline, LineBreak, Text
 from quizgen.render.page.phrases import bold, captioned, italic, plain_lines, run_on
@@ -36,7 +27,7 @@ _WRONG = 36  # and a column of wrong answers
 _GAP = 3  # characters between columns
 _BETWEEN = "\N{NO-BREAK SPACE}" * 2  # entries; with one space, 4 800 could be one number or two
 
-MistakeRow = tuple[str, list[list[str]]]  # what a student did, and what that puts on each paper
+Mistakes = list[tuple[str, list[list[str]]]]  # what a student did, and what it puts on each paper
 
 
 @dataclass(frozen=True)
@@ -48,11 +39,11 @@ class Holder:
     code: str
 
     @property
-    def cell(self) -> Cell:
+    def cell(self) -> b.Cell:
         """The holder as a cell. The invisible marks let a name run in its own direction."""
         name, number = (f"\u2068{text}\u2069" for text in (self.name, self.id))
         code = f"{number} · {self.code}" if self.id else self.code
-        return Cell((Paragraph((bold(name), LineBreak(), Text(code))),), header=True)
+        return b.Cell((b.Paragraph((bold(name), LineBreak(), Text(code))),), header=True)
 
 
 @dataclass(frozen=True)
@@ -74,9 +65,9 @@ class AnswerCell:
         lines = self.figures.splitlines()
         return max([_PROSE if self.prose else 12, *map(len, lines)]) + _GAP
 
-    def cell(self, settings: PageSettings) -> Cell:
-        figures = Listing(tuple((("plain", line),) for line in self.figures.splitlines()))
-        return Cell((*[figures] * bool(self.figures), *prose(self.prose, settings)))
+    def cell(self, settings: PageSettings) -> b.Cell:
+        figures = b.Listing(tuple((("plain", line),) for line in self.figures.splitlines()))
+        return b.Cell(((figures,) if self.figures else ()) + prose(self.prose, settings))
 
 
 @dataclass(frozen=True)
@@ -90,11 +81,11 @@ class PartColumn:
     guidance: list[tuple[str, str]]  # a caption and prose
     entries: list[AnswerCell]
 
-    def heading(self, *, two_lines: bool = False) -> Blocks:
+    def heading(self, *, two_lines: bool = False) -> b.Blocks:
         gap: Inline = LineBreak() if two_lines else Text(" ")
         tolerance = (gap, Text(self.tolerance)) if self.tolerance else ()
         worth = Text(f" [{counted(self.points, 'point')}]")
-        return (Paragraph((bold(self.name), worth, *tolerance)),)
+        return (b.Paragraph((bold(self.name), worth, *tolerance)),)
 
     @property
     def shown(self) -> bool:
@@ -120,16 +111,17 @@ def title_of(sheet: Sheet) -> str:
     return f"{sheet.title}: marking sheet"
 
 
-def marking_sheet(sheet: Sheet, piece: Piece) -> Page:
+def marking_sheet(sheet: Sheet, piece: Piece) -> b.Page:
     settings = PageSettings(large_print=sheet.large_print, pictures=sheet.pictures)
     advice = (
         "Match the code at the foot of the paper first. A tolerance applies to each entry. "
         "The keys have the working."
     )
-    blocks: list[Block] = [Masthead(title_of(sheet), sheet.course, facts=(advice,))] * piece.opens
+    masthead = b.Masthead(title_of(sheet), sheet.course, facts=(advice,))
+    blocks: list[b.Block] = [masthead] if piece.opens else []
     for number, problems in piece.questions.items():
         worth = counted(problems[0].points, "point")
-        blocks.append(Heading((Text(f"{number}. {problems[0].title} [{worth}]"),), "topic"))
+        blocks.append(b.Heading((Text(f"{number}. {problems[0].title} [{worth}]"),), "topic"))
         layout = _side_by_side if piece.abreast else _row_per_paper
         wrong = [(sheet.mistakes[name].did, signs) for name, signs in _wrong(problems).items()]
         blocks += layout(piece.holders, list(_steps(number, problems)), wrong, settings)
@@ -138,11 +130,8 @@ def marking_sheet(sheet: Sheet, piece: Piece) -> Page:
 
 
 def _side_by_side(
-    holders: Sequence[Holder],
-    steps: list[PartColumn],
-    wrong: list[MistakeRow],
-    settings: PageSettings,
-) -> Iterator[Block]:
+    holders: Sequence[Holder], steps: list[PartColumn], wrong: Mistakes, settings: PageSettings
+) -> Iterator[b.Block]:
     room = _LINE // 2 if settings.large_print else _LINE
     side = 26 if settings.large_print or len(holders) > 4 else 46
     width = max(entry.width for step in steps for entry in step.entries)
@@ -150,18 +139,20 @@ def _side_by_side(
     for run in runs(len(holders), (room - side) // width) if shown else ():
         rows = [
             (
-                Cell(step.heading() + prose(step.ask, settings), header=True),
+                b.Cell(step.heading() + prose(step.ask, settings), header=True),
                 *(step.entries[index].cell(settings) for index in run),
             )
             for step in shown
         ]
         if wrong:
-            probably, wrote = (Paragraph((italic(t),)) for t in ("They probably", "if they wrote"))
-            rows.append((Cell((probably,), True), Cell((wrote,), True, len(run))))
+            probably, wrote = (
+                b.Paragraph((italic(t),)) for t in ("They probably", "if they wrote")
+            )
+            rows.append((b.Cell((probably,), True), b.Cell((wrote,), True, len(run))))
         for did, signs in wrong:
-            cells = (Cell(plain_lines(*signs[index])) for index in run)
-            rows.append((Cell(prose(did, settings), header=True), *cells))
-        head = Cell(plain_lines("Part")), *(holders[index].cell for index in run)
+            cells = (b.Cell(plain_lines(*signs[index])) for index in run)
+            rows.append((b.Cell(prose(did, settings), header=True), *cells))
+        head = b.Cell(plain_lines("Part")), *(holders[index].cell for index in run)
         # With few papers, what the answers do not need saves lines in the first column.
         first = max(side, min(0.6 * room, room - len(run) * max(width, _WRONG)))
         yield _table(head, rows, [first, *[(room - first) / len(run)] * len(run)])
@@ -169,11 +160,8 @@ def _side_by_side(
 
 
 def _row_per_paper(
-    holders: Sequence[Holder],
-    steps: list[PartColumn],
-    wrong: list[MistakeRow],
-    settings: PageSettings,
-) -> Iterator[Block]:
+    holders: Sequence[Holder], steps: list[PartColumn], wrong: Mistakes, settings: PageSettings
+) -> Iterator[b.Block]:
     room, side = (_LINE // 2, 22) if settings.large_print else (_LINE, 40)
     for step in steps:
         yield from run_on(step.heading(), captioned(Text("·"), prose(step.ask, settings)))
@@ -185,7 +173,7 @@ def _row_per_paper(
         columns.append((plain_lines("Wrong answers to expect"), _first_signs(wrong, len(holders))))
     widths = [max(entry.width for entry in entries) + 2 for _, entries in columns]
     for run in _fitting(widths, room - side):
-        head = Cell(plain_lines("Paper")), *(Cell(columns[index][0]) for index in run)
+        head = b.Cell(plain_lines("Paper")), *(b.Cell(columns[index][0]) for index in run)
         rows = [
             (holder.cell, *(columns[index][1][row].cell(settings) for index in run))
             for row, holder in enumerate(holders)
@@ -194,12 +182,14 @@ def _row_per_paper(
         yield _table(head, rows, [*fixed, room - sum(fixed)])
 
 
-def _table(head: tuple[Cell, ...], rows: list[tuple[Cell, ...]], widths: list[float]) -> Table:
+def _table(
+    head: tuple[b.Cell, ...], rows: list[tuple[b.Cell, ...]], widths: list[float]
+) -> b.Table:
     shares = tuple(width / sum(widths) for width in widths)
-    return Table("marking", (head,), tuple(rows), aligned("left", len(head)), shares)
+    return b.Table("marking", (head,), tuple(rows), aligned("left", len(head)), shares)
 
 
-def _guidance(steps: list[PartColumn], settings: PageSettings) -> Iterator[Block]:
+def _guidance(steps: list[PartColumn], settings: PageSettings) -> Iterator[b.Block]:
     for step in steps:
         for index, (caption, text) in enumerate(step.guidance):
             blocks = captioned(italic(caption), prose(text, settings))
@@ -234,20 +224,18 @@ def _common(texts: Sequence[str]) -> str:
 
 def _wrong(problems: Sequence[Problem]) -> dict[str, list[list[str]]]:
     """Map each mistake to what it puts on each paper, such as "(b) row 1: 0.09 0.91"."""
-    found: dict[str, list[list[str]]] = {}
+    found: dict[str, list[list[str]]] = defaultdict(lambda: [[] for _ in problems])
     for index, problem in enumerate(problems):
         for part in problem.parts:
             label = f"({part.label})" if len(problem.parts) > 1 else ""
             for wrong in part.wrong:
                 sign = kinds.sign(part, wrong)
-                if wrong.mistake not in found:
-                    found[wrong.mistake] = [[] for _ in problems]
                 words = [label, sign.row and f"{sign.row}:", _BETWEEN.join(sign.entries)]
                 found[wrong.mistake][index].append(" ".join(filter(None, words)))
     return found
 
 
-def _first_signs(wrong: list[MistakeRow], papers: int) -> list[AnswerCell]:
+def _first_signs(wrong: Mistakes, papers: int) -> list[AnswerCell]:
     """List for each paper the numbered mistakes, with the first place where each shows."""
     numbered = [(n, signs) for n, (_, signs) in enumerate(wrong, 1)]
     return [

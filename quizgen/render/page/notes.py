@@ -91,13 +91,8 @@ def formula_sheet(sheet: Sheet, version: Version, settings: PageSettings) -> Blo
     elif sheet.formula_sheet:
         safe = _asked(version).isdisjoint
         for topic in sheet.topics.values():
-            lines = tuple(
-                block
-                for formula in topic.formulas
-                if safe(formula.reveals)
-                for block in _named(formula, settings)
-            )
-            if lines:
+            named = (_named(each, settings) for each in topic.formulas if safe(each.reveals))
+            if lines := tuple(chain(*named)):
                 rank: Literal["topic", "minor"] = "topic" if sheet.cover else "minor"
                 blocks += Heading((Text(topic.title),), rank), Group("indented", lines)
     title = Text(settings.words.gettext("Formula sheet"))
@@ -137,10 +132,9 @@ def _without_example(note: RecapNote) -> RecapNote:
 
 def _first_sentence(note: RecapNote) -> RecapNote:
     text = note.text.replace(".\n", ". ")
-    for end, _ in enumerate(text):
-        sentence, rest = text[: end + 1], text[end + 1 :]
-        starts_another = rest[:1] == " " and (rest[1:2].isupper() or rest[1:2] == "$")
-        if sentence.endswith(".") and starts_another and sentence.count("$") % 2 == 0:
+    for stop in re.finditer(r"\.(?= (.))", text):
+        sentence = text[: stop.end()]
+        if (stop[1].isupper() or stop[1] == "$") and sentence.count("$") % 2 == 0:
             return replace(note, text=sentence)
     return note
 

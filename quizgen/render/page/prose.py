@@ -1,28 +1,16 @@
 """Markdown with TeX, as blocks."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import groupby
-from typing import Literal
+from typing import cast
 
 from markdown_it.token import Token
 
 from quizgen.bank import pictures
 from quizgen.problem.model import Figure
-from quizgen.render.page.blocks import (
-    Align,
-    Block,
-    Blocks,
-    Cell,
-    Formula,
-    Group,
-    Heading,
-    Items,
-    Paragraph,
-    Picture,
-    Table,
-)
+from quizgen.render.page import blocks as b
 from quizgen.render.page.figure import diagram_block, figure_block
 from quizgen.render.page.inline import Code, Inline, Line, LineBreak, Link, Maths, Styled, Text
 from quizgen.render.page.listing import listing
@@ -35,15 +23,10 @@ from quizgen.render.page.tiles import tiles
 Figures = Mapping[str, Figure]
 
 _PIXELS_TO_THE_EM = 11 * 96 / 72
-_PICTURE_TYPES: dict[str, Literal["png", "jpeg", "svg"]] = {
-    "image/png": "png",
-    "image/jpeg": "jpeg",
-    "image/svg+xml": "svg",
-}
-_ALIGN: dict[object, Align] = {"text-align:center": "centre", "text-align:right": "right"}
+_ALIGN: dict[object, b.Align] = {"text-align:center": "centre", "text-align:right": "right"}
 
 
-def prose(text: str, settings: PageSettings, figures: Figures | None = None) -> Blocks:
+def prose(text: str, settings: PageSettings, figures: Figures | None = None) -> b.Blocks:
     """Read Markdown with TeX as blocks. A figure that is not among `figures` is left out."""
     if "![" in text:
         return _Reader(settings, figures or {}).blocks(iter(parse(text)))
@@ -54,50 +37,51 @@ def line(text: str, settings: PageSettings) -> Line:
     """Read a short text as one line, whatever it holds."""
     inlines: list[Inline] = []
     for block in prose(text, settings):
-        if isinstance(block, Paragraph | Heading):
+        if isinstance(block, b.Paragraph | b.Heading):
             inlines += Text(" "), *block.content
-        elif isinstance(block, Formula):
+        elif isinstance(block, b.Formula):
             inlines += Text(" "), Maths(block.tex)
         else:  # "1. Introduction" is no list here
             return (Text(" ".join(text.split())),)
     return tuple(inlines[1:])
 
 
-def picture(stored: pictures.Picture, alt: str, widest: float, tallest: float) -> Picture:
+def picture(stored: pictures.Picture, alt: str, widest: float, tallest: float) -> b.Picture:
     """Build a picture at its own size, or shrunk to so many ems."""
     scale = min(1 / _PIXELS_TO_THE_EM, widest / stored.width, tallest / stored.height)
-    kind = _PICTURE_TYPES[stored.media_type]
-    return Picture(stored.content, kind, alt, scale * stored.width, scale * stored.height)
+    kind = cast(b.PictureType, stored.media_type.removeprefix("image/").removesuffix("+xml"))
+    return b.Picture(stored.content, kind, alt, scale * stored.width, scale * stored.height)
 
 
 @lru_cache(maxsize=2048)
-def _without_figures(text: str, settings: PageSettings) -> Blocks:
+def _without_figures(text: str, settings: PageSettings) -> b.Blocks:
     return _Reader(settings, {}).blocks(iter(parse(text)))
 
 
+@dataclass(frozen=True)
 class _Reader:
     """Each method takes tokens up to the one that closes what it is in."""
 
-    def __init__(self, settings: PageSettings, figures: Figures) -> None:
-        self.settings, self.figures = settings, figures
+    settings: PageSettings
+    figures: Figures
 
-    def blocks(self, tokens: Iterator[Token]) -> Blocks:
+    def blocks(self, tokens: Iterator[Token]) -> b.Blocks:
         return tuple(block for token in _inside(tokens) for block in self._block(token, tokens))
 
-    def _block(self, token: Token, tokens: Iterator[Token]) -> Blocks:
+    def _block(self, token: Token, tokens: Iterator[Token]) -> b.Blocks:
         match token.type:
             case "inline":
                 return tuple(self._paragraphs(token))
             case "heading_open":
                 (text,) = _inside(tokens)
-                return (Heading(self._line(iter(text.children or ())), "minor"),)
+                return (b.Heading(self._line(iter(text.children or ())), "minor"),)
             case "blockquote_open":
-                return (Group("indented", self.blocks(tokens)),)
+                return (b.Group("indented", self.blocks(tokens)),)
             case "bullet_list_open" | "ordered_list_open":
                 start = int(token.attrs.get("start", 1)) if token.tag == "ol" else None
-                return (Items(tuple(self.blocks(tokens) for _ in _inside(tokens)), start),)
+                return (b.Items(tuple(self.blocks(tokens) for _ in _inside(tokens)), start),)
             case "table_open":
-                return tuple(narrowed(self._table(tokens), self.settings.line))
+                return narrowed(self._table(tokens), self.settings.line)
             case "fence" if token.info.lower().split()[:1] == ["diagram"]:
                 kind = "-".join(token.info.lower().split()[1:])
                 return (diagram_block(kind, token.content, small=self.settings.small_figures),)
@@ -106,9 +90,7 @@ class _Reader:
             case "figure" if token.content in self.figures:
                 block = figure_block(self.figures[token.content], small=self.settings.small_figures)
                 return (
-                    tuple(narrowed(block, self.settings.line))
-                    if isinstance(block, Table)
-                    else (block,)
+                    narrowed(block, self.settings.line) if isinstance(block, b.Table) else (block,)
                 )
             case "picture" if stored := self.settings.pictures.get(token.content):
                 share = 0.35 if self.settings.small_figures else 0.7
@@ -118,22 +100,22 @@ class _Reader:
                 return plain_lines(f"[{token.info}]")
         return self.blocks(tokens) if token.nesting else ()
 
-    def _paragraphs(self, token: Token) -> Iterator[Block]:
+    def _paragraphs(self, token: Token) -> Iterator[b.Block]:
         """Yield a paragraph's pieces, which displayed formulas divide."""
         for displayed, run in groupby(token.children or (), key=_is_displayed):
             if displayed:
                 for each in run:
-                    yield from map(Formula, tiles(each.content.strip(), self.settings))
+                    yield from map(b.Formula, tiles(each.content.strip(), self.settings))
             elif content := _stripped(self._line(run)):
-                yield Paragraph(content)
+                yield b.Paragraph(content)
 
     def _line(self, tokens: Iterator[Token]) -> Line:
         inlines: list[Inline] = []
         for token in _inside(tokens):
             match token.type:
                 case "em_open" | "strong_open":
-                    style = "italic" if token.tag == "em" else "bold"
-                    inlines.append(Styled(style, self._line(tokens)))  # type: ignore[arg-type]
+                    inner = self._line(tokens)
+                    inlines.append(Styled("italic" if token.tag == "em" else "bold", inner))
                 case "link_open":
                     inlines.append(Link(str(token.attrs["href"]), self._line(tokens)))
                 case "code_inline":
@@ -150,15 +132,15 @@ class _Reader:
                         inlines.append(Text(text))
         return tuple(inlines)
 
-    def _table(self, tokens: Iterator[Token]) -> Table:
+    def _table(self, tokens: Iterator[Token]) -> b.Table:
         rows = [
-            [(cell, Cell(self.blocks(tokens))) for cell in _inside(tokens)]
+            [(cell, b.Cell(self.blocks(tokens))) for cell in _inside(tokens)]
             for _group in _inside(tokens)
             for _row in _inside(tokens)
         ]
         head, *body = (tuple(cell for _, cell in row) for row in rows)
         align = tuple(_ALIGN.get(token.attrs.get("style"), "left") for token, _ in rows[0])
-        return Table("data", (head,), tuple(body), align)
+        return b.Table("data", (head,), tuple(body), align)
 
 
 def _inside(tokens: Iterator[Token]) -> Iterator[Token]:

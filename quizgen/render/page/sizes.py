@@ -99,29 +99,30 @@ def column_widths(table: b.Table, room: float) -> list[float]:
     return widths
 
 
-def narrowed(table: b.Table, line: float) -> Iterator[b.Table]:
-    """Yield the table, or its columns in several where even its words would not fit the line."""
+def narrowed(table: b.Table, line: float) -> b.Blocks:
+    """Return the table, or its columns in several where even its words would not fit the line."""
     widths = least_widths(table)
     if sum(widths) <= line or len(widths) < 3:
-        yield table
-        return
-    names = table.rows and table.rows[0][0].header  # of the rows, which every piece repeats
-    side = 1 if names else 0
+        return (table,)
+    side = 1 if table.rows and table.rows[0][0].header else 0  # every piece repeats the rows' names
     spans = runs(len(widths) - side, int((line - sum(widths[:side])) / max(widths[side:])))
-    for span in spans:
+
+    def piece(span: range) -> b.Table:
         kept = [*range(side), *(side + n for n in span)]
-        head, body = (
-            tuple(
-                tuple(row[n] for n in kept)
-                if len(row) == len(widths)
-                else (*row[:side], replace(row[-1], span=len(span)))
-                for row in part
-            )
-            for part in (table.head, table.rows)
+
+        def cut(row: tuple[b.Cell, ...]) -> tuple[b.Cell, ...]:
+            if len(row) == len(widths):
+                return tuple(row[n] for n in kept)
+            return *row[:side], replace(row[-1], span=len(span))
+
+        head, rows = tuple(map(cut, table.head)), tuple(map(cut, table.rows))
+        align, caption = (
+            tuple(table.align[n] for n in kept),
+            table.caption if span is spans[-1] else "",
         )
-        align = tuple(table.align[n] for n in kept)
-        caption = table.caption if span is spans[-1] else ""
-        yield replace(table, head=head, rows=body, align=align, caption=caption)
+        return replace(table, head=head, rows=rows, align=align, caption=caption)
+
+    return tuple(map(piece, spans))
 
 
 def height(blocks: b.Blocks, room: float) -> float:
@@ -176,8 +177,7 @@ def _height(block: b.Block, room: float) -> float:
         case b.Picture():
             return block.height + 1
         case b.Listing():
-            lengths = (sum(0.5 * len(text) for _, text in line) for line in block.lines)
-            return LINE * sum(1 + 1.5 * length // room for length in lengths) + 1
+            return LINE * sum(1 + 0.75 * len(text) // room for text in block.texts) + 1
         case b.Room():
             return block.least
         case b.Boxes():

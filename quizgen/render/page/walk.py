@@ -1,9 +1,10 @@
-"""Visiting all of a page."""
+"""Visiting all of a page, and finding where its pieces start and end."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from quizgen.render.page import blocks as b
+from quizgen.render.page.inline import Line
 
 
 def walk(blocks: b.Blocks) -> Iterator[b.Block]:
@@ -24,6 +25,20 @@ def lead_in(blocks: Sequence[b.Block]) -> int:
     return len(blocks)
 
 
+def ends_page(block: b.Block) -> bool:
+    return isinstance(block, b.PageBreak) or (isinstance(block, b.Group) and block.role == "cover")
+
+
+def first_line(blocks: b.Blocks) -> tuple[Line, str, b.Blocks]:
+    """Split blocks into the line that a label shares, its group's role if any, and the rest."""
+    match blocks:
+        case (b.Paragraph(content), *rest):
+            return content, "", tuple(rest)
+        case (b.Group("asked" | "small" as role, (b.Paragraph(content), *more)), *rest):
+            return content, role, (*([b.Group(role, tuple(more))] if more else []), *rest)
+    return (), "", blocks
+
+
 def _inside(block: b.Block) -> list[b.Blocks]:
     match block:
         case b.Group():
@@ -38,5 +53,4 @@ def _inside(block: b.Block) -> list[b.Blocks]:
             return [(table,)]
         case b.Question():
             return [block.intro, *(part.ask + part.blocks for part in block.parts), block.after]
-        case _:
-            return []
+    return []

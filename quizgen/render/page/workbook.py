@@ -7,11 +7,10 @@ from string import ascii_uppercase
 from quizgen.problem import kinds
 from quizgen.problem.model import Problem
 from quizgen.render.page import frame
-from quizgen.render.page.address import UNMARKED
 from quizgen.render.page.answering import Answering
-from quizgen.render.page.blocks import Block, Group, Heading, PageBreak, Question
+from quizgen.render.page.blocks import UNMARKED, Block, Group, Heading, PageBreak, Question
 from quizgen.render.page.inline import Text
-from quizgen.render.page.phrases import bold, captioned, run_on
+from quizgen.render.page.phrases import bold, captioned
 from quizgen.render.page.prose import prose
 from quizgen.render.page.settings import PageSettings
 from quizgen.sheet.run import Sheet, WorkbookLesson
@@ -70,8 +69,7 @@ def _example(
     for part, asked, shown in zip(problem.parts, asks, solved.parts, strict=True):
         ask, blocks = asked, shown.blocks
         if part.label in blanks:
-            room = kinds.room(part)
             answering = Answering(UNMARKED, part.room, settings, problem.figures)
-            ask, blocks = run_on(ask, answering.instruction(room)), answering.blocks(room)
+            ask, blocks = answering.ask_and_room(ask, kinds.room(part))
         parts.append(replace(shown, points=0, worth="", ask=ask, blocks=blocks))
     return Question(None, title, intro, tuple(parts))

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
 from textwrap import indent
@@ -34,11 +35,8 @@ def problem_text(problem: Problem, mistakes: Mapping[str, Mistake], columns: int
     labels = [f"({part.label})" if len(problem.parts) > 1 else "" for part in problem.parts]
     for label, part in zip(labels, problem.parts, strict=True):
         pieces.append(writer.labelled(label, f"{part.ask}\n\\[{counted(part.points, 'point')}\\]"))
-        pieces.append(
-            "\n".join(writer.labelled(f"  {n}", t) for n, t in enumerate(part.prompts, 1))
-        )
-        options = (writer.labelled(f"  {option.letter}", option.text) for option in part.options)
-        pieces.append("\n".join(options))
+        for items in (enumerate(part.prompts, 1), ((x.letter, x.text) for x in part.options)):
+            pieces.append("\n".join(writer.labelled(f"  {name}", text) for name, text in items))
     pieces.append("Key\n───")
     for label, part in zip(labels, problem.parts, strict=True):
         pieces.append(_hanging(label, "\n\n".join(filter(None, _solved(part, writer.inset())))))
@@ -81,11 +79,12 @@ def _solved(part: Part, writer: "_Writer") -> Iterator[str]:
     yield part.credit and writer.prose(f"Credit: {part.credit}")
 
 
+@dataclass(frozen=True)
 class _Writer:
     """Writes prose to a given width."""
 
-    def __init__(self, columns: int, figures: Mapping[str, Figure]) -> None:
-        self.columns, self.figures = columns, figures
+    columns: int
+    figures: Mapping[str, Figure]
 
     def inset(self) -> "_Writer":
         return _Writer(self.columns - len(_INDENT), self.figures)
@@ -119,8 +118,8 @@ class _Writer:
                 return self._figure(figure.caption or figure.alt, _values(figure))
             case b.Picture():
                 return self._figure(block.alt, [])
-            case b.Listing(lines, numbered):
-                texts = enumerate(("".join(text for _, text in each) for each in lines), 1)
+            case b.Listing(numbered=numbered):
+                texts = enumerate(block.texts, 1)
                 return "\n".join(f"{n if numbered else '':>2}  {t}".rstrip() for n, t in texts)
         return ""  # Markdown gives no other block
 

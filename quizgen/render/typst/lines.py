@@ -47,10 +47,10 @@ def breakable(text: str, room: float) -> str:
         return text
 
     def broken(word: re.Match[str]) -> str:
-        starts = (
-            n % 4 == 0 and unicodedata.category(c)[0] != "M" for n, c in enumerate(word[0], 1)
+        return "".join(
+            f"\u200b{char}" if n % 4 == 0 and unicodedata.category(char)[0] != "M" else char
+            for n, char in enumerate(word[0], 1)
         )
-        return "".join("\u200b" * start + c for start, c in zip(starts, word[0], strict=True))
 
     return re.sub(rf"\S{{{longest + 1},}}", broken, text)
 

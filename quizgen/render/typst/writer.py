@@ -1,7 +1,6 @@
 """A page as calls to the functions of templates/typst/, which say how each block looks."""
 
 import json
-from base64 import b64encode
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
@@ -9,15 +8,15 @@ from typing import assert_never
 
 from quizgen.render.page import blocks as b
 from quizgen.render.page import inline, sizes
-from quizgen.render.page.address import Address
+from quizgen.render.page.walk import first_line
 from quizgen.render.svg.figures import figure_svg
 from quizgen.render.typst.lines import TypstPosition, breakable, formula, line
-from quizgen.render.typst.tables import table
 from quizgen.render.typst.values import TypstCode, Value, call, em, joined
 from quizgen.templating import render
 
 _LABEL = 1.9  # ems in which a part's label hangs
 _WORTH = 5  # ems for its points
+_SIDES = {"left": TypstCode("left"), "centre": TypstCode("center"), "right": TypstCode("right")}
 _WHOLE, _OPENING = TypstCode("whole"), TypstCode("opening")  # see `chained` in templates/typst/
 
 
@@ -79,7 +78,7 @@ class TypstWriter:
             case b.Group():
                 return self._group(block, place)
             case b.Table():
-                return table(block, place, self.blocks)
+                return self._table(block, place)
             case b.Chart(figure, width):
                 drawn = self._image(figure_svg(figure).encode(), figure.alt, width, place)
                 return call("illustration", drawn, figure.caption)
@@ -94,17 +93,15 @@ class TypstWriter:
             case b.Options():
                 return self._options(block, place)
             case b.Lines():
-                return call(
-                    "ruled", block.least, block.share, self._url(block.address), block.frame
-                )
+                return self._ruled(block)
             case b.Result():
                 return self._result(block, place)
             case b.Question():
                 return self._question(block, place)
             case b.Masthead():
-                return self._masthead("masthead", block, place)
+                return self._masthead(block, place)
             case b.Blanks():
-                return call("blanks", *map(_blank, block.blanks))
+                return call("cover-blanks" if block.cover else "blanks", *map(_blank, block.blanks))
             case b.PageBreak():
                 return call("pagebreak", weak=True)
         assert_never(block)
@@ -153,11 +150,10 @@ class TypstWriter:
         # A room at the end may be cut short by the foot of the page, so nothing sticks to it.
         final = max((n for n, run in enumerate(runs) if not isinstance(run[0], b.Room)), default=-1)
         beside = place if place.large else place.narrower(_WORTH)
-        first, role, rest = _first_line(part.ask)
+        first, role, rest = first_line(part.ask)
         worth = [call("trailing", part.worth)] if place.large else []
-        opening = joined(
-            [call("hanging", indent, part.label), _styled(first, role, beside), *worth]
-        )
+        label = call("hanging", indent, part.label)
+        opening = joined([label, _styled(first, role, beside), *worth])
         ask, whole = (
             joined([call("par", opening), self.blocks(rest, beside)]),
             beside.holds(part.ask),
@@ -169,14 +165,16 @@ class TypstWriter:
             match run[0]:
                 case b.Room():
                     written.append(self.blocks(run, place))
-                case b.Lines(address, least, share, frame):
-                    url = self._url(address)
-                    written.append(
-                        call("ruled", least, share, url, frame, indent=indent, sticky=sticky)
-                    )
+                case b.Lines() as lines:
+                    written.append(self._ruled(lines, indent=indent, sticky=sticky))
                 case _:
                     written.append(self._kept(run, place, indent=indent, sticky=sticky))
         return written
+
+    def _ruled(self, lines: b.Lines, **look: Value) -> TypstCode:
+        return call(
+            "ruled", lines.least, lines.share, self._url(lines.address), lines.frame, **look
+        )
 
     def _heading(self, rank: str, content: str) -> TypstCode:
         self._in_section |= rank == "section"
@@ -184,22 +182,13 @@ class TypstWriter:
         return call(f"{rank}-heading", level, content)
 
     def _group(self, group: b.Group, place: TypstPosition) -> TypstCode:
-        if group.role == "cover":
-            return call("cover", *(self._on_cover(block, place) for block in group.blocks))
         inner = place.narrower(1.4) if group.role in ("indented", "framed") else place
         body = self.blocks(group.blocks, inner._replace(italic=group.role == "asked"))
         return call(group.role, body, whole=place.holds(group.blocks))
 
-    def _on_cover(self, block: b.Block, place: TypstPosition) -> TypstCode:
-        if isinstance(block, b.Masthead):
-            return self._masthead("cover-masthead", block, place)
-        if isinstance(block, b.Blanks):
-            return call("cover-blanks", *map(_blank, block.blanks))
-        return self.block(block, place)
-
-    def _masthead(self, function: str, head: b.Masthead, place: TypstPosition) -> TypstCode:
+    def _masthead(self, head: b.Masthead, place: TypstPosition) -> TypstCode:
         return call(
-            function,
+            "cover-masthead" if head.cover else "masthead",
             breakable(head.title, place.room / 2.5),
             course=breakable(head.course, place.room / 1.5),
             label=breakable(head.label, place.room / 3),
@@ -211,21 +200,15 @@ class TypstWriter:
 
     def _options(self, block: b.Options, place: TypstPosition) -> TypstCode:
         within = place._replace(room=place.room / block.abreast).narrower(4.2)
-        written = []
-        for option in block.options:
-            first, role, rest = _first_line(option.blocks)
-            written.append(
-                call(
-                    "option",
-                    option.letter,
-                    _styled(first, role, within),
-                    self.blocks(rest, within),
-                    tick=option.tick is not None,
-                    url=self._url(option.tick),
-                    right=option.right,
-                )
-            )
-        return call("options", block.abreast, *written)
+        return call(
+            "options", block.abreast, *(self._option(each, within) for each in block.options)
+        )
+
+    def _option(self, option: b.Option, place: TypstPosition) -> TypstCode:
+        first, role, rest = first_line(option.blocks)
+        said = option.letter, _styled(first, role, place), self.blocks(rest, place)
+        tick = option.tick
+        return call("option", *said, tick=bool(tick), url=self._url(tick), right=option.right)
 
     def _boxes(self, boxes: b.Boxes, place: TypstPosition) -> TypstCode:
         return call(
@@ -247,7 +230,7 @@ class TypstWriter:
     def _result(self, result: b.Result, place: TypstPosition) -> TypstCode:
         within = place.narrower(4 if result.lead else 1)
         if result.table:
-            value = table(result.table, within, self.blocks, "bare")
+            value = self._table(result.table, within, "bare")
         else:
             value = formula(result.value, within, True, True)
         return call(
@@ -262,10 +245,56 @@ class TypstWriter:
             remark=line(result.remark, place) if result.remark else None,
         )
 
+    def _table(self, table: b.Table, place: TypstPosition, role: str = "") -> TypstCode:
+        count = len(table.align)
+        scale = 1.0 if table.widths else min(1.0, place.room / sum(sizes.least_widths(table)))
+        shares = table.widths or [1.0] * count
+        rooms = [max(2.0, place.room * share / scale - sizes.CELL_PADDING) for share in shares]
+        guessed = rooms if table.widths else [place.room / count] * count
+
+        def cells(row: tuple[b.Cell, ...], in_head: bool) -> list[Value]:
+            split = sizes.row_height(row, guessed) > 0.7 * place.depth
+            divides = not in_head and count > 1 and all(cell.header for cell in row)
+            written: list[Value] = []
+            for column, cell in b.placed(row):
+                body = self._cell(
+                    cell, place._replace(room=sum(rooms[column : column + cell.span]))
+                )
+                if divides:
+                    body = call("divider", body)
+                if in_head and cell.span > 1:
+                    body = call("align", _SIDES["centre"], body)
+                if cell.span > 1 or split:
+                    body = call("table.cell", body, colspan=cell.span, breakable=split)
+                written.append(body)
+            return written + [None] * (count - sum(cell.span for cell in row))
+
+        return call(
+            f"{role or table.role}-table",
+            [cell for row in table.head for cell in cells(row, True)],
+            [cell for row in table.rows for cell in cells(row, False)],
+            heads=len(table.head),
+            columns=[TypstCode(f"{100 * share:.2f}%") for share in table.widths] or count,
+            sides=[_SIDES[side] for side in table.align],
+            caption=table.caption,
+            scale=scale,
+            whole=len(table.rows) < 16 and place.holds((table,)),
+        )
+
+    def _cell(self, cell: b.Cell, place: TypstPosition) -> TypstCode:
+        match cell.blocks:
+            case (b.Paragraph(content),):
+                return line(content, place)
+            case (b.Listing(numbered=False) as listing, *rest):
+                figures = "\n".join(breakable(text, 1.5 * place.room) for text in listing.texts)
+                return joined(
+                    [call("par", call("typed", figures)), self.blocks(tuple(rest), place)]
+                )
+        return self.blocks(cell.blocks, place)
+
     def _listing(self, listing: b.Listing, place: TypstPosition) -> TypstCode:
         lines: list[Value] = []
-        for tokens in listing.lines:
-            text = "".join(piece for _, piece in tokens)
+        for tokens, text in zip(listing.lines, listing.texts, strict=True):
             indent = min(len(text) - len(text.lstrip(" ")), int(place.room))
             room = 1.4 * (place.room - 3.5 - 0.525 * indent)
             pieces = [call("token", kind, breakable(piece, room)) for kind, piece in tokens]
@@ -275,9 +304,7 @@ class TypstWriter:
     def _picture(self, picture: b.Picture, place: TypstPosition) -> TypstCode:
         svg = picture.data
         if picture.type != "svg":
-            svg = render(
-                "typst/wrapped.svg", picture=picture, data=b64encode(svg).decode()
-            ).encode()
+            svg = render("typst/wrapped.svg", picture=picture).encode()
         return self._image(svg, picture.alt, picture.width, place)
 
     def _image(self, svg: bytes, alt: str, width: float, place: TypstPosition) -> TypstCode:
@@ -286,7 +313,7 @@ class TypstWriter:
         drawn = call("image", f"/{name}", alt=alt, width=em(min(width, place.room)))
         return call("within", em(place.room), em(0.85 * place.depth), drawn)
 
-    def _url(self, address: Address | None) -> str | None:
+    def _url(self, address: b.Address | None) -> str | None:
         return address.url if address and self.page.scan else None
 
 
@@ -296,16 +323,6 @@ def _blank(blank: b.Blank) -> TypstCode:
 
 def _is_little(blocks: b.Blocks, place: TypstPosition) -> bool:
     return sizes.height(blocks, place.room) < place.depth / 3
-
-
-def _first_line(blocks: b.Blocks) -> tuple[inline.Line, str, b.Blocks]:
-    """Split blocks into the line that a label shares, its group's role if any, and the rest."""
-    match blocks:
-        case (b.Paragraph(content), *rest):
-            return content, "", tuple(rest)
-        case (b.Group("asked" | "small" as role, (b.Paragraph(content), *more)), *rest):
-            return content, role, (*([b.Group(role, tuple(more))] if more else []), *rest)
-    return (), "", blocks
 
 
 def _styled(content: inline.Line, role: str, place: TypstPosition) -> TypstCode:

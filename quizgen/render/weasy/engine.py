@@ -32,7 +32,7 @@ _INSTALL_PANGO = {
     "darwin": "brew install pango",
     "win32": "in MSYS2, pacman -S mingw-w64-ucrt-x86_64-pango",
 }.get(sys.platform, "on Debian or Ubuntu, sudo apt install libpangoft2-1.0-0 libharfbuzz-subset0")
-_NO_PANGO = Message(
+NO_PANGO = Message(
     f"WeasyPrint needs the Pango library, which was not found. Install it ({_INSTALL_PANGO}).",
     code="no-pango",
     hint="Or use --engine typst, which needs nothing.",
@@ -45,11 +45,6 @@ def has_pango() -> bool:
         return True
     with _LOCK:
         return _weasyprint() is not None
-
-
-def require_pdf() -> None:
-    if not has_pango():
-        raise QuizgenError(_NO_PANGO)
 
 
 def to_pdf(
@@ -65,7 +60,7 @@ def to_pdf(
     """
     with _LOCK, collecting_seldom(), _borrowed_settings():
         if not (weasyprint := _weasyprint()):
-            raise QuizgenError(_NO_PANGO)
+            raise QuizgenError(NO_PANGO)
         source = _with_shared_styles(_with_safe_breaks(html))
         document = weasyprint.HTML(string=source, url_fetcher=_fetcher()).render(
             stylesheets=[_stylesheet(name) for name in styles], font_config=_fonts(), pdf_tags=tags

@@ -2,121 +2,108 @@
 
 from collections.abc import Iterator, Sequence
 from string import ascii_uppercase
-from typing import Any, assert_never
+from typing import assert_never
 
 from markupsafe import Markup
 
-from quizgen.render.page import blocks, sizes
-from quizgen.render.page.walk import lead_in
+from quizgen.render.page import blocks as b
+from quizgen.render.page import sizes
+from quizgen.render.page.walk import first_line, lead_in
 from quizgen.render.word import answers, figures
 from quizgen.render.word.package import ListKind
 from quizgen.render.word.place import WordPosition
 from quizgen.templating import joined, macro, printable
 
 _HEADINGS = {"section": "Heading1", "topic": "Heading2", "minor": "Heading3"}
-_GROUPS = {"small": "Small", "recap": "Small", "reading": "Small", "asked": "Asked"}
 _INDENT = 2  # ems, of a part, an option or an item of a list
 
 
-def write_blocks(content: blocks.Blocks, at: WordPosition) -> Markup:
+def write_blocks(content: b.Blocks, at: WordPosition) -> Markup:
     """Write blocks. What leads up to a question, a formula or a figure stays with it."""
-    shown = (blocks.Formula, blocks.Table, blocks.Chart, blocks.Picture, blocks.Listing)
+    shown = (b.Formula, b.Table, b.Chart, b.Picture, b.Listing)
     leading: set[int] = set()
     for n, block in enumerate(content):
-        if isinstance(block, blocks.Question):
+        if isinstance(block, b.Question):
             leading.update(range(lead_in(content[:n]), n))
         elif isinstance(block, shown):
             leading.add(n - 1)
-    return joined(_block(b, at.but(keep=at.keep or n in leading)) for n, b in enumerate(content))
+    return joined(_block(x, at.but(keep=at.keep or n in leading)) for n, x in enumerate(content))
 
 
-def _together(content: blocks.Blocks, at: WordPosition) -> Markup:
+def _together(content: b.Blocks, at: WordPosition) -> Markup:
     """Write blocks that stay on one page, if they fit on one."""
     return write_blocks(content[:-1], at.but(keep=True)) + write_blocks(content[-1:], at)
 
 
-def _block(block: blocks.Block, at: WordPosition) -> Markup:
+def _block(block: b.Block, at: WordPosition) -> Markup:
     match block:
-        case blocks.Heading(content, rank):
+        case b.Heading(content, rank):
             return at.paragraph(at.runs(content), _HEADINGS[rank])
-        case blocks.Paragraph(content):
+        case b.Paragraph(content):
             return at.paragraph(at.runs(content))
-        case blocks.Formula(tex):
+        case b.Formula(tex):
             return at.display(tex)
-        case blocks.Items(items, start):
+        case b.Items(items, start):
             number = at.package.new_list("bullets" if start is None else "numbers", start or 0)
-            return joined(_item(item, at, "ListItem", number=number) for item in items)
-        case blocks.Group():
+            return joined(_item(item, at, "ListItem", number) for item in items)
+        case b.Group():
             return _group(block, at)
-        case blocks.Table():
+        case b.Table():
             return _table(block, at) + figures.caption(block.caption, at)
-        case blocks.Chart():
+        case b.Chart():
             return figures.chart(block, at)
-        case blocks.Picture():
+        case b.Picture():
             return at.paragraph(figures.picture(block, at), "Figure")
-        case blocks.Listing():
+        case b.Listing():
             return figures.listing(block, at)
-        case blocks.Room(least):
+        case b.Room(least):
             return at.paragraph(Markup(), "RoomToWork", after=least) if least else Markup()
-        case blocks.Boxes():
+        case b.Boxes():
             return answers.boxes(block, at)
-        case blocks.Options():
+        case b.Options():
             return _options(block, at)
-        case blocks.Lines():
+        case b.Lines():
             return answers.lines(block, at)
-        case blocks.Result():
+        case b.Result():
             inside = at.but(indent=0, bold=True)
             labelled = _table(block.table, inside, "Layout") if block.table else None
             return answers.result(block, labelled, at)
-        case blocks.Question():
+        case b.Question():
             return joined(_question(block, at))
-        case blocks.Masthead():
-            return figures.masthead(block, at, cover=False)
-        case blocks.Blanks(blanks):
-            return answers.blanks(blanks, at)
-        case blocks.PageBreak():
+        case b.Masthead():
+            return figures.masthead(block, at)
+        case b.Blanks():
+            return answers.blanks(block, at)
+        case b.PageBreak():
             return macro("word/text.xml", "page_break")
     assert_never(block)
 
 
-def _group(group: blocks.Group, at: WordPosition) -> Markup:
+def _group(group: b.Group, at: WordPosition) -> Markup:
+    small = at.but(style="Small")
     match group.role:
         case "small" | "asked":
-            return write_blocks(group.blocks, at.but(style=_GROUPS[group.role]))
+            return write_blocks(group.blocks, at.but(style=group.role.title()))
         case "recap":
-            return write_blocks(group.blocks, at.but(style="Small")) + at.paragraph(
-                Markup(), "Rule"
-            )
+            return write_blocks(group.blocks, small) + at.paragraph(Markup(), "Rule")
         case "reading":
-            rule = at.but(keep=True).paragraph(Markup(), "Rule")
-            return rule + _together(group.blocks, at.but(style="Small"))
+            return at.but(keep=True).paragraph(Markup(), "Rule") + _together(group.blocks, small)
         case "indented":
             return write_blocks(group.blocks, at.but(indent=at.indent + 1.4))
         case "framed":
             inside = _cell(group.blocks, at.but(line=at.room - sizes.CELL_PADDING, indent=0))
             return macro("word/tables.xml", "frame", at, inside) + figures.caption("", at)
         case "cover":
-            return joined(_cover(group.blocks, at.but(style="CoverText")))
+            on_cover = at.but(style="CoverText")
+            return joined(_block(each, on_cover) for each in (*group.blocks, b.PageBreak()))
     assert_never(group.role)
 
 
-def _cover(content: blocks.Blocks, at: WordPosition) -> Iterator[Markup]:
-    for block in content:
-        if isinstance(block, blocks.Masthead):
-            yield figures.masthead(block, at, cover=True)
-        elif isinstance(block, blocks.Blanks):
-            yield answers.blanks(block.blanks, at, stacked=True)
-        else:
-            yield _block(block, at)
-    yield macro("word/text.xml", "page_break")
-
-
-def _question(question: blocks.Question, at: WordPosition) -> Iterator[Markup]:
+def _question(question: b.Question, at: WordPosition) -> Iterator[Markup]:
     """Write a question. An only part has no label, and its points stand beside the title."""
-    alone = [part.worth for part in question.parts if not part.label]
-    title = at.text(question.title) + joined(
-        macro("word/text.xml", "points", at, w) for w in alone[:1]
-    )
+    title = at.text(question.title)
+    if question.parts and not question.parts[0].label:
+        title += macro("word/text.xml", "points", at, question.parts[0].worth)
     yield at.paragraph(title, "Question" if question.number else "Heading2")
     yield write_blocks(question.intro, at.but(keep=True))
     for part in question.parts:
@@ -131,42 +118,37 @@ def _question(question: blocks.Question, at: WordPosition) -> Iterator[Markup]:
 
 
 def _item(
-    content: blocks.Blocks,
+    content: b.Blocks,
     at: WordPosition,
     style: str,
+    number: int = 0,
     start: str = "",
     end: str = "",
-    **settings: Any,
+    hanging: float = _INDENT,
 ) -> Markup:
     """Write a numbered paragraph, between `start` and `end`, and the rest indented below it."""
-    inner = at.but(indent=at.indent + _INDENT + 1.2 * bool(settings.pop("wide", False)))
-    first, runs = inner, Markup()
-    match content:
-        case (blocks.Group("asked" | "small", (blocks.Paragraph() as head, *more)) as group, *rest):
-            first = inner.but(italic=group.role == "asked")
-            content = (head, *[blocks.Group(group.role, tuple(more))] * bool(more), *rest)
-    if content and isinstance(content[0], blocks.Paragraph):
-        runs, content = first.runs(content[0].content), content[1:]
-    first = first.but(keep=at.keep or bool(content))
-    hanging = inner.indent - at.indent
-    opening = first.paragraph(start + runs + end, style, hanging=hanging, **settings)
-    return opening + _together(content, inner)
+    line, role, rest = first_line(content)
+    inner = at.but(indent=at.indent + hanging)
+    first = inner.but(keep=at.keep or bool(rest), italic=role == "asked")
+    runs = start + first.runs(line) + end
+    return first.paragraph(runs, style, hanging=hanging, number=number) + _together(rest, inner)
 
 
-def _options(block: blocks.Options, at: WordPosition) -> Markup:
+def _options(block: b.Options, at: WordPosition) -> Markup:
     across = at.but(line=at.room / block.abreast, indent=0) if block.abreast > 1 else at
     items = []
     for option, number in zip(block.options, _numbers(block.options, at), strict=True):
         here = across.but(keep=at.keep or (block.abreast == 1 and option is not block.options[-1]))
         letter = at.text(option.letter, "RightOption" if option.right else "Strong")
         letter = Markup() if number else letter + macro("word/text.xml", "tab")
-        items.append(_item(option.blocks, here, "Option", letter, number=number, wide=option.tick))
+        hanging = _INDENT + 1.2 if option.tick else _INDENT
+        items.append(_item(option.blocks, here, "Option", number, letter, hanging=hanging))
     if block.abreast == 1:
         return joined(items)
     return macro("word/tables.xml", "abreast", at, items, block.abreast) + figures.caption("", at)
 
 
-def _numbers(options: Sequence[blocks.Option], at: WordPosition) -> Iterator[int]:
+def _numbers(options: Sequence[b.Option], at: WordPosition) -> Iterator[int]:
     """Yield the id of the list that letters each option, or 0 if none can.
 
     A right option's letter is text, since not every program draws a frame round a list's letter.
@@ -184,16 +166,15 @@ def _numbers(options: Sequence[blocks.Option], at: WordPosition) -> Iterator[int
         yield number
 
 
-def _table(table: blocks.Table, at: WordPosition, style: str = "") -> Markup:
+def _table(table: b.Table, at: WordPosition, style: str = "") -> Markup:
     widths = sizes.column_widths(table, at.room)
+    text = "SmallTableText" if table.role == "slips" else "TableText"
     rows, every = [], (*table.head, *table.rows)
     for number, row in enumerate(every, 1):
         keep = at.keep if number == len(every) else len(every) <= 12 or number <= len(table.head)
-        here = at.but(indent=0, style="TableText", keep=keep)
-        if table.role == "slips":
-            here = here.but(style="SmallTableText")
+        here = at.but(indent=0, style=text, keep=keep)
         cells = []
-        for column, cell in blocks.placed(row):
+        for column, cell in b.placed(row):
             width = sum(widths[column : column + cell.span])
             side = "centre" if cell.span > 1 and table.role == "data" else table.align[column]
             bold = at.bold or (cell.header and table.role != "data")
@@ -203,6 +184,6 @@ def _table(table: blocks.Table, at: WordPosition, style: str = "") -> Markup:
     return macro("word/tables.xml", "table", at, table, printable(table.alt), rows, widths, style)
 
 
-def _cell(content: blocks.Blocks, at: WordPosition) -> Markup:
+def _cell(content: b.Blocks, at: WordPosition) -> Markup:
     """Write a cell's blocks, or the empty paragraph that Word needs there."""
     return write_blocks(content, at) or at.paragraph(Markup())

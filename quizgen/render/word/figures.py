@@ -4,9 +4,9 @@ import re
 
 from markupsafe import Markup
 
-from quizgen.render.page import blocks
+from quizgen.render.page import blocks as b
 from quizgen.render.svg.figures import EM, cell_layout, figure_svg
-from quizgen.render.typst.pictures import drawn, placeable
+from quizgen.render.typst import drawn, placeable
 from quizgen.render.word.place import WordPosition
 from quizgen.templating import joined, macro, printable
 
@@ -21,11 +21,11 @@ def caption(text: str, at: WordPosition) -> Markup:
     return at.paragraph(at.text(text), "Caption" if text else "Gap")
 
 
-def picture(block: blocks.Picture, at: WordPosition) -> Markup:
+def picture(block: b.Picture, at: WordPosition) -> Markup:
     return _drawing(placeable(block, svg_as="png")[0], block.alt, block.width, block.height, at)
 
 
-def chart(block: blocks.Chart, at: WordPosition) -> Markup:
+def chart(block: b.Chart, at: WordPosition) -> Markup:
     """Write a plot as a picture, and a heat map or a grid as a table of shaded cells."""
     figure, kept = block.figure, at.but(keep=True)
     if figure.kind == "lines":
@@ -46,18 +46,15 @@ def chart(block: blocks.Chart, at: WordPosition) -> Markup:
 def _drawing(data: bytes, alt: str, width: float, height: float, at: WordPosition) -> Markup:
     scale = min(1, at.room / width, _TALLEST / at.package.size / height)
     across, down = (_EMU * at.twips(scale * length) for length in (width, height))
-    relation = at.package.picture(data)
-    return macro(
-        "word/text.xml", "drawing", relation, at.package.pictures, printable(alt), across, down
-    )
+    relation, number = at.package.picture(data), at.package.pictures
+    return macro("word/text.xml", "drawing", relation, number, printable(alt), across, down)
 
 
-def listing(block: blocks.Listing, at: WordPosition) -> Markup:
+def listing(block: b.Listing, at: WordPosition) -> Markup:
     """Write a paragraph for each line. One that wraps hangs inside its own indent."""
     number = at.package.new_list("line numbers") if block.numbered else 0
     margin, lines = 2.2 if block.numbered else 1, []
-    for index, tokens in enumerate(block.lines, 1):
-        text = "".join(text for _, text in tokens)
+    for index, (tokens, text) in enumerate(zip(block.lines, block.texts, strict=True), 1):
         hang = min(_CODE_LETTER * (len(text) - len(text.lstrip(" ")) + 2), at.room / 2)
         here = at.but(indent=at.indent + margin + hang, italic=False)
         here = here.but(keep=at.keep or index < len(block.lines) <= 30)
@@ -67,6 +64,6 @@ def listing(block: blocks.Listing, at: WordPosition) -> Markup:
     return joined(lines)
 
 
-def masthead(block: blocks.Masthead, at: WordPosition, *, cover: bool) -> Markup:
+def masthead(block: b.Masthead, at: WordPosition) -> Markup:
     logo = picture(block.logo, at) if block.logo else Markup()
-    return macro("word/front.xml", "cover" if cover else "masthead", at, block, logo)
+    return macro("word/front.xml", "cover" if block.cover else "masthead", at, block, logo)

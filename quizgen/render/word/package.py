@@ -3,9 +3,9 @@
 import io
 import re
 import zipfile
-from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, Literal
+from functools import partial
+from typing import Any, Literal, NamedTuple
 
 import docx
 from docx.opc.constants import RELATIONSHIP_TYPE
@@ -20,10 +20,10 @@ ListKind = Literal["bullets", "numbers", "line numbers", "options", "ticked opti
 _NO_DATE = datetime(1980, 1, 1, tzinfo=UTC)  # the earliest that a zip file can hold
 _UNUSED = ("thumbnail", "stylesWithEffects", "customXml")  # parts of python-docx's blank file
 _FIRST_LIST = 2  # the questions and their parts are list 1
+_xml = partial(macro, "word/document.xml")
 
 
-@dataclass(frozen=True)
-class NumberedList:
+class NumberedList(NamedTuple):
     id: int
     kind: ListKind
     start: int
@@ -53,13 +53,11 @@ class Package:
         document, page = self._document, self.page
         width, height = sorted(PAPERS[page.paper], reverse=page.landscape)
         line = page.line_length
-        content = macro("word/document.xml", "body", body, width, height, line, page.landscape)
+        content = _xml("body", body, width, height, line, page.landscape)
         _fill(document.element.body, content)
         _fill(document.styles.element, macro("word/styles.xml", "styles", page, self.size, line))
-        _fill(document.settings.element, macro("word/document.xml", "settings"))
-        numbering = macro(
-            "word/document.xml", "numbering", self.lists, self.size, page.has_full_labels
-        )
+        _fill(document.settings.element, _xml("settings"))
+        numbering = _xml("numbering", self.lists, self.size, page.has_full_labels)
         _fill(document.part.numbering_part.element, numbering)
         self._margins()
         self._properties()
@@ -71,12 +69,12 @@ class Package:
         """Fill the header, on every page but the first, and the footer."""
         section, page = self._document.sections[0], self.page
         counter = re.split(r"\{(pages?)\}", printable(page.page_number))
-        footer = macro("word/document.xml", "footer", printable(page.footer), counter)
+        footer = _xml("footer", printable(page.footer), counter)
         _fill(section.footer.part.element, footer)
         _fill(section.first_page_footer.part.element, footer)
         title = "" if page.large_print else printable(page.title)
-        _fill(section.header.part.element, macro("word/document.xml", "header", title))
-        _fill(section.first_page_header.part.element, macro("word/document.xml", "header", ""))
+        _fill(section.header.part.element, _xml("header", title))
+        _fill(section.first_page_header.part.element, _xml("header", ""))
 
     def _properties(self) -> None:
         properties, part = self._document.core_properties, self._document.part
@@ -90,7 +88,7 @@ class Package:
 
 
 def _fill(element: Any, content: Markup) -> None:
-    element[:] = list(parse_xml(str(macro("word/document.xml", "fragment", content))))
+    element[:] = list(parse_xml(str(_xml("fragment", content))))
 
 
 def _undated(package: io.BytesIO) -> bytes:

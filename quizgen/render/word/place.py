@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Self, assert_never
 
 from markupsafe import Markup
@@ -17,6 +18,7 @@ WIDER = 1.15  # Word's equations, against the ones that are measured
 _LETTER = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"  # of Hebrew, Arabic and their like
 _RIGHT_TO_LEFT = re.compile(f"({_LETTER}(?:[ \u200c]?{_LETTER})*)")
 _TWIPS = 20  # in a point
+_xml = partial(macro, "word/text.xml")
 
 
 @dataclass(frozen=True)
@@ -43,17 +45,12 @@ class WordPosition:
         return round(ems * self.package.size * _TWIPS)
 
     def paragraph(self, content: Markup, style: str = "", **settings: Any) -> Markup:
-        return macro("word/text.xml", "paragraph", self, content, style or self.style, **settings)
+        return _xml("paragraph", self, content, style or self.style, **settings)
 
     def text(self, text: str, style: str = "") -> Markup:
         """Write plain text. Word must be told which stretches of it run from right to left."""
-        stretches = _RIGHT_TO_LEFT.split(printable(text))
-        runs = (
-            macro("word/text.xml", "run", self, t, style, n % 2)
-            for n, t in enumerate(stretches)
-            if t
-        )
-        return joined(runs)
+        stretches = enumerate(_RIGHT_TO_LEFT.split(printable(text)))
+        return joined(_xml("run", self, each, style, n % 2) for n, each in stretches if each)
 
     def runs(self, content: inline.Line) -> Markup:
         return joined(map(self._piece, content))
@@ -65,18 +62,13 @@ class WordPosition:
         return self.text(" ").join(equations)
 
     def display(self, tex: str) -> Markup:
-        rows = split_lines(tex, self.room / WIDER)
-        return joined(
-            self.but(keep=self.keep or row is not rows[-1]).paragraph(
-                macro(
-                    "word/text.xml",
-                    "display",
-                    Equations(True, False, self._size(row)).equation(row),
-                ),
-                "Formula",
+        rows, written = split_lines(tex, self.room / WIDER), Markup()
+        for row in rows:
+            equation = _xml("display", Equations(True, False, self._size(row)).equation(row))
+            written += self.but(keep=self.keep or row is not rows[-1]).paragraph(
+                equation, "Formula"
             )
-            for row in rows
-        )
+        return written
 
     def _size(self, row: Row) -> float | None:
         """Return the type size at which a line that cannot break fits, if it does not already."""
@@ -92,11 +84,9 @@ class WordPosition:
             case inline.Code(text):
                 return self.text(text, "CodeText")
             case inline.Link(url, content):
-                return macro(
-                    "word/text.xml", "link", self.package.link(printable(url)), self.runs(content)
-                )
+                return _xml("link", self.package.link(printable(url)), self.runs(content))
             case inline.Maths(tex):
                 return self.maths(tex)
             case inline.LineBreak():
-                return macro("word/text.xml", "line_break")
+                return _xml("line_break")
         assert_never(piece)
