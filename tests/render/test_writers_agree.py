@@ -19,6 +19,7 @@ from quizgen.render.page import blocks
 from quizgen.render.page.handout import handout
 from quizgen.render.page.key import key
 from quizgen.sheet.run import PdfEngine
+from quizgen.system.garbage_collection import collecting_seldom
 from tests.export.samples import drawn
 
 SECRET = "Zzyzx"
@@ -74,6 +75,11 @@ def bank():
     return run.sheet, version.model_copy(update={"problems": tuple(problems)})
 
 
+@cache
+def page_of(build):
+    return build(*bank())
+
+
 def asked(problem):
     yield problem.title
     yield problem.prompt
@@ -107,10 +113,11 @@ def lacking(markdown, text):
 
 
 @pytest.mark.parametrize(("suffix", "engine"), EVERY_WRITER)
+@collecting_seldom()  # as the command line does
 def test_every_writer_has_every_word_and_number(suffix, engine):
-    sheet, version = bank()
+    _, version = bank()
     for build, texts_of in ((handout, asked), (key, answered)):
-        text = READERS[suffix](WRITERS[suffix](build(sheet, version), engine).data)
+        text = READERS[suffix](WRITERS[suffix](page_of(build), engine).data)
         sources = [each for problem in version.problems for each in texts_of(problem)]
         assert lacking(sources, text) == ([], {})
         assert (SECRET in text) == (build is key)
@@ -144,6 +151,6 @@ def test_a_handout_is_the_same_whatever_the_answers_are():
         problem.model_copy(update={"parts": tuple(map(scrambled, problem.parts))})
         for problem in version.problems
     ]
-    page = handout(sheet, version)
+    page = page_of(handout)
     assert page == handout(sheet, version.model_copy(update={"problems": tuple(problems)}))
     assert sum(isinstance(block, blocks.Question) for block in page.blocks) == len(problems) > 100
