@@ -174,10 +174,9 @@ def _exact_text(x: float) -> str:
 
 def as_data(x: Value) -> Data:
     """Floats, words or truth values as JSON holds them."""
-    return _plain(x.tolist())  # type: ignore[return-value]
-
-
-def _plain(x: object) -> object:
-    if isinstance(x, float):
-        return int(x) if x.is_integer() else str(x) if math.isinf(x) else x
-    return [*map(_plain, x)] if isinstance(x, list) else x
+    if x.dtype == np.float64:
+        floats = x.ravel().tolist()
+        cells = [int(c) if c.is_integer() else str(c) if math.isinf(c) else c for c in floats]
+        x = np.array(cells, dtype=object).reshape(x.shape)
+    data: Data = x.tolist()
+    return data
