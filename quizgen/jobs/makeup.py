@@ -12,6 +12,7 @@ from quizgen.jobs.arguments import as_list
 from quizgen.jobs.make import Made
 from quizgen.markbook.book import MarkBook
 from quizgen.markbook.files import MARKS, RESPONSES
+from quizgen.printing.file_names import held_back
 from quizgen.printing.publish import INPUTS, publish, with_files, with_working_engine
 from quizgen.printing.replacing import locked, updating
 from quizgen.sheet.plan import find_students, plan_of
@@ -65,8 +66,8 @@ def makeup(
                 "solutions_held": stored.solutions_held or bool(shared),
             }
         )
-        held = [name for name in stored.files if shared and name.startswith("solutions/")]
-        grown = with_files(grown, {f"keys/{n}" if n in held else n for n in stored.files})
+        held = [name for name in stored.files if shared and held_back(name) != name]
+        grown = with_files(grown, {held_back(n) if n in held else n for n in stored.files})
         grown, warnings = with_working_engine(grown)
         with (
             updating(folder, stored, warnings, leaving=INPUTS, adding=True, removing=held) as new,
@@ -74,7 +75,7 @@ def makeup(
         ):
             for name in held:
                 if (folder / name).is_file():
-                    write_file(new / "keys" / name, (folder / name).read_bytes())
+                    write_file(new / held_back(name), (folder / name).read_bytes())
             grown, said = publish(grown, new, pool, progress, earlier=folder, only=version.label)
         warnings += said + _recode_responses(stored, folder, moved, version.code)
     note = (
