@@ -9,6 +9,7 @@ from axe_playwright_python.sync_playwright import Axe
 
 from quizgen.cli import main
 from quizgen.errors import QuizgenError
+from quizgen.jobs.history import history
 from quizgen.jobs.mark import mark
 from quizgen.problem.draw import DrawKey, draw
 from quizgen.sheet.roster import read_roster
@@ -198,6 +199,8 @@ def test_feedback_says_why_an_answer_could_not_be_read(run):
     marked(run, ["00417", "-", "2-Jan", "-"])
     page = (run / "marks/feedback/00417.html").read_text(encoding="utf-8")
     assert "A spreadsheet has turned this answer into a date" in page
+    said = [event.what for event in history(run, "00417").events if event.part == "1b"]
+    assert said[0].endswith("into a date or a time.")
 
 
 def test_feedback_shows_gaps_as_they_were_typed(run):

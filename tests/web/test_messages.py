@@ -54,3 +54,17 @@ def test_a_question_on_the_sheet_is_called_by_its_title(teacher):
 def test_a_word_in_place_of_points_is_refused_plainly(teacher):
     error = teacher.edit("points", 1, points="two").json["error"]
     assert error == 'Check "points". It should be a valid number.'
+
+
+@pytest.mark.parametrize("typed", ["two", "2.5"])
+def test_a_form_s_field_is_named_with_what_it_should_hold(teacher, typed):
+    error = teacher.post("questions/check", {"seeds": typed}).json["error"]
+    assert error == 'Check "seeds". It should be a whole number.'
+
+
+def test_a_job_on_a_run_that_has_gone_says_so(teacher):
+    job = teacher.finish(teacher.post("runs/gone/reprint"))
+    assert job == {
+        "state": "failed",
+        "error": "There is nothing here. It may have been moved or deleted.",
+    }

@@ -66,7 +66,7 @@ def test_a_failed_job_gives_its_message_and_leaves_no_run(teacher):
     changed = BANK["sum"].replace("a = {{ a }}", "c = {{ c }}").replace("{ a =", "{ c =")
     (teacher.bank / "own" / "sum.toml").write_text(changed.replace('"a + b"', '"c + b"'), "utf-8")
     job = teacher.finish(teacher.post("draft/make", {"revision": draft["revision"]}))
-    assert 'has no given "a"' in job["error"]
+    assert '"A sum" (own/sum) has no given "a"' in job["error"]
     assert [path.name for path in teacher.out.iterdir()] == [".draft"]
 
 

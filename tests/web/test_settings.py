@@ -67,7 +67,7 @@ def test_a_bad_setting_is_refused(teacher, route, body, said):
     ("old", "new", "said"),
     [
         ('a = "20"', 'a = "[[1,0],[0,1],[4,4]"', '"A sum"'),
-        ('a = "20"', 'c = "20"', 'has no given "c"'),
+        ('a = "20"', 'c = "20"', '"A sum" (own/sum) has no given "c"'),
         ('"Write in *ink*."', r"'$\frca{1}{2}$'", "In the instructions"),
     ],
 )
