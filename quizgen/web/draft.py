@@ -16,6 +16,7 @@ from quizgen.bank.pictures import Picture, read_picture
 from quizgen.course.plan import course_in, stated_keys, with_defaults, without_repeats
 from quizgen.errors import QuizgenError, cannot_write
 from quizgen.formula.sampler import key_of
+from quizgen.markbook.files import File
 from quizgen.printing.prepare import settle
 from quizgen.printing.publish import RECIPE
 from quizgen.printing.unsat import keeping_out, unsat_exams
@@ -28,7 +29,7 @@ from quizgen.sheet.store import RUN_FILE
 from quizgen.system.folders import unused, write_file
 from quizgen.tables.table import read_bytes
 from quizgen.web.messages import on_page
-from quizgen.web.uploads import Upload, safe_name
+from quizgen.web.uploads import safe_name
 
 SheetRow = Pick | RecipeSection  # a section stands for its heading
 
@@ -47,16 +48,16 @@ _STEPS = TypeAdapter(list[tuple[Recipe, str]])
 
 @dataclass(frozen=True)
 class ClassList:
-    file: Upload
+    file: File  # called by a safe name
     roster: Roster
 
     @classmethod
-    def read(cls, file: Upload) -> "ClassList":
-        return cls(file, read_roster(file.data, file.name))
+    def read(cls, file: File) -> "ClassList":
+        return cls(file, read_roster(file.data, file.called))
 
     @classmethod
     def at(cls, path: Path) -> "ClassList":
-        return cls.read(Upload(safe_name(path.name), read_bytes(path)))
+        return cls.read(File(safe_name(path.name), read_bytes(path)))
 
 
 @dataclass(frozen=True)
@@ -177,7 +178,7 @@ class Drafts:
 
     def whole(self, draft: Draft) -> Recipe:
         """Return the recipe for `quizgen make`, which looks for the roster beside it."""
-        roster = draft.class_list.file.name if draft.class_list else None
+        roster = draft.class_list.file.called if draft.class_list else None
         return revised(_without_lost_runs(draft.recipe), bank=self._banks(), roster=roster)
 
     def keep_logo(self, picture: Picture) -> Path:
@@ -227,10 +228,10 @@ class Drafts:
             raise cannot_write(self.folder.parent, error) from None
         file = draft.class_list.file if draft.class_list else None
         if file and draft.class_list is not saved:
-            write_file(self.folder / "roster" / file.name, file.data)
+            write_file(self.folder / "roster" / file.called, file.data)
         write_file(self.folder / RECIPE, recipe_text(self.whole(draft)).encode())
-        if saved and (file is None or file.name.casefold() != saved.file.name.casefold()):
-            (self.folder / "roster" / saved.file.name).unlink(missing_ok=True)
+        if saved and (file is None or file.called.casefold() != saved.file.called.casefold()):
+            (self.folder / "roster" / saved.file.called).unlink(missing_ok=True)
 
 
 def _without_lost_runs(recipe: Recipe) -> Recipe:

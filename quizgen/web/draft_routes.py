@@ -20,6 +20,7 @@ from quizgen.web.catalogue import notes_wording, wording
 from quizgen.web.draft_view import draft_view
 from quizgen.web.guard import PREVIEW, under
 from quizgen.web.state import Json, background, page, state
+from quizgen.web.uploads import on_disk
 
 routes = Blueprint("draft", __name__)
 
@@ -96,7 +97,7 @@ def make_run(*, revision: str) -> Json:
 
     def work() -> Outcome:
         out = new_folder(title, here.runs.folder)
-        with draft.class_list.file.on_disk() if draft.class_list else nullcontext() as roster:
+        with on_disk(draft.class_list.file) if draft.class_list else nullcontext() as roster:
             made = make(recipe, roster=roster, out=out, **here.in_parallel)
         return Outcome(out.name, "papers", warnings=made.warnings)
 

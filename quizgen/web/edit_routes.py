@@ -219,7 +219,7 @@ def remove_roster(draft: Draft) -> Draft:
 @changes_draft
 def set_logo(draft: Draft) -> Draft:
     file = uploaded()
-    logo = state().drafts.keep_logo(parse_picture(file.data, file.name))
+    logo = state().drafts.keep_logo(parse_picture(file.data, file.called))
     return replace(draft, recipe=revised(draft.recipe, logo=logo))
 
 

@@ -13,14 +13,13 @@ from quizgen.grading.rulings import whole_question
 from quizgen.jobs.mark import mark
 from quizgen.jobs.regrade import regrade
 from quizgen.markbook.book import MarkBook
-from quizgen.markbook.files import File
 from quizgen.render.html.target import HtmlTarget
 from quizgen.web.background import SOLVING, Outcome
 from quizgen.web.marking import POINTS, Marking, run_page
 from quizgen.web.marks_view import part_in
 from quizgen.web.messages import by_file_name, naming_files, on_page
 from quizgen.web.state import Json, background, marker, posted, state
-from quizgen.web.uploads import uploaded
+from quizgen.web.uploads import on_disk, uploaded
 
 routes = Blueprint("marks", __name__, url_prefix="/runs/<name>")
 
@@ -80,16 +79,15 @@ def mark_again(
 @_marking
 def mark_responses(name: str) -> Outcome:
     """Mark an upload. With `add` it joins the other files, and `replaces` may number one."""
-    file, replaces = uploaded(), request.args.getlist("replaces", type=int)
+    replaces = request.args.getlist("replaces", type=int)
     flags = {flag: flag in request.args for flag in ("add", "force")}
-    return _mark(name, "marking", responses=File(file.name, file.data), remove=replaces, **flags)
+    return _mark(name, "marking", responses=uploaded(), remove=replaces, **flags)
 
 
 @routes.post("/points-file")
 @_marking
 def mark_with_points(name: str) -> Outcome:
-    file = uploaded()
-    return _mark(name, "marking", points=File(file.name, file.data))
+    return _mark(name, "marking", points=uploaded())
 
 
 @routes.post("/paper")
@@ -110,7 +108,7 @@ def agree(name: str, *, student: str, part: str) -> Outcome:
 @routes.post("/merge")
 @_marking
 def merge(name: str) -> Outcome:
-    with uploaded().on_disk() as path:
+    with on_disk(uploaded()) as path:
         outcome = _mark(name, "marking", merge=[path])
     return replace(outcome, warnings=[by_file_name(each, path) for each in outcome.warnings])
 

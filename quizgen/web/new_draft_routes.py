@@ -24,7 +24,7 @@ from quizgen.sheet.resit import resit_recipe
 from quizgen.web.draft import ClassList, Draft, revised
 from quizgen.web.draft_view import changes_draft, check_own_numbers, check_prose
 from quizgen.web.state import posted_object, state
-from quizgen.web.uploads import uploaded
+from quizgen.web.uploads import on_disk, uploaded
 
 routes = Blueprint("start", __name__, url_prefix="/draft/start")
 
@@ -72,11 +72,11 @@ def _from_recipe(draft: Draft, recipe: Recipe, *, empty: bool = False) -> Draft:
 @changes_draft
 def from_upload(draft: Draft) -> Draft:
     """Return a draft of an uploaded recipe. Class settings that it does not name stay."""
-    with (file := uploaded()).on_disk() as path:
-        source = _UploadedSource(file.name, read_text(path))
+    with on_disk(file := uploaded()) as path:
+        source = _UploadedSource(file.called, read_text(path))
     recipe = parse_recipe(source, Path())
     if recipe == Recipe():
-        raise QuizgenError(f"{file.name} is empty. Choose a recipe, such as a run's {RECIPE}.")
+        raise QuizgenError(f"{file.called} is empty. Choose a recipe, such as a run's {RECIPE}.")
     notes = []
     if recipe.roster:
         notes.append(f"This recipe is for {recipe.roster.name}. Upload that as the roster.")
@@ -88,7 +88,9 @@ def from_upload(draft: Draft) -> Draft:
         notes.append(f"Upload {recipe.logo.name} as the logo, under Heading and cover.")
     adopted, bank = _adopted(recipe, logo, notes), state().catalogue.bank
     sheet_of(adopted, plan_of(adopted, bank), bank)  # each refuses values that `make` would
-    if not recipe.roster or (draft.class_list and draft.class_list.file.name == recipe.roster.name):
+    if not recipe.roster or (
+        draft.class_list and draft.class_list.file.called == recipe.roster.name
+    ):
         find_students(recipe.large_print_for, draft.students)
     return replace(draft, recipe=adopted, note=" ".join(notes))
 

@@ -14,7 +14,7 @@ from quizgen.web.background import SOLVING, Outcome
 from quizgen.web.marking import Marking, run_page
 from quizgen.web.messages import on_page
 from quizgen.web.state import Json, background, posted, state
-from quizgen.web.uploads import uploaded
+from quizgen.web.uploads import on_disk, uploaded
 
 routes = Blueprint("send", __name__, url_prefix="/runs/<name>/send/<any(feedback, papers):what>")
 
@@ -57,15 +57,15 @@ def drafts(name: str, what: Contents) -> Outcome:
 @routes.post("/moodle")
 @background("Writing")
 def moodle(name: str, what: Contents) -> Outcome:
-    with uploaded().on_disk() as worksheet:
+    with on_disk(uploaded()) as worksheet:
         return _deliver(name, what, "moodle", participants=worksheet)
 
 
 @routes.post("/roster")
 def newer_roster(name: str, what: Contents) -> Json:
     file = uploaded()
-    if not any(student.email for student in read_roster(file.data, file.name).students):
-        raise QuizgenError(f"{file.name} has no addresses.")
+    if not any(student.email for student in read_roster(file.data, file.called).students):
+        raise QuizgenError(f"{file.called} has no addresses.")
     write_file(state().runs.place(name, ADDRESSES), file.data)
     return Outcome(name, "who", page=f"send/{what}").status()
 

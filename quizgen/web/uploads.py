@@ -3,34 +3,29 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from flask import request
 
+from quizgen.markbook.files import File
 from quizgen.system.safe_names import file_stem
 from quizgen.web.messages import naming_files
 
 
-@dataclass(frozen=True)
-class Upload:
-    name: str  # safe as the name of a file
-    data: bytes
-
-    @contextmanager
-    def on_disk(self) -> Iterator[Path]:
-        """Yield a private copy. Errors call it by its name, and not by its temporary path."""
-        with TemporaryDirectory(prefix="quizgen-") as folder:
-            path = Path(folder, self.name)
-            path.write_bytes(self.data)
-            with naming_files(path):
-                yield path
-
-
-def uploaded() -> Upload:
+def uploaded() -> File:
     """Return the request's body, under the name in its address."""
-    return Upload(safe_name(request.args.get("name", "")), request.get_data())
+    return File(safe_name(request.args.get("name", "")), request.get_data())
+
+
+@contextmanager
+def on_disk(file: File) -> Iterator[Path]:
+    """Yield a private copy. Errors call it by its name, and not by its temporary path."""
+    with TemporaryDirectory(prefix="quizgen-") as folder:
+        path = Path(folder, file.called)
+        path.write_bytes(file.data)
+        with naming_files(path):
+            yield path
 
 
 def safe_name(name: str) -> str:
