@@ -1,10 +1,9 @@
-"""Numbers and letters, in invented hands and in traced ones, for the network to learn from.
+"""Numbers and letters, in invented hands and in real ones, for the network to learn from.
 
 Lengths are in the units of `digit_styles`, in which a digit is 9 high and y runs down.
 """
 
 import math
-from collections.abc import Mapping, Sequence
 from functools import cache
 from random import Random
 
@@ -13,18 +12,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scripts.digit_styles import LETTER_STYLES, STYLES
+from scripts.real_writing import Outline, RealWriting
 from scripts.simulated_pen import Strokes, extent
 
 Points = NDArray[np.float64]
 Image = NDArray[np.uint8]
-Traced = Mapping[str, Sequence[Strokes]]
 
 _KINDS = {"whole": 46, "decimal": 28, "fraction": 17, "sum": 1.5, "∞": 3.5, "?": 4}  # per cent
+_HIDDEN = "83", "83", "65", "86", "89", "94", "17", "14", "06", "09"  # a digit that hides another
 
 
-def example(seed: int, traced: Traced) -> tuple[Image, str | None, str | None, str]:
+def example(seed: int, real: RealWriting) -> tuple[Image, str | None, str | None, str]:
     """Return some ink, its text as a number and as a letter, and its form. None is unknown."""
-    hand = Hand(seed, traced)
+    hand = Hand(seed, real)
     chance = hand.chance
     text, letter, form = _text(chance), "", "line"
     if chance.random() < 0.11:
@@ -76,15 +76,15 @@ def _text(chance: Random) -> str:
 
 
 class Hand:
-    def __init__(self, seed: int, traced: Traced) -> None:
+    def __init__(self, seed: int, real: RealWriting) -> None:
         self.chance = chance = Random(seed)
-        self.traced = traced if chance.random() < 0.55 else {}
+        self.real = chance.choices([real.pictured, real.traced, {}], (36, 26, 38))[0]
         self.normal = np.random.default_rng(seed).normal
-        self.slant = chance.gauss(-0.08, 0.17)
+        self.slant = chance.gauss(0, 0.13) if self.real else chance.gauss(-0.08, 0.17)
         self.width = chance.lognormvariate(-0.05, 0.22)
         self.gap = chance.uniform(0.7, 3.4)
         self.plain_ones = chance.random() < 0.25
-        self.unsteady = chance.uniform(0.5, 1.35)
+        self.unsteady = chance.uniform(0.4, 1.25)
 
     def line(self, text: str) -> Strokes:
         chance, x = self.chance, 0.0
@@ -102,7 +102,8 @@ class Hand:
                 strokes = [stroke - (0, rise) for stroke in strokes]
                 glyph = [stroke - (0, rise / 2) for stroke in glyph]
             placed = [stroke - (corner[0] - x, 0) for stroke in glyph]
-            if strokes and symbol.isdigit() and len(strokes[-1]) > 9 and chance.random() < 0.015:
+            follows = strokes and len(strokes[-1]) > 9 and not isinstance(strokes[-1], Outline)
+            if follows and symbol.isdigit() and chance.random() < 0.015:
                 placed.insert(0, np.array([strokes[-1][-1], placed[0][0]]))  # the pen stayed down
             strokes += placed
             x += size[0] + gap
@@ -120,14 +121,16 @@ class Hand:
             before, after = [], []
             old, new = map(self.letter, chance.sample("ABCDEF", 2))
         else:
-            old, new = map(self.line, chance.sample("0123456789", 2))
+            pair = chance.choice([chance.sample("0123456789", 2), chance.choice(_HIDDEN)])
+            old, new = (self._glyph(digit, as_strokes=True) for digit in pair)
+            if chance.random() < 0.5:  # it covers the old one as well as it can
+                new = [stroke * extent(old)[1] / np.maximum(extent(new)[1], 3) for stroke in new]
             cut = chance.randint(0, 2)
             before = self.line(text[:cut]) if cut else []
             after = self.line(_digits(chance, 2)) if chance.random() < 0.35 else []
-        shift = np.mean(np.vstack(old), 0) - np.mean(np.vstack(new), 0) + self.normal(0, 0.5, 2)
-        again = [
-            self.normal(0, 0.3, 2) for _ in range(chance.randint(1, 3))
-        ]  # to make it stand out
+        middles = [corner + size / 2 for corner, size in map(extent, (old, new))]
+        shift = middles[0] - middles[1] + self.normal(0, 0.4, 2)
+        again = self.normal(0, 0.33, (chance.randint(2, 3), 2))  # to make it stand out
         both = old + [stroke + shift + by for by in again for stroke in new]
         strokes, x = [], 0.0
         for piece in filter(None, (before, both, after)):
@@ -195,8 +198,16 @@ class Hand:
         pen = round(np.clip(chance.lognormvariate(1.8, 0.33), 2, 1.5 * scale))
         width, height = (size * scale + 32).astype(int) // 2 * 2
         picture = np.zeros((height, width), np.uint8)
-        paths = [np.rint((s - corner) * scale + 16).astype(np.int32) for s in strokes]
-        cv2.polylines(picture, paths, False, 255, pen)
+        # Of a picture's ink, what is fainter than this is left out, as by a finer pen.
+        faintest = chance.uniform(0.1, 0.6) / self._pressure(picture.shape) ** 0.6
+        for path in ((stroke - corner) * scale + 16 for stroke in strokes):
+            if isinstance(path, Outline):
+                shown = (path.drawn(picture.shape) - faintest) * chance.uniform(450, 900)
+                picture = np.maximum(picture, np.clip(shown, 0, 255).astype(np.uint8))
+            else:
+                cv2.polylines(picture, [np.rint(path).astype(np.int32)], False, 255, pen)
+        if chance.random() < 0.05:  # an edge of it lay on the box's outline
+            np.rot90(picture, chance.randrange(4))[: round(16 + chance.uniform(0, scale))] = 0
         if chance.random() < 0.06:
             x, y = chance.randrange(width), chance.choice([1, -1]) * chance.randint(7, 13) % height
             cv2.line(picture, (x, y), (x + chance.randint(-50, 50), y), 170, 2)
@@ -211,18 +222,25 @@ class Hand:
         noise = np.asarray(self.normal(0, chance.uniform(0, 1), soft.shape))
         grain = cv2.GaussianBlur(noise, (0, 0), 1)
         ink = cv2.GaussianBlur(soft, (0, 0), chance.uniform(0.4, 1.3)) * np.exp(0.7 * grain)
-        if chance.random() < 0.4:  # the pen presses harder here and there
-            pressure = np.asarray(self.normal(0, 0.28, (height // 24 + 2, width // 24 + 2)))
-            ink *= np.exp(cv2.resize(pressure, ink.shape[::-1]))
-        ink *= 255 / np.percentile(ink[soft > 0], 85)
+        ink *= self._pressure(ink.shape)
+        ink *= 255 / max(np.percentile(ink[soft >= soft.max() / 4], 85), 1)
         if chance.random() < 0.3:
             ink = cv2.GaussianBlur(255.0 * (ink > chance.uniform(70, 140)), (0, 0), 0.6)
         return np.asarray(np.clip(ink * chance.uniform(0.95, 1.5), 0, 255), np.uint8)
 
-    def _glyph(self, symbol: str) -> Strokes:
+    def _pressure(self, shape: tuple[int, ...]) -> NDArray[np.float32]:
+        """Return how hard the pen presses on each pixel. Often it is the same all over."""
+        if self.chance.random() < 0.6:
+            return np.ones((1, 1), np.float32)
+        spots = self.normal(0, self.chance.uniform(0.15, 0.5), (5, 5 * shape[1] // shape[0] + 2))
+        return np.exp(cv2.resize(np.asarray(spots, np.float32), shape[::-1]), dtype=np.float32)
+
+    def _glyph(self, symbol: str, *, as_strokes: bool = False) -> Strokes:
         chance = self.chance
-        if symbol in self.traced and (symbol != "?" or chance.random() < 0.2):
-            return self._distorted(chance.choice(self.traced[symbol]), 0.6 * self.unsteady, symbol)
+        if symbol in self.real and (symbol != "?" or chance.random() < 0.2):
+            glyph = chance.choice(self.real[symbol])
+            if not (as_strokes and isinstance(glyph[0], Outline)):
+                return self._distorted(glyph, 0.6 * self.unsteady, symbol)
         style = "00 09" if symbol == "1" and self.plain_ones else chance.choice(STYLES[symbol])
         return self._distorted(*self._styled(style), symbol)
 

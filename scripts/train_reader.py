@@ -19,12 +19,12 @@ import onnx  # type: ignore[import-not-found]
 import torch  # type: ignore[import-not-found]
 
 from quizgen.scanning.network import FORMS, HEIGHT, LETTERS, NETWORK, SYMBOLS, TALL
-from quizgen.scanning.strokes import as_line
-from scripts.invented_writing import Image, Traced, example
-from scripts.traced_writing import trace_glyphs
+from quizgen.scanning.strokes import DARK, as_line
+from scripts.invented_writing import Image, example
+from scripts.real_writing import RealWriting, read_real_writing
 
 nn = torch.nn
-BATCH = 32
+BATCH, RATE = 64, 1.5e-3
 _UNKNOWN = -100  # a label that the loss passes over
 Example = tuple[Image, str | None, str | None, str]
 
@@ -61,10 +61,12 @@ def _layer(given: int, made: int, side: int = 3, stride: int = 1) -> tuple[Any, 
     return nn.Conv2d(given, made, side, stride, side // 2), nn.ReLU()
 
 
-def draw_examples(count: int, traced: Traced) -> Iterator[Example]:
-    for seed in range(count):
-        ink, text, letter, form = example(seed, traced)
-        yield as_line(ink, HEIGHT, TALL, Random(-seed).lognormvariate(0, 0.1)), text, letter, form
+def draw_examples(seeds: range, real: RealWriting) -> Iterator[Example]:
+    for seed in seeds:
+        ink, text, letter, form = example(seed, real)
+        if ink.max() >= DARK:
+            stretch = Random(-seed).lognormvariate(0, 0.1)
+            yield as_line(ink, HEIGHT, TALL, stretch), text, letter, form
 
 
 def batches(examples: Sequence[Example]) -> Iterator[list[Example]]:
@@ -109,20 +111,38 @@ def loss_of(network: Network, batch: list[Example]) -> Any:
 def train(network: Network, examples: Sequence[Example], steps: int) -> Iterator[float]:
     """Change the network's weights, and yield the mean loss of each thousand steps."""
     network.to(memory_format=torch.channels_last)
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.02, fused=True)
-    rates = torch.optim.lr_scheduler.OneCycleLR(optimiser, 8e-4, steps, pct_start=0.03)
+    large = [each for each in network.parameters() if each.numel() > 8000]
+    small = [each for each in network.parameters() if each.numel() <= 8000]
+    matrices = [_as_matrix(each.detach()) for each in large]  # Muon takes nothing else
+    optimisers = (
+        torch.optim.Muon(matrices, RATE, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(small, RATE, weight_decay=0, fused=True),
+    )
     total = 0.0
     for step, batch in enumerate(islice(batches(examples), steps), 1):
         loss = loss_of(network, batch)
-        optimiser.zero_grad()
+        network.zero_grad()
         loss.backward()
         nn.utils.clip_grad_norm_(network.parameters(), 3)
-        optimiser.step()
-        rates.step()
+        for matrix, weights in zip(matrices, large, strict=True):
+            matrix.grad = _as_matrix(weights.grad)
+        for optimiser in optimisers:
+            optimiser.param_groups[0]["lr"] = RATE * _pace(step, steps)
+            optimiser.step()
         total += loss.item()
         if step % 1000 == 0:
             yield total / 1000
             total = 0.0
+
+
+def _as_matrix(weights: Any) -> Any:
+    """Return a view of a layer's weights with a row for each output."""
+    return weights.movedim(1, -1).view(len(weights), -1)
+
+
+def _pace(step: int, steps: int) -> float:
+    """Return the share of the learning rate, which rises quickly and then falls to nothing."""
+    return min(step / 200, 1 - step / steps)
 
 
 def load(network: Network, file: Path) -> None:
@@ -157,7 +177,7 @@ def main() -> None:
     network = Network()
     if not args.afresh:
         load(network, NETWORK)
-    examples = list(draw_examples(args.examples, trace_glyphs(args.pictures)))
+    examples = list(draw_examples(range(args.examples), read_real_writing(args.pictures)))
     for loss in train(network, examples, args.steps):
         print(f"Loss: {loss:.3f}", flush=True)
     save(network, args.out)

@@ -163,9 +163,10 @@ def _shrink(picture: Pillow.Image, long_side: int, *, upright: bool = False) -> 
     picture.draft("L", (long_side * 2 // 3,) * 2)
     _check_size(*picture.size)
     grey = _to_grey(picture)
-    two_tones = grey.getcolors(2) is not None
+    sample = grey.resize((500, 700), Pillow.Resampling.NEAREST)
     grey = grey.reduce(max(1, round(max(grey.size) / long_side)))
-    return PagePicture(np.asarray(ImageOps.exif_transpose(grey) if upright else grey), two_tones)
+    grey = ImageOps.exif_transpose(grey) if upright else grey
+    return PagePicture(np.asarray(grey), is_black_and_white=sample.getcolors(2) is not None)
 
 
 def _to_grey(picture: Pillow.Image) -> Pillow.Image:

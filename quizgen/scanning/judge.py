@@ -7,6 +7,7 @@ chooses the reading, so it cannot turn a wrong answer into a right one.
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import zip_longest
 
 from quizgen.scanning.network import Chances
@@ -46,6 +47,7 @@ def judge(chances: Chances, expected: Sequence[str], tolerance: float) -> tuple[
     return guesses, chances[best] >= AS_OTHER and right < RIGHT_AFTER_ALL
 
 
+@lru_cache(maxsize=4096)
 def _is_near(text: str, key: str, tolerance: float) -> bool:
     try:
         return abs(Fraction(text) - Fraction(key)) <= tolerance * 1.001

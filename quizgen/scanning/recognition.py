@@ -15,23 +15,23 @@ _WHOLE = re.compile(r"-?(0|[1-9]\d*)")
 SHARPNESS, SLASH, POINT = 1.3, 4.0, 0.4
 
 
-class Reading(NamedTuple):
+class Recognised(NamedTuple):
     chances: Chances
     crossed_out: float  # the chance that it is
 
 
-def read_letter(ink: Image, letters: str) -> Reading:
+def read_letter(ink: Image, letters: str) -> Recognised:
     """Read a capital or a small letter, as one of `letters`."""
     if strokes.is_dash(ink):
-        return Reading({}, 0)
+        return Recognised({}, 0)
     seen = predict(ink)
-    return Reading({each: seen.letters.get(each, 0) for each in letters}, seen.crossed_out)
+    return Recognised({each: seen.letters.get(each, 0) for each in letters}, seen.crossed_out)
 
 
-def read_number(ink: Image) -> Reading:
+def read_number(ink: Image) -> Recognised:
     """Read a text such as "-0.25", "2/7" or "-inf"."""
     if strokes.is_dash(ink):  # enlarged, it would look like anything
-        return Reading({}, 0)
+        return Recognised({}, 0)
     seen = predict(ink)
     chances: Chances = defaultdict(float)
     if seen.stacked < 0.99:
@@ -40,7 +40,7 @@ def read_number(ink: Image) -> Reading:
     if seen.stacked > 0.01:
         for text, chance in _stacked(ink).items():
             chances[text] += seen.stacked * chance
-    return Reading(dict(chances), seen.crossed_out)
+    return Recognised(dict(chances), seen.crossed_out)
 
 
 def _stacked(ink: Image) -> Chances:

@@ -91,18 +91,19 @@ def _by_marks(dark: Image, printed: Image, code: Array) -> Iterator[Array]:
             maps.append(cv2.getPerspectiveTransform(here.astype("f4"), there.astype("f4")))
         else:
             maps.append(np.r_[np.linalg.lstsq(np.c_[here, np.ones(3)], there)[0].T, [[0, 0, 1]]])
-    small, wanted = _halved(_halved(dark)), _halved(_halved(printed))
+    small, wanted = _halved(_halved(dark)), _halved(_halved(printed)).astype("f4")
+    wanted -= wanted.mean()
 
     def likeness(guess: Array) -> float:
-        seen = _warped(small, guess, wanted.shape, 8)
-        return float(cv2.matchTemplate(seen, wanted, cv2.TM_CCOEFF_NORMED)[0, 0])
+        seen = _warped(small, guess, wanted.shape, 8).astype("f4")
+        return float(np.vdot(seen, wanted) / (seen.std() + 1e-6))
 
     yield from sorted(maps, key=likeness, reverse=True)[:3]  # much writing can mislead the first
 
 
 def _squares(dark: Image, side: float) -> list[Array]:
     """The centres of solid squares of about this size."""
-    black = (dark > 110).view(np.uint8)
+    black = cv2.morphologyEx((dark > 110).view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3)))
     outlines, _ = cv2.findContours(black, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     found = []
     for outline in outlines:
