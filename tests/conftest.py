@@ -27,6 +27,12 @@ UNWANTED_FEATURES = """
 LOCK_TIMEOUT = 180_000  # milliseconds; a busy machine takes many times as long as an idle one
 
 
+def pytest_itemcollected(item):
+    """Let `-k "not needs_browser"` leave out the tests that need one."""
+    if "browser" in item.fixturenames:
+        item.extra_keyword_matches.add("needs_browser")
+
+
 @pytest.fixture(autouse=True)
 def same_fresh_seeds(request, monkeypatch):
     """A test that gives no seed gets the same ones every time, so a failure can be repeated."""

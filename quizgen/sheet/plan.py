@@ -178,7 +178,8 @@ def recipe_warnings(recipe: Recipe, plan: Plan) -> list[str]:
         said.append(f"These papers cannot be scanned: {why}.")
     if recipe.kind != "worksheet":
         said += [
-            f"Questions {i} and {j} ({a.id} and {b.id}) overlap: one helps to answer the other."
+            f"Questions {i} and {j} overlap: one helps to answer the other. "
+            f"They are {a.called} and {b.called}."
             for (i, (_, a)), (j, (_, b)) in combinations(enumerate(plan.picks, 1), 2)
             if a.gives_away(b)
         ]
@@ -203,11 +204,11 @@ def _repeat_warnings(recipe: Recipe, plan: Plan) -> Iterator[str]:
     asked = times_asked(earlier_runs(recipe))
     excluded = excluded_questions(recipe)
     again = {question.id: question for _, question in plan.picks if question.id in asked}
-    fresh = [id for id, question in again.items() if question.chances and id in excluded]
-    same = [id for id, question in again.items() if not question.chances]
-    for how, ids in (("with new numbers", fresh), ("word for word", same)):
-        if ids:
+    fresh = [each.called for id, each in again.items() if each.chances and id in excluded]
+    same = [each.called for each in again.values() if not each.chances]
+    for how, names in (("with new numbers", fresh), ("word for word", same)):
+        if names:
             yield (
                 f"These questions were in an earlier run, and come again {how}, because the "
-                f"recipe names them or too few others are left: {', '.join(ids)}."
+                f"recipe names them or too few others are left: {', '.join(names)}."
             )

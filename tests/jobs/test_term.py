@@ -56,7 +56,7 @@ def test_where_too_few_are_left_it_says_so_and_changes_the_numbers(home):
     assert sorted(pairs(first)[0]) != sorted(pairs(second)[0])
     assert second.warnings == (
         "These questions were in an earlier run, and come again with new numbers, because the "
-        "recipe names them or too few others are left: own/pair.",
+        'recipe names them or too few others are left: "A pair" (own/pair).',
     )
     assert pairs(make("c", "b/sheet.toml")) == pairs(second)
 

@@ -92,7 +92,8 @@ def test_a_named_paper_is_tagged_name_and_all(exam):
         assert (pdf.docinfo.Title, pdf.Root.Lang, pdf.Root.MarkInfo.Marked) == ("Midterm", "en", 1)
         tag = pdf.Root.StructTreeRoot.K[0].K[0]
         assert tag.ActualText == "Ann Lee, 007"
-        assert pikepdf.NumberTree(pdf.Root.StructTreeRoot.ParentTree)[0][tag.K] == tag
+        by_page = pikepdf.NumberTree(pdf.Root.StructTreeRoot.ParentTree)
+        assert by_page[int(pdf.pages[0].StructParents)][tag.K] == tag
         operations = pikepdf.parse_content_stream(pdf.pages[0], "BDC")
         marks = [operands[1].get("/MCID") for operands, _ in operations]
         assert marks.count(tag.K) == 1

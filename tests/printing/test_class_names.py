@@ -44,10 +44,15 @@ def picture(path):
         return document[0].render(2, grayscale=True).to_numpy().squeeze().astype(int)
 
 
-def name_box(made, id):
-    """Left, right and bottom of the ink that the name adds, in points from the top left corner."""
+def name_ink(made, id):
+    """The rows and columns of the pixels that the name adds."""
     added = abs(picture(paper(made, id)) - picture(made.folder / "handouts/handout-A.pdf")) > 60
-    rows, columns = np.nonzero(added[:, : round(2 * 130 * MM)])
+    return np.nonzero(added[:, : round(2 * 130 * MM)])
+
+
+def name_box(made, id):
+    """Left, right and bottom of the name, in points from the top left corner."""
+    rows, columns = name_ink(made, id)
     return columns.min() / 2, columns.max() / 2, rows.max() / 2
 
 
@@ -94,9 +99,14 @@ def test_chinese_is_set_in_three_square_characters(made):
     assert "王小明" in page_texts(paper(made, "chinese"))[0]
 
 
-@pytest.mark.parametrize(("shaped", "unshaped"), [("joined", "apart"), ("conjunct", "letters")])
-def test_letters_that_join_take_less_room(made, shaped, unshaped):
-    narrow, wide = (name_box(made, id) for id in (shaped, unshaped))
+def test_arabic_letters_join(made):
+    joined, apart = (name_ink(made, id)[1] for id in ("joined", "apart"))
+    assert np.diff(np.unique(joined)).max() == 1
+    assert len(joined) < 0.9 * len(apart)  # only the last letter keeps its tail
+
+
+def test_a_conjunct_takes_less_room_than_its_letters(made):
+    narrow, wide = (name_box(made, id) for id in ("conjunct", "letters"))
     assert narrow[1] - narrow[0] < 0.9 * (wide[1] - wide[0])
 
 
