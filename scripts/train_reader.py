@@ -169,7 +169,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=(__doc__ or "").partition("\n")[0])
     parser.add_argument("pictures", type=Path)
     parser.add_argument("--steps", type=int, default=60_000)
-    parser.add_argument("--examples", type=int, default=600_000)
+    parser.add_argument("--examples", type=int, default=1_000_000)
     parser.add_argument("--afresh", action="store_true", help="start from random weights")
     parser.add_argument("--out", type=Path, default=NETWORK)
     args = parser.parse_args()

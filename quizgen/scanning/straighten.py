@@ -20,6 +20,7 @@ PIXELS_PER_MM = SCALE * MM
 _TILE, _REACH = 56, 14  # pixels at half of SCALE
 _GOOD_FIT = 0.5  # the share of tiles that must be found
 _FIT_WITH_CODE = 0.3  # or this, where the code names the page: dense working hides many tiles
+_GOOD_SPAN = 0.8  # if they span less of its height, one end may be out of place
 
 Array = NDArray[Any]
 
@@ -47,7 +48,7 @@ def straightened(picture: Image, blank: Image, code: Array | None) -> tuple[Imag
                 guess = guess @ better
                 places, shifts, fit = _tiles(_warped(dark, guess, printed.shape, 2), printed)
         tried.append((fit, guess, places, shifts))
-        if fit >= _GOOD_FIT:
+        if fit >= _GOOD_FIT and np.ptp(places[:, 1]) > _GOOD_SPAN * len(blank):
             break
     if not tried:
         return None

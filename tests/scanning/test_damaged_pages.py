@@ -8,7 +8,8 @@ import pikepdf
 import pytest
 from PIL import Image
 
-from quizgen.scanning.files import open_file
+from quizgen import make
+from quizgen.scanning.files import open_file, pdf_page
 from quizgen.scanning.pages import read_new
 from tests.scanning.classroom import Sitting
 
@@ -56,3 +57,20 @@ def test_the_page_is_placed_and_read(exam, tmp_path, save):
     page = read_new(exam, (open_file(tmp_path / "scan"), 1))[0].page
     assert (page.student, page.page) == ("ann", 1)
     assert [(entry.text, entry.doubt) for entry in page.entries] == [(t, None) for t in WRITTEN]
+
+
+def test_a_cover_photographed_at_a_slant_fits_at_both_ends(tmp_path):
+    """Most of its print is at the foot. If only that fits, the name looks written over."""
+    (tmp_path / "class.csv").write_text("id,name\nann,Ann Lee\n")
+    settings = {"roster": tmp_path / "class.csv", "formats": ["pdf"], "seed": "cover"}
+    run = make("midterm", **settings, out=tmp_path / "run").folder
+    cover = pdf_page(run / "handouts/students/ann.pdf", 1, 200 / 72)
+    cover[:150, :150] = 255  # a staple has taken one corner mark
+    corners = np.float32([(0, 0), (1, 0), (1, 1), (0, 1)]) * cover.shape[::-1]
+    for lean in 20, 40, 60, 80:
+        seen = corners + np.array([(-lean, -lean), (lean, 0), (0, 0), (0, 0)]) + 100
+        slant = cv2.getPerspectiveTransform(corners.astype("f4"), seen.astype("f4"))
+        photo = cv2.warpPerspective(cover, slant, (1860, 2540), borderValue=255)
+        Image.fromarray(photo).save(tmp_path / "photo.jpg")
+        page = read_new(run, (open_file(tmp_path / "photo.jpg"), 1))[0].page
+        assert (page.student, page.name_changed) == ("ann", False), lean

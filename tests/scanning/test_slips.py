@@ -13,7 +13,13 @@ from quizgen.scanning.entries import read_entries
 from quizgen.scanning.printed import printed_in
 from quizgen.scanning.records import ON_PAPER
 from scripts.simulated_pen import MM, Pen, compose
-from scripts.simulated_slips import CHOICE_SLIPS, NUMBER_SLIPS, change_name, write_working
+from scripts.simulated_slips import (
+    CHOICE_SLIPS,
+    NUMBER_SLIPS,
+    change_name,
+    write_beside,
+    write_working,
+)
 from tests.scanning.classroom import SCALE, Sitting
 from tests.scanning.hand import HAND
 
@@ -97,6 +103,21 @@ def test_a_line_of_working_that_runs_up_to_the_boxes_changes_nothing(paper):
     for x in np.arange(30 * MM, right - 10 * MM, 11 * MM):
         row.pen.write(row.spell("0.25"), (x, top - 9 * MM, x + 11 * MM, top - 2 * MM))
     assert row.read() == [("25", None), ("-3", None), ("12", None)]
+
+
+@pytest.mark.parametrize(
+    ("away", "has_working", "doubt"), [(5, True, "near"), (9, False, "near"), (9, True, None)]
+)
+def test_a_number_by_a_box_is_working_only_if_it_is_far_off_and_hangs_on_a_line(
+    paper, away, has_working, doubt
+):
+    box = paper("1b")
+    left, top, _, _ = box.rects[0]
+    box.pen.write(box.spell("0.75"), box.rects[0])
+    write_beside(box.pen, box.spell("36"), box.rects[0], "left", away * MM)
+    for x in np.arange(30 * MM, left - 20 * MM, 11 * MM) if has_working else ():
+        box.pen.write(box.spell("0.25"), (x, top - 6 * MM, x + 11 * MM, top + MM))
+    assert box.read() == [("0.75", doubt)]
 
 
 def test_an_open_answer_in_light_pencil_is_not_blank(paper):
