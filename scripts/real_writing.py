@@ -4,16 +4,16 @@ Lengths are in the units of `digit_styles`, in which a digit is 9 high and y run
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
+from skimage.morphology import skeletonize  # type: ignore[import-not-found]
 
 from scripts.simulated_pen import Strokes, extent
 
-Glyphs = dict[str, Sequence[Strokes]]  # by symbol
+Glyphs = dict[str, list[Strokes]]  # by symbol
 SOURCES = {"mnist": 1, "bhmsds": 1, "pendigits": 3}  # how often each picture is used
 
 
@@ -34,14 +34,14 @@ class Outline(np.ndarray):
         """Return the picture, from 0 for paper to 1 for ink, at these points of an empty one."""
         picture, points = self.source
         move = np.linalg.lstsq(np.c_[points, np.ones(len(points))], np.asarray(self))[0]
-        return cv2.warpAffine(picture / np.float32(picture.max()), move.T, shape[::-1])
+        return np.asarray(cv2.warpAffine(picture / np.float32(picture.max()), move.T, shape[::-1]))
 
 
 def read_real_writing(file: Path) -> RealWriting:
     """Read the digits of a file of pictures, which docs/maintaining.md describes."""
-    from skimage.morphology import skeletonize  # type: ignore[import-not-found]
-
-    pictured, traced, arrays = defaultdict(list), defaultdict(list), np.load(file)
+    pictured: Glyphs = defaultdict(list)
+    traced: Glyphs = defaultdict(list)
+    arrays = np.load(file)
     for source, times in SOURCES.items():
         for picture, sign in zip(arrays[source], arrays[f"{source}_signs"], strict=True):
             if sign not in "0123456789xyw":

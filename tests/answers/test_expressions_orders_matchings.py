@@ -12,6 +12,7 @@ from quizgen.grading.rulings import accept
 from quizgen.problem.model import Option, Part
 from quizgen.sheet.symbols import renamed
 from tests.answers.marker import marker, marker_of
+from tests.answers.samples import samples_for
 from tests.grading.classes import question_from
 from tests.practice.student import BANK
 
@@ -57,7 +58,7 @@ def test_the_names_on_the_paper_are_read_even_if_they_are_swapped(layer):
 def test_each_kind_passes_its_own_samples_and_can_accept_a_wrong_one(layer):
     mark, problem = layer
     for index, part in enumerate(problem.parts):
-        samples, before = kind_of(part).samples(part), [""] * index
+        samples, before = samples_for(part), [""] * index
         for verdict, answers in (("right", samples.right), ("unreadable", samples.unreadable)):
             assert {mark(*before, typed)[index].verdict for typed in answers} == {verdict}
         (typed,) = samples.wrong

@@ -5,13 +5,13 @@ from functools import cache
 
 import pytest
 
-from quizgen.answers.kinds import kind_of
 from quizgen.bank.folders import Bank
 from quizgen.problem.answers import joined
 from quizgen.problem.draw import DrawKey, draw, resume
 from quizgen.problem.multiple_choice import as_multiple_choice
 from quizgen.problem.rounding_simulation import honest_answers
 from tests.answers.marker import marker_of
+from tests.answers.samples import samples_for
 
 BANK = Bank()
 KEY = DrawKey("marking")
@@ -41,7 +41,7 @@ def test_the_key_is_right_mistakes_are_named_and_garbage_is_unreadable(id, multi
         )
 
     for index, part in enumerate(parts):
-        samples = kind_of(part).samples(part)
+        samples = samples_for(part)
         for typed in (*samples.right, *samples.wrong, *samples.unreadable):
             got = mark(*[""] * index, typed)[index]
             found = (got.verdict == "right", got.verdict == "unreadable")

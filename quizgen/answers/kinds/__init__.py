@@ -1,4 +1,4 @@
-"""One module for each kind of answer: how it is read and credited, and which answers test it."""
+"""One module for each kind of answer: how it is read and credited."""
 
 from quizgen.answers.arithmetic import UnreadableError
 from quizgen.answers.kinds.base import AnswerKind

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass
 from fractions import Fraction
 
 from quizgen.answers.credit import Earned
@@ -12,17 +11,8 @@ from quizgen.formula.working import Change, Working
 from quizgen.problem.model import Part, Problem
 
 
-@dataclass(frozen=True)
-class Samples:
-    """Answers that test a part, as they would be typed."""
-
-    right: tuple[str, ...] = ()
-    wrong: tuple[str, ...] = ()  # they earn less than all the points
-    unreadable: tuple[str, ...] = ()
-
-
 class AnswerKind(ABC):
-    """A kind needs the first three methods. Without the rest, it has no follow-through."""
+    """A kind needs the first two methods. Without the rest, it has no follow-through."""
 
     by_hand = False  # whether only a person can mark it
 
@@ -33,9 +23,6 @@ class AnswerKind(ABC):
     @abstractmethod
     def credit(self, reading: Reading, printed: str, part: Part) -> Earned:
         """Return what the answer earns if `printed` is the key."""
-
-    @abstractmethod
-    def samples(self, part: Part) -> Samples: ...
 
     def printed(self, reading: Reading) -> str:
         """Return the answer as a key would print it."""

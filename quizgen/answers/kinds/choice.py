@@ -4,7 +4,7 @@ import re
 
 from quizgen.answers.arithmetic import UnreadableError
 from quizgen.answers.credit import Earned, beyond_guessing
-from quizgen.answers.kinds.base import AnswerKind, Samples
+from quizgen.answers.kinds.base import AnswerKind
 from quizgen.answers.reading import Reading, normalise
 from quizgen.answers.reworking import CarriedForward
 from quizgen.problem import answers
@@ -43,14 +43,6 @@ class Choice(AnswerKind):
 
     def matches(self, reading: Reading, printed: str, part: Part) -> bool:
         return set(reading.letters) == set(printed.split())
-
-    def samples(self, part: Part) -> Samples:
-        key = part.printed.split()
-        return Samples(
-            right=(part.printed, ", ".join(f"({letter.lower()})" for letter in reversed(key))),
-            wrong=tuple(option.letter for option in part.options if [option.letter] != key),
-            unreadable=("no idea?", "1 2 3 4?"),
-        )
 
     def following(self, carried: CarriedForward) -> str:
         options = carried.part.options

@@ -21,7 +21,7 @@ from quizgen.answers.arithmetic import (
 )
 from quizgen.answers.compare import NOISE_AT_ZERO, RELATIVE_NOISE, fraction_of
 from quizgen.answers.credit import Earned
-from quizgen.answers.kinds.base import AnswerKind, Samples
+from quizgen.answers.kinds.base import AnswerKind
 from quizgen.answers.reading import MAX_CELL_LENGTH, Expression, Reading, bare, unit_of
 from quizgen.answers.reworking import CarriedForward
 from quizgen.answers.tokenizer import spellings, tokens_of
@@ -68,14 +68,6 @@ class TypedExpression(AnswerKind):
 
     def printed(self, reading: Reading) -> str:
         return _expression_in(reading).text
-
-    def samples(self, part: Part) -> Samples:
-        key, name = part.printed, part.variables[0].name
-        return Samples(
-            right=(key, key.replace("^", "**"), f"({key})({name}+1)/({name}+1)"),
-            wrong=(f"2({key}) + {name}",),
-            unreadable=("no idea?", f"{key} +", f"1/2{name}"),
-        )
 
     def feeds(self, later: Part) -> bool:
         return bool(later.variables)

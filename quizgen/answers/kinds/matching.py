@@ -6,7 +6,7 @@ from operator import eq
 
 from quizgen.answers.arithmetic import UnreadableError
 from quizgen.answers.credit import Earned
-from quizgen.answers.kinds.base import AnswerKind, Samples
+from quizgen.answers.kinds.base import AnswerKind
 from quizgen.answers.reading import Reading, normalise
 from quizgen.problem.model import Part
 
@@ -46,12 +46,3 @@ class Matching(AnswerKind):
 
     def written(self, typed: str, part: Part) -> list[list[str]]:
         return [list(self.read(normalise(typed), part).letters)]
-
-    def samples(self, part: Part) -> Samples:
-        key = part.printed.split()
-        numbered = ", ".join(f"{n}-{letter}" for n, letter in enumerate(key, 1))
-        return Samples(
-            right=(part.printed, "".join(key).lower(), numbered),
-            wrong=(" ".join([*key[1:], key[0]]),) if len(set(key)) > 1 else (),
-            unreadable=("no idea?", " ".join(key[1:])),
-        )

@@ -1,7 +1,6 @@
 """Vectors and matrices. Each class has a twin in templates/practice/kinds/."""
 
 import re
-from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -9,7 +8,6 @@ import numpy as np
 from quizgen.answers.arithmetic import UnreadableError
 from quizgen.answers.compare import has_shape_of
 from quizgen.answers.credit import GAP
-from quizgen.answers.kinds.base import Samples
 from quizgen.answers.kinds.number import IN_UNITS, OneNumber
 from quizgen.answers.numerals import COMMON, common_number, in_lower_case
 from quizgen.answers.reading import (
@@ -111,25 +109,12 @@ class Mask(Matrix):
     def changes(self, reading: Reading, part: Part) -> dict[str, Change]:
         return {part.step: reading.floats.reshape(np.shape(part.answer)).astype(bool)}
 
-    def samples(self, part: Part) -> Samples:
-        key = part.printed
-        return Samples(
-            right=(key, key.replace(" ", ""), key.replace("1", "True").replace("0", "False")),
-            wrong=() if part.accept else (key.translate(str.maketrans("01", "10")),),
-            unreadable=("no idea?", f"2{key[1:]}"),
-        )
-
 
 class TensorShape(Matrix):
     """The sizes of a tensor, as in 2 × 8 × 64."""
 
     def spaced(self, text: str) -> str:
         return re.sub(r"[x*·,]|by", " ", text)
-
-    def samples(self, part: Part) -> Samples:
-        sizes = part.printed.split()
-        right = (part.printed, " x ".join(sizes), f"torch.Size([{', '.join(sizes)}])")
-        return replace(super().samples(part), right=right)
 
 
 def _shape_wanted(height: int, width: int) -> str:

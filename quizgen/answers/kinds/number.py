@@ -11,7 +11,7 @@ import numpy as np
 from quizgen.answers import compare
 from quizgen.answers.arithmetic import UnreadableError
 from quizgen.answers.credit import GAP, Earned, credit_cells, is_trivial
-from quizgen.answers.kinds.base import AnswerKind, Samples
+from quizgen.answers.kinds.base import AnswerKind
 from quizgen.answers.numerals import COMMON, common_number, in_lower_case, read_number
 from quizgen.answers.reading import MAX_CELL_LENGTH, Number, Reading, bare, unit_of
 from quizgen.answers.reworking import CarriedForward, became_trivial, numbers_going_on
@@ -62,16 +62,6 @@ class OneNumber(AnswerKind):
 
     def printed(self, reading: Reading) -> str:
         return "; ".join(" ".join(map(_printed, row)) for row in reading.cells)
-
-    def samples(self, part: Part) -> Samples:
-        key = part.printed
-        first = key.split()[0].rstrip(";")
-        off = "7" if "inf" in first else str(Fraction(first) + math.ceil(2 * part.tolerance) + 1)
-        return Samples(
-            right=(key, key.replace("-", "−"), f"x = [{key}]"),
-            wrong=() if part.accept else (key.replace(first, off, 1),),
-            unreadable=("no idea?", f"{key} 1 2"),
-        )
 
     def allows_follow_through(self, reading: Reading, part: Part, chosen: bool) -> bool:
         if compare.is_just(reading, part.printed):

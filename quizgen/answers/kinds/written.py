@@ -2,7 +2,7 @@
 
 from quizgen.answers.arithmetic import UnreadableError
 from quizgen.answers.credit import Earned
-from quizgen.answers.kinds.base import AnswerKind, Samples
+from quizgen.answers.kinds.base import AnswerKind
 from quizgen.answers.reading import Reading
 from quizgen.problem.model import Part
 
@@ -17,6 +17,3 @@ class WrittenAnswer(AnswerKind):
 
     def credit(self, reading: Reading, printed: str, part: Part) -> Earned:
         return Earned(0)
-
-    def samples(self, part: Part) -> Samples:
-        return Samples()
