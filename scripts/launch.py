@@ -225,6 +225,12 @@ def choose_runs_folder(root: Path, home: Path) -> Path:
     return inside
 
 
+def address_of(door: Path) -> str:
+    """Return what to open for the file that leads to the page, as `Server.open_browser` does."""
+    link = re.search('href="(.*?)"', door.read_text("utf-8"))
+    return link[1] if link and sys.platform == "win32" else door.absolute().as_uri()
+
+
 def serve(environment: Environment, runs: Path, options: Sequence[str]) -> int:
     """Run the teacher's page, or open it again if another window runs it. Returns the status."""
     drafts = runs / ".draft"
@@ -234,7 +240,7 @@ def serve(environment: Environment, runs: Path, options: Sequence[str]) -> int:
         if not taken:
             say("quizgen is running in another window. To start it afresh, close that one first.")
             if doors:
-                webbrowser.open(doors[-1].absolute().as_uri())
+                webbrowser.open(address_of(doors[-1]))
             return 0
         for door in doors:  # left by a window that was closed
             door.unlink()

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
-from skimage.morphology import skeletonize  # type: ignore[import-not-found]
 
 from scripts.simulated_pen import Strokes, extent
 
@@ -39,6 +38,9 @@ class Outline(np.ndarray):
 
 def read_real_writing(file: Path) -> RealWriting:
     """Read the digits of a file of pictures, which docs/maintaining.md describes."""
+    # The tests use this module too, and do not have scikit-image.
+    from skimage.morphology import skeletonize  # type: ignore[import-not-found]
+
     pictured: Glyphs = defaultdict(list)
     traced: Glyphs = defaultdict(list)
     arrays = np.load(file)

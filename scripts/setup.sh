@@ -66,6 +66,7 @@ python_packages() {
 launch() {
     how=$1 status=3
     shift
+    [ -t 1 ] && printf '\033]0;quizgen\007' # the window's title
     trap : INT # Ctrl-C is for quizgen, which tidies up
     find_python
     if [ -n "$python" ]; then

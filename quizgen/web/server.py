@@ -4,12 +4,14 @@ import errno
 import logging
 import os
 import socket
+import subprocess
+import sys
 import tempfile
 import threading
-import webbrowser
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from subprocess import DEVNULL
 from typing import Self
 
 from waitress import create_server
@@ -59,17 +61,27 @@ class Server:
         return self._state.jobs.busy
 
     def open_browser(self) -> None:
-        """Other users can read a browser's arguments, so the token goes in a private file."""
+        """Open the page, through a private file that leads to it.
+
+        Other users can read a browser's arguments, so those must not hold the token. On Windows
+        they cannot, and the file might open in an editor.
+        """
         handle, name = tempfile.mkstemp(".html", "open-", self._state.drafts.folder)
         self._cleanup.callback(Path(name).unlink, missing_ok=True)
         with os.fdopen(handle, "w", encoding="utf-8") as file:
             file.write(render("web/onward.html", url=self.url))
-        # A browser that runs in the terminal would hold up the server.
-        threading.Thread(target=webbrowser.open, args=[Path(name).as_uri()], daemon=True).start()
+        address = self.url if sys.platform == "win32" else Path(name).as_uri()
+        threading.Thread(target=_browse, args=[address], daemon=True).start()
 
     def run(self) -> None:
         """Answer requests until Ctrl-C."""
         self._waitress.run()
+
+
+def _browse(address: str) -> None:
+    """Start the browser apart from our window, which it must not write to or close with."""
+    command = [sys.executable, "-I", "-m", "webbrowser", address]
+    subprocess.run(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True)
 
 
 def _listener(port: int, last: Path) -> socket.socket:

@@ -55,10 +55,10 @@ async function showPictures(box) {
   }
   if (box !== boxes[at]) return;
   const [x, y] = [(box.rect[0] + box.rect[2]) / 2, (box.rect[1] + box.rect[3]) / 2];
-  const reach = Math.max(110, box.rect[2] - x + 20);
+  const reach = box.rect[2] - x + 115; // a correction beside the box must show whole
   const left = Math.max(0, Math.min(x - reach, box.size[0] - 2 * reach));
   byId("near").hidden = box.wide;
-  draw(byId("near"), image, box, [left, y - 42, left + 2 * reach, y + 42]);
+  draw(byId("near"), image, box, [left, y - 56, left + 2 * reach, y + 56]);
   const [x0, y0, x1, y1] = box.working;
   draw(byId("working"), image, box, [x0, y0, x1, Math.min(y1 + 20, box.size[1])]);
   byId("extras").replaceChildren(...box.extras.map(picture));
@@ -85,6 +85,7 @@ function showCount() {
   const done = boxes.filter(isDone).length;
   Object.assign(byId("progress"), { max: boxes.length || 1, value: done });
   byId("count").textContent = `${done} of ${boxes.length} checked`;
+  if (done) document.querySelector("#steps small")?.remove(); // it counts what is left no more
   byId("undo").ariaDisabled = history.length ? null : "true";
 }
 
@@ -165,7 +166,7 @@ function showWhole() {
 byId("confirm").addEventListener("submit", (event) => {
   event.preventDefault();
   if (chosen) confirm(input.value.trim());
-  else byId("fault").textContent = "Nothing was read here. Type the answer, or choose a reading.";
+  else byId("fault").textContent = "Type the answer, or choose a reading.";
 });
 input.addEventListener("input", () => {
   chosen = true;

@@ -43,6 +43,9 @@ for (const button of document.querySelectorAll("[data-start]")) {
   });
 }
 byId("trial").addEventListener("click", () => begin(() => post("draft/trial")));
+byId("picking").parentElement.addEventListener("toggle", ({ target }) => {
+  if (target.open) target.scrollIntoView({ block: "nearest" });
+});
 byId("picking").addEventListener("submit", (event) => {
   event.preventDefault();
   const form = new FormData(event.target);

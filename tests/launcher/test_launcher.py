@@ -12,6 +12,7 @@ from zipfile import ZipFile
 
 import pytest
 
+from quizgen.templating import render
 from scripts import launch
 from scripts.launch import Environment, SetUpError, choose_runs_folder, pip_stage, set_up
 
@@ -131,6 +132,15 @@ def test_a_second_window_opens_the_first_ones_page(root, tmp_path, monkeypatch):
     with launch.lock(drafts / "launcher.lock"):
         assert launch.serve(Environment(root), tmp_path / "runs", []) == 0
     assert opened == [door.as_uri()]
+
+
+def test_on_windows_the_page_itself_is_opened_since_a_file_may_go_to_an_editor(
+    tmp_path, monkeypatch
+):
+    url = "http://127.0.0.1:8000/?token=abc"
+    (door := tmp_path / "open-abc.html").write_text(render("web/onward.html", url=url))
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert launch.address_of(door) == url
 
 
 def test_runs_live_in_the_home_folder_unless_earlier_ones_are_in_output(root, tmp_path, capsys):

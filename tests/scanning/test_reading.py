@@ -13,6 +13,7 @@ from quizgen.scanning.printed import printed_in
 from quizgen.scanning.recognition import read_letter, read_number
 from quizgen.scanning.strokes import bounds
 from scripts.invented_writing import example
+from scripts.real_writing import RealWriting
 from scripts.simulated_pen import MM, Pen, compose, extent
 from tests.scanning.classroom import Sitting
 from tests.scanning.hand import HAND
@@ -73,7 +74,7 @@ def test_one_thin_line_crosses_out(written):
 def test_our_network_reads_what_it_is_trained_on_and_so_fits_the_code_around_it():
     right = 0
     for seed in range(10**9, 10**9 + 100):  # which training never reaches
-        ink, text, letter, form = example(seed, {})
+        ink, text, letter, form = example(seed, RealWriting({}, {}))
         seen = predict(ink)
         read = seen.letters[letter] if text is None and letter else seen.texts.get(text, 0)
         right += {"stacked": seen.stacked, "crossed out": seen.crossed_out}.get(form, read) > 0.5

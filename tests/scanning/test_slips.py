@@ -12,6 +12,8 @@ from quizgen.scanning.crosses import shape_of
 from quizgen.scanning.entries import read_entries
 from quizgen.scanning.printed import printed_in
 from quizgen.scanning.records import ON_PAPER
+from quizgen.scanning.review.boxes import doubtful_boxes
+from quizgen.scanning.review.scans import Scans
 from scripts.simulated_pen import MM, Pen, compose
 from scripts.simulated_slips import (
     CHOICE_SLIPS,
@@ -144,6 +146,15 @@ def test_crosses_and_ticks_are_known_in_any_pen(draw, shape, width):
         found.append(shape_of(page[20:46, 20:46] < 150))
     assert found.count(shape) >= 18
     assert set(found) <= {shape, "unclear"}
+
+
+def test_enter_alone_does_not_confirm_what_is_crossed_out(run, tmp_path):
+    ann = Sitting(run, "ann")
+    pen, (rect,) = ann.at("1b")
+    pen.scribble(pen.write(compose("0.25", HAND, ann.chance), rect), 1.2 * MM)
+    scan(run, ann.save(1, tmp_path / "1.png"))
+    (box,) = doubtful_boxes(Scans(run))
+    assert (box["reason"], box["text"]) == ("Something may be crossed out.", None)
 
 
 def name_on(paper, other):

@@ -370,7 +370,7 @@ def test_a_reading_is_saved_or_said_not_to_be(page, review, run):
 
     expect(page.locator("#pictures:not([aria-busy])")).to_be_visible()
     page.keyboard.press("Enter")
-    expect(page.locator("#fault")).to_contain_text("Nothing was read here")
+    expect(page.locator("#fault")).to_contain_text("Type the answer")
     page.keyboard.press("Backspace")
     press_and_save(page, "Enter")
     assert marks_of(run, "2b")[0].verdict == "blank"

@@ -3,9 +3,7 @@ import os
 import signal
 import socket
 import stat
-import webbrowser
 from pathlib import Path
-from queue import Queue
 from urllib.parse import urlsplit
 from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener, url2pathname
 
@@ -41,12 +39,15 @@ def test_other_bad_options_get_a_message(tmp_path, monkeypatch, capsys, option, 
 
 
 @posix
-def test_the_browser_is_given_a_private_file_and_not_the_token(tmp_path, monkeypatch):
-    opened = Queue()
-    monkeypatch.setattr(webbrowser, "open", opened.put)
+def test_the_browser_is_given_a_private_file_and_not_our_window(tmp_path, monkeypatch, capfd):
+    os.mkfifo(opened := tmp_path / "opened")
+    (browser := tmp_path / "browser").write_text(f'#!/bin/sh\necho noise\nprintf %s "$1" >{opened}')
+    browser.chmod(0o700)
+    monkeypatch.setenv("BROWSER", str(browser))
     with Server(0, tmp_path, [], 1) as server:
         server.open_browser()
-        address = opened.get(timeout=60)
+        address = opened.read_text()
+        assert capfd.readouterr().out == ""
         file = Path(url2pathname(urlsplit(address).path))
         assert server.url.partition("token=")[2] not in address
         assert server.url in file.read_text(encoding="utf-8")

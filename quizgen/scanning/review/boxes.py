@@ -59,7 +59,7 @@ def is_doubtful(read: PaperEntry) -> bool:
 
 
 def doubtful_boxes(scans: Scans) -> list[dict[str, Any]]:
-    """The boxes to check, part by part, for review-boxes.js. A `text` of None is no reading."""
+    """The boxes to check, in order, for review-boxes.js. With no `text`, Enter is not enough."""
     waiting = [box for box in _boxes(scans, scans.pile()) if is_doubtful(box.read)]
     return [_as_data(scans, box) for box in sorted(waiting, key=lambda box: box.order)]
 
@@ -108,7 +108,7 @@ def _as_data(scans: Scans, box: ReadBox) -> dict[str, Any]:
     entry, layout = box.read.entry, box.paper.layout
     number = next(n for n, page in box.paper.pages.items() if page.id == box.read.page)
     blank = scans.printed.layouts.blanks[layout]
-    unread = entry.text == GAP or entry.doubt == "hidden"
+    unread = entry.text == GAP or entry.doubt in ("hidden", "crossed-out")
     likely = [each for each in dict.fromkeys([entry.text, *entry.guesses]) if each not in ("", GAP)]
     readings = [*likely[:MAX_READINGS], ""]
     return {
