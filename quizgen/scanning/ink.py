@@ -58,14 +58,14 @@ class InkedPage:
     def phrases(self) -> list[Rect]:
         """Where there is writing outside the boxes. What stands close together in a line is one."""
         gap = round(2.5 * MM)
-        joined = cv2.dilate(
-            self._unprinted & ~self._near_boxes, np.ones((1, 2 * gap + 1), np.uint8)
-        )
+        scraps = self._unprinted & ~self._near_boxes  # writing over print leaves only these
+        joined = cv2.dilate(scraps, np.ones((1, 2 * gap + 1), np.uint8))
         outlines, _ = cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         return [
             ((x + gap) / SCALE, y / SCALE, (x + width - gap) / SCALE, (y + height) / SCALE)
             for x, y, width, height in map(cv2.boundingRect, outlines)
             if self._loose[y : y + height, x : x + width].sum() > 3 * MM
+            or scraps[y : y + height, x : x + width].sum() > 5 * MM
         ]
 
     def is_shown(self, rect: Rect) -> bool:

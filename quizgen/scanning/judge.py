@@ -13,12 +13,13 @@ from itertools import zip_longest
 from quizgen.scanning.network import Chances
 
 # The least chance at which a reading is accepted, if it is ...
-AS_KEY = 0.55  # the key
+AS_KEY = 0.5  # the key
 AS_EXPECTED = 0.7  # what a mistake or an earlier answer gives, or a fraction that rounds to the key
 AS_OTHER = 0.93  # anything else
 # A reading that costs points is accepted only if a right answer has less than this chance.
 RIGHT_AFTER_ALL = 0.0001
-CROSSED_OUT = 0.25  # from this chance up, writing is taken to be crossed out
+SLASH_OR_ONE = 0.01  # from this chance that they are confused, an unexpected reading waits
+CROSSED_OUT = 0.15  # from this chance up, writing is taken to be crossed out
 MAYBE_CROSSED_OUT = 0.08  # and from this one, if a correction may stand in the working near it
 
 GUESSES = 4
@@ -44,6 +45,10 @@ def judge(chances: Chances, expected: Sequence[str], tolerance: float) -> tuple[
         return guesses, False
     if _looks_like(best, key) or _may_be_mixed(best, key, tolerance):
         return list(dict.fromkeys([best, key, *guesses]))[:GUESSES], False
+    rivals = [text for text in ranked[1:] if "/" in text or "/" not in key]
+    alike = (text for text in rivals if text.replace("/", "1") == best.replace("/", "1"))
+    if sum(chances[text] for text in alike) > SLASH_OR_ONE:
+        return guesses, False
     return guesses, chances[best] >= AS_OTHER and right < RIGHT_AFTER_ALL
 
 

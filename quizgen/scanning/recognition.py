@@ -28,14 +28,15 @@ def read_letter(ink: Image, letters: str) -> Recognised:
     return Recognised({each: seen.letters.get(each, 0) for each in letters}, seen.crossed_out)
 
 
-def read_number(ink: Image) -> Recognised:
-    """Read a text such as "-0.25", "2/7" or "-inf"."""
+def read_number(ink: Image, *, among_fractions: bool = False) -> Recognised:
+    """Read a text such as "-0.25", "2/7" or "-inf". Among fractions, a slash is likelier."""
     if strokes.is_dash(ink):  # enlarged, it would look like anything
         return Recognised({}, 0)
     seen = predict(ink)
     chances: Chances = defaultdict(float)
     if seen.stacked < 0.99:
-        for text, chance in _matching(seen.texts, _NUMBER).items():
+        slash = SLASH if among_fractions else 1
+        for text, chance in _matching(seen.texts, _NUMBER, slash).items():
             chances[text] += (1 - seen.stacked) * chance
     if seen.stacked > 0.01:
         for text, chance in _stacked(ink).items():
@@ -53,12 +54,12 @@ def _stacked(ink: Image) -> Chances:
     return {text: p for text, p in chances.items() if p > 1e-5 and _NUMBER.fullmatch(text)}
 
 
-def _matching(texts: Chances, form: re.Pattern[str]) -> Chances:
+def _matching(texts: Chances, form: re.Pattern[str], slash: float = 1) -> Chances:
     """Return the chances of the texts that have some form, as they would be typed."""
     chances: Chances = defaultdict(float)
     total = 1e-4  # for what the network has not thought of
     for text, chance in texts.items():
-        weight = (chance * SLASH ** text.count("/") * POINT ** text.count(".")) ** SHARPNESS
+        weight = (chance * slash ** text.count("/") * POINT ** text.count(".")) ** SHARPNESS
         if form.fullmatch(typed := _as_typed(text)):
             chances[typed] += weight
         elif "?" not in text:  # people seldom write the likes of 05 or 1.2.3

@@ -13,6 +13,7 @@ from quizgen.sheet.layout import MM, Rect
 _LEFT, _RIGHT, _ABOVE = 15 * MM, 25 * MM, 11 * MM  # how far from its box a correction may be
 _LINE = 25 * MM  # a line this long is working, if it starts this far left of the boxes
 _LONG_LINE, _CLEAR = 45 * MM, 3 * MM  # so is one this long, if it keeps this clear of them
+_TOUCHING = 1.5 * MM  # a line that comes this close may have an arrow on it
 _AWAY = 6 * MM  # further than this from a box, writing belongs to working that is nearer
 
 
@@ -41,8 +42,10 @@ def is_near(phrase: Rect, box: Rect) -> bool:
 
 def _is_working(phrase: Rect, entries: Sequence[Entry], start: float) -> bool:
     left, _, right, _ = phrase
-    is_clear = all(_distance(phrase, entry.rect) > _CLEAR for entry in entries)
-    return left + _LINE < min(start, right) or (is_clear and right - left > _LONG_LINE)
+    away = min(_distance(phrase, entry.rect) for entry in entries)
+    if left + _LINE < min(start, right):
+        return away > _TOUCHING
+    return away > _CLEAR and right - left > _LONG_LINE
 
 
 def _distance(one: Rect, other: Rect) -> float:

@@ -122,6 +122,15 @@ def test_a_number_by_a_box_is_working_only_if_it_is_far_off_and_hangs_on_a_line(
     assert box.read() == [("0.75", doubt)]
 
 
+def test_an_arrow_that_touches_a_line_of_working_still_counts(paper):
+    row = paper("1a")
+    NUMBER_SLIPS["an arrow swaps two entries"](row.pen, row.spell, row.rects)
+    left, top, _, _ = row.rects[0]
+    for x in np.arange(left + MM, 30 * MM, -11 * MM):
+        row.pen.write(row.spell("0.25"), (x, top - 9 * MM, x + 11 * MM, top - 2 * MM))
+    assert [doubt for _, doubt in row.read()[:2]] == ["near", "near"]
+
+
 def test_an_open_answer_in_light_pencil_is_not_blank(paper):
     lines = paper("2b")
     assert lines.read() == [("", None)]
@@ -150,7 +159,7 @@ def test_crosses_and_ticks_are_known_in_any_pen(draw, shape, width):
 
 def test_enter_alone_does_not_confirm_what_is_crossed_out(run, tmp_path):
     ann = Sitting(run, "ann")
-    pen, (rect,) = ann.at("1b")
+    pen, rect = ann.at("1b")
     pen.scribble(pen.write(compose("0.25", HAND, ann.chance), rect), 1.2 * MM)
     scan(run, ann.save(1, tmp_path / "1.png"))
     (box,) = doubtful_boxes(Scans(run))

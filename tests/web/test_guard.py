@@ -1,4 +1,5 @@
 import io
+import os
 from zipfile import ZipFile
 
 import pytest
@@ -62,6 +63,7 @@ def test_nothing_private_is_cached_and_no_script_runs_in_a_run_s_page(teacher):
     assert teacher.get(key).headers["Content-Disposition"].startswith("attachment")
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs symbolic links")
 def test_nothing_outside_a_run_is_served_or_written_even_through_a_link(teacher):
     outside, run = teacher.out.parent / "outside", teacher.out / teacher.run
     outside.mkdir()

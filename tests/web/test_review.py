@@ -101,7 +101,7 @@ def grey(jpeg):
 
 
 def pictures_in(feedback):
-    found = re.findall(r'src="data:image/jpeg;base64,([^"]+)"', feedback.read_text())
+    found = re.findall(r'src="data:image/jpeg;base64,([^"]+)"', feedback.read_text("utf-8"))
     return [base64.b64decode(each) for each in found]
 
 

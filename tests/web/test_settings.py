@@ -90,7 +90,7 @@ def test_no_file_is_opened_that_a_recipe_or_a_setting_names(teacher, tmp_path):
     for name in ("logo.png", "notes.md", run.name):
         assert name in draft["note"]
 
-    teacher.post("draft/settings", {"formula_sheet": str(tmp_path / "notes.md")})
+    teacher.post("draft/settings", {"formula_sheet": (tmp_path / "notes.md").as_posix()})
     again = Teacher(teacher.out)
     printed = again.get(f"runs/{again.make()}/files/handouts/handout-A.html").text
     assert "notes.md" in printed
