@@ -30,7 +30,8 @@ def corrections(phrases: Sequence[Rect], entries: Sequence[Entry]) -> list[Entry
         if away > _AWAY and any(_distance(phrase, line) < away for line in working):
             continue
         in_line = [entry for entry in entries if min(_gaps(phrase, entry.rect)) == 0]
-        explained = any(entry.doubt == "crossed-out" for entry in in_line)
+        runs_on = nearest.doubt == "spills" and 0 < phrase[0] - nearest.rect[2] < _CLEAR
+        explained = runs_on or any(entry.doubt == "crossed-out" for entry in in_line)
         found += [nearest] if explained or phrase[2] < start else [nearest, *in_line]
     return found
 
