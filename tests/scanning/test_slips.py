@@ -133,7 +133,7 @@ def test_an_arrow_that_touches_a_line_of_working_still_counts(paper):
 
 def test_a_number_that_runs_over_the_end_of_its_row_waits_alone(paper):
     row = paper("1a")
-    rects = *row.rects[:2], np.add(row.rects[2], (12 * MM, 0, 12 * MM, 0))
+    rects = *row.rects[:2], np.add(row.rects[2], (9 * MM, 0, 9 * MM, 0))
     for text, rect in zip(("25", "-3", "12.25"), rects, strict=True):
         row.pen.write(row.spell(text), rect)
     assert [doubt for _, doubt in row.read()] == [None, None, "spills"]

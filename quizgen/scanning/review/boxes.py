@@ -108,7 +108,7 @@ def _as_data(scans: Scans, box: ReadBox) -> dict[str, Any]:
     entry, layout = box.read.entry, box.paper.layout
     number = next(n for n, page in box.paper.pages.items() if page.id == box.read.page)
     blank = scans.printed.layouts.blanks[layout]
-    unread = entry.text == GAP or entry.doubt in ("hidden", "crossed-out")
+    unread = entry.text == GAP or entry.doubt in ("hidden", "crossed-out", "spills")
     likely = [each for each in dict.fromkeys([entry.text, *entry.guesses]) if each not in ("", GAP)]
     readings = [*likely[:MAX_READINGS], ""]
     return {
