@@ -191,3 +191,15 @@ def test_a_paper_with_a_changed_name_is_not_given_to_the_printed_student(run, tm
     )
     pile = scan(run, [ann.save(n, tmp_path / f"{n}.png") for n in ann.pages]).pile
     assert [page.state for page in pile.pages.values()] == ["unnamed", "unnamed"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_correction_that_is_written_over_print_counts(paper, seed):
+    box = paper("1b")
+    _, _, right, bottom = box.rects[0]  # "to 2 decimals" is printed below
+    box.pen.write(box.spell("0.25"), box.rects[0])
+    box.pen.chance.seed(seed)
+    replace(box.pen, digit=2.8 * MM).write(
+        box.spell("36"), (right - 20 * MM, bottom + MM, right - 2 * MM, bottom + 6 * MM)
+    )
+    assert box.read()[0][1]
