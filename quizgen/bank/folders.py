@@ -276,5 +276,6 @@ def _inside(folder: Path, path: Path) -> Path:
 
 
 def _source(folder: Path, path: Path) -> Source:
-    name = path.relative_to(folder.parent).as_posix() if folder == QUESTION_BANK else str(path)
-    return Source(name, read_text(_inside(folder, path)))
+    if folder == QUESTION_BANK:
+        return Source(path.relative_to(folder.parent).as_posix(), path.read_text("utf-8"))
+    return Source(str(path), read_text(_inside(folder, path)))

@@ -41,11 +41,9 @@ def read_text(path: Path) -> str:
         raise QuizgenError(f"{path} cannot be read: {error.strerror}.") from None
     if len(data) > MAX_BYTES:
         raise QuizgenError(f"{path} is larger than the limit of {MAX_BYTES:,} bytes.")
-    try:
-        text = data.decode("utf-8-sig")  # as nearly always, and the other way takes 3 MB
-    except UnicodeDecodeError:
-        if not (text := decode(data, WESTERN)[0]):
-            raise QuizgenError(f"{path} is not text that can be read. Save it as UTF-8.") from None
+    text, encoding = decode(data, WESTERN)
+    if not encoding:
+        raise QuizgenError(f"{path} is not text that can be read. Save it as UTF-8.")
     return re.sub(r"\r\n?", "\n", text)
 
 
