@@ -6,6 +6,9 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import settings
 
+from quizgen.errors import QuizgenError
+from quizgen.render.weasy.engine import NO_PANGO
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
@@ -31,6 +34,17 @@ def pytest_itemcollected(item):
     """Let `-k "not needs_browser"` leave out the tests that need one."""
     if "browser" in item.fixturenames:
         item.extra_keyword_matches.add("needs_browser")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    """Windows seldom has Pango, so a test of WeasyPrint's pages is skipped there without it."""
+    try:
+        return (yield)
+    except QuizgenError as error:
+        if os.name == "nt" and str(error) == NO_PANGO:
+            pytest.skip("needs Pango")
+        raise
 
 
 @pytest.fixture(autouse=True)

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from quizgen.bank.folders import Bank
@@ -102,6 +104,7 @@ def test_a_question_outside_a_topic_is_not_passed_over(tmp_path):
         bank_with(tmp_path, WEIGHTS, "test.toml")
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs symbolic links")
 @pytest.mark.parametrize("name", ["own/link.toml", "own/notes.md", "mistakes.toml"])
 def test_a_link_out_of_the_bank_is_not_followed(tmp_path, name):
     (tmp_path / "private").write_text("private words")

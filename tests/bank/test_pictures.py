@@ -1,4 +1,5 @@
 import io
+import os
 
 import pytest
 from PIL import Image
@@ -61,7 +62,11 @@ def test_a_picture_gets_a_paragraph_and_a_name_that_tells_nothing(showing, path)
     [
         ("gone.png", "is missing"),
         ("../../outside.png", "inside the bank"),
-        ("link.png", "inside the bank"),
+        pytest.param(
+            "link.png",
+            "inside the bank",
+            marks=pytest.mark.skipif(os.name != "posix", reason="needs symbolic links"),
+        ),
         ("https://example.org/a.png", "inside the bank"),
         ("q.toml", "not a .png"),
     ],

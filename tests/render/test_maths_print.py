@@ -1,5 +1,6 @@
 """What typeset() gives once WeasyPrint has made a PDF of it."""
 
+import os
 from typing import NamedTuple
 
 import pypdfium2
@@ -10,6 +11,7 @@ from quizgen.render.maths import typeset
 from quizgen.render.weasy.engine import _weasyprint
 
 weasyprint = _weasyprint()  # as the product loads it, which leaves Pillow strict
+pytestmark = pytest.mark.skipif(os.name == "nt" and not weasyprint, reason="needs Pango")
 
 SIZE = 18  # points
 

@@ -144,7 +144,7 @@ def test_without_the_libraries_the_page_says_so_and_still_reviews(teacher, monke
 def test_a_box_that_cannot_be_read_waits_with_no_reading(teacher, run, monkeypatch):
     pages = {page.scan.file: page for page in Scans(run).pile().pages.values()}
     (run / BOOK).unlink()
-    monkeypatch.setattr("quizgen.scanning.entries.read_number", lambda ink: ({}, 0))
+    monkeypatch.setattr("quizgen.scanning.entries.read_number", lambda ink, **_: ({}, 0))
     bobs = [run / page.scan.picture for file, page in pages.items() if file.startswith("bob")]
     send(teacher, *((path.name, path.read_bytes()) for path in bobs))
     boxes = data_in(teacher.get(f"{HERE}/review/boxes").text)
