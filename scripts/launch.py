@@ -72,9 +72,10 @@ class Environment:
             if not fresh:  # what worked before still works
                 self._unfinished.unlink()
             raise self._failure(
-                "The packages could not be installed. Check your internet connection, and start "
-                "again.\nIf you are online, they may not be built for this Python yet. Install "
-                "Python 3.13 (64-bit), and start again."
+                "The packages could not be installed. Start again, which often helps.\n"
+                "If it does not, check your internet connection.\n"
+                "If you are online, they may not be built for this Python yet.\n"
+                "Install Python 3.13 (64-bit), and start again."
             )
         self._link_relatively()
         self._step("Preparing a quick start", "-m", "compileall", "-q", "quizgen")

@@ -57,7 +57,7 @@ def unsat_exams(place: Path) -> list[Unsat]:
                 continue
             if _is_all_marked(folder):
                 finished.add(folder)
-            elif not earlier_run(folder).mixed:
+            elif not ((run := earlier_run(folder)).mixed or run.is_scanner_trial):
                 found[folder] = whole_run(folder)
                 found[folder] = unsat_papers(folder)  # if its book cannot be read, all are unsat
     begun = finished.union(f for f, e in found.items() if len(e.versions) < len(e.run.versions))

@@ -8,7 +8,6 @@ from quizgen.scanning.collation import Pile
 from quizgen.scanning.printed import Printed
 from quizgen.scanning.records import Entry, ScannedPage
 
-QUESTION = "scanning/trial"
 PENS = {"1a": "Black pen", "1b": "Blue pen", "1c": "Pencil"}
 _CORRECTION, _CROSSES, _EMPTY = "1d", "1e", "1f"
 
@@ -24,7 +23,7 @@ ADVICE = {
 
 def report_trial(printed: Printed, pile: Pile) -> list[str]:
     """Return the findings on each scanned page; none, unless the run is the trial sheet."""
-    if [problem.question for problem in printed.run.versions[0].problems] != [QUESTION]:
+    if not printed.run.is_scanner_trial:
         return []
     lines = []
     for page in (each.scan for each in pile.pages.values() if each.scan.kind != "blank"):

@@ -128,6 +128,11 @@ class Run(Frozen):
     solutions_held: bool = False  # in keys/, since an unsat make-up paper has answers of theirs
     versions: tuple[Version, ...]
 
+    @property
+    def is_scanner_trial(self) -> bool:
+        """Whether it is the page with which a teacher tries her scanner. Nobody sits that."""
+        return list(self.questions) == ["scanning/trial"]
+
     def version_with(self, code: str) -> Version:
         """Return the version whose papers carry `code`, in any case, with or without its dash."""
         known = {plain_code(version.code): version for version in self.versions}

@@ -10,7 +10,9 @@ const swap = byId("swap-repeats");
 watch(({ exclude, resit, repeats }) => {
   const said = [resit && `a resit of ${resit}`, exclude.length && `${exclude.length} kept out`];
   earlier.querySelector("summary span").textContent = said.filter(Boolean).join(", ");
+  const appears = swap.hidden && repeats > 0 && earlier.contains(document.activeElement);
   swap.hidden = !repeats;
+  if (appears) requestAnimationFrame(() => swap.scrollIntoView({ block: "center" }));
   swap.textContent = `Swap ${counted(repeats, "repeated question")} for others`;
 });
 tickList(

@@ -100,7 +100,7 @@ def test_an_interrupted_set_up_begins_afresh(pip, root, upgrading):
 def test_an_extra_that_cannot_be_fetched_leaves_the_rest_working(pip, root):
     start(root)
     pip.outcome = False
-    with pytest.raises(SetUpError, match="(?s)no network.*Check your internet"):
+    with pytest.raises(SetUpError, match="(?s)no network.*check your internet"):
         start(root, ["heads"])
     assert Environment(root).has({"scan"})
     assert not Environment(root).has({"heads"})

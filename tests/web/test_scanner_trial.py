@@ -1,5 +1,6 @@
 """The trial sheet is made and reported on without a terminal."""
 
+from quizgen.printing.unsat import unsat_exams
 from tests.scanning.classroom import Sitting
 
 
@@ -12,4 +13,7 @@ def test_the_page_makes_the_trial_sheet_and_reports_on_its_scan(teacher, tmp_pat
     batch = f"{batches}/{teacher.post(batches).json['batch']}"
     teacher.upload(f"{batch}/0/0", data, "scan.png")
     teacher.finish(teacher.post(f"{batch}/read"))
-    assert "Black pen: 5 of 5 read right." in teacher.get(f"runs/{run}").text
+    page = teacher.get(f"runs/{run}").text
+    assert "Black pen: 5 of 5 read right." in page
+    assert "Upload responses" not in page
+    assert unsat_exams(teacher.out) == []
