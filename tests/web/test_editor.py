@@ -38,6 +38,7 @@ def start(page, url, id):
 
 
 def type_at(box, place, text):
+    expect(box).to_be_visible()  # `press` does not wait, and a page is hidden until its scripts run
     box.press(f"ControlOrMeta+{place}")
     box.page.keyboard.insert_text(text)
 
