@@ -56,9 +56,10 @@ def _entry(inked: InkedPage, part: Part, box: Box, likely: list[str]) -> Entry:
     grids = [cells(answer) for answer in likely]
     hoped = [grid[row][column] for grid in grids if row < len(grid) and column < len(grid[row])]
     letters = "".join(option.letter for option in part.options)
-    read = partial(read_number, among_fractions=any("/" in answer for answer in likely))
     if letters:
         read = partial(read_letter, letters=letters)
+    else:
+        read = partial(read_number, among_fractions=any("/" in answer for answer in likely))
     chances, crossed_out = read(written.ink)
     guesses, sure = judge(chances, hoped, part.tolerance_at(row, column))
     doubt = written.doubt

@@ -45,9 +45,7 @@ def judge(chances: Chances, expected: Sequence[str], tolerance: float) -> tuple[
         return guesses, False
     if _looks_like(best, key) or _may_be_mixed(best, key, tolerance):
         return list(dict.fromkeys([best, key, *guesses]))[:GUESSES], False
-    rivals = [text for text in ranked[1:] if "/" in text or "/" not in key]
-    alike = (text for text in rivals if text.replace("/", "1") == best.replace("/", "1"))
-    if sum(chances[text] for text in alike) > SLASH_OR_ONE:
+    if _may_confuse_slash(best, chances, key):
         return guesses, False
     return guesses, chances[best] >= AS_OTHER and right < RIGHT_AFTER_ALL
 
@@ -69,6 +67,13 @@ def _looks_like(text: str, key: str) -> bool:
         return True
     plain = text.replace(".", "").replace("/", "1")
     return plain in (key.replace(".", "").replace("/", slash) for slash in ("1", ""))
+
+
+def _may_confuse_slash(best: str, chances: Chances, key: str) -> bool:
+    """Whether a 1 in it may be a slash, or the reverse. For a fraction, only fractions count."""
+    rivals = (text for text in chances if text != best and ("/" in text or "/" not in key))
+    alike = (text for text in rivals if text.replace("/", "1") == best.replace("/", "1"))
+    return sum(chances[text] for text in alike) > SLASH_OR_ONE
 
 
 def _may_be_mixed(text: str, key: str, tolerance: float) -> bool:

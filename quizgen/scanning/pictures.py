@@ -1,6 +1,8 @@
 """The pictures of scanned pages that a run keeps, and pieces of them."""
 
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -38,9 +40,16 @@ def keep(folder: Path, page: ScannedPage, jpeg: bytes) -> None:
 
 
 def load(folder: Path, page: ScannedPage) -> Image:
+    with opened(folder, page) as image:
+        return np.asarray(image)
+
+
+@contextmanager
+def opened(folder: Path, page: ScannedPage) -> Iterator[Pillow.Image]:
+    """Open a page's picture. One that is lost, or fails to decode in the block, is an error."""
     try:
         with Pillow.open(folder / SCANS / Path(page.picture).name) as image:
-            return np.asarray(image)
+            yield image
     except OSError:
         raise QuizgenError(
             f"There is no picture of page {page.number} of {page.file}. Scan that file again."

@@ -19,7 +19,7 @@ from quizgen.render.page.blocks import Picture
 from quizgen.render.page.settings import PageSettings
 from quizgen.scanning.answers import by_part, typed
 from quizgen.scanning.collation import Paper
-from quizgen.scanning.pictures import SCANS
+from quizgen.scanning.pictures import SCANS, opened
 from quizgen.scanning.printed import Printed, hull
 from quizgen.scanning.records import ScannedPage
 from quizgen.scanning.review.scans import Scans, outline
@@ -147,14 +147,9 @@ def _colour(mark: Mark) -> str:
 
 def _load_clean(folder: Path, page: ScannedPage, width: int) -> Image.Image:
     """Load a page about `width` wide, without shadows, or the grain that would fill a JPEG."""
-    try:
-        with Image.open(folder / SCANS / Path(page.picture).name) as stored:
-            stored.draft("L", (width * 9 // 10, 1))  # a JPEG is quick to read at half its size
-            picture = stored.convert("L")
-    except OSError:
-        raise QuizgenError(
-            f"There is no picture of page {page.number} of {page.file}. Scan that file again."
-        ) from None
+    with opened(folder, page) as stored:
+        stored.draft("L", (width * 9 // 10, 1))  # a JPEG is quick to read at half its size
+        picture = stored.convert("L")
     if picture.width > width * 1.1:
         picture.thumbnail((width, picture.height))
     paper = picture.reduce(picture.width // 50 or 1).filter(ImageFilter.MaxFilter(5))
