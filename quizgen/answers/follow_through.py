@@ -4,12 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from quizgen.answers.credit import Earned
 from quizgen.answers.kinds import fitting, kind_of, read_answer
-from quizgen.answers.kinds.base import AnswerKind
+from quizgen.answers.kinds.base import AnswerKind, CarriedForward, Earned
 from quizgen.answers.possible import is_possible
 from quizgen.answers.reading import Reading
-from quizgen.answers.reworking import CarriedForward
 from quizgen.bank.question import PartSpec, Question
 from quizgen.formula.limits import if_workable
 from quizgen.formula.working import Change, Working

@@ -9,8 +9,9 @@ import re
 from functools import lru_cache
 
 from quizgen.answers.reading import Reading, unit_of
-from quizgen.answers.reworking import stored_question
+from quizgen.bank.files import parse_question
 from quizgen.bank.question import Question
+from quizgen.bank.source import Source
 from quizgen.formula.arithmetic import Floats
 from quizgen.formula.floats import FLOATS
 from quizgen.formula.limits import Clock, if_workable
@@ -49,7 +50,7 @@ def is_possible(reading: Reading, part: Part, question: Question) -> bool:
 @lru_cache(maxsize=512)
 def _keys_with_other_numbers(id: str, text: str, step: str) -> list[float]:
     """Return all entries of a step's value, over many draws that meet the question's `require`."""
-    question, keys = stored_question(id, text), list[Floats]()
+    question, keys = parse_question(id, Source(id, text)), list[Floats]()
     clock = Clock()
     for draw in range(TRIES):
         working = Working(question.formulas, FLOATS, str(draw), clock)

@@ -82,11 +82,6 @@ class Expression:
 
 
 @dataclass(frozen=True)
-class BlankAnswer:
-    """Nothing was typed."""
-
-
-@dataclass(frozen=True)
 class Unreadable:
     reason: str  # for the student: what to type instead
 

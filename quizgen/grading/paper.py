@@ -1,14 +1,16 @@
 """Marking one student's answers."""
 
 from collections.abc import Hashable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from quizgen.answers.follow_through import FollowThrough
 from quizgen.answers.kinds import kind_of, read_answer, without_label
 from quizgen.answers.kinds.written import OPEN
-from quizgen.answers.reading import BlankAnswer, Reading, Unreadable
-from quizgen.answers.reworking import stored_question
+from quizgen.answers.reading import Reading, Unreadable
+from quizgen.bank.files import parse_question
 from quizgen.bank.question import Question
+from quizgen.bank.source import Source
 from quizgen.grading.marks import LEFT_BLANK, Mark, Verdict, tidy
 from quizgen.grading.notices import DOUBTS
 from quizgen.problem.model import Part, Problem
@@ -27,7 +29,12 @@ class _Given(NamedTuple):
 
 def questions_of(run: Run) -> dict[str, Question]:
     """The run's questions, from its own copies of their files."""
-    return {id: stored_question(id, text) for id, text in run.questions.items()}
+    return {id: _stored_question(id, text) for id, text in run.questions.items()}
+
+
+@lru_cache(maxsize=512)
+def _stored_question(id: str, text: str) -> Question:
+    return parse_question(id, Source(f"{id} in run.json", text))
 
 
 def mark_paper(
@@ -94,8 +101,6 @@ def _read(problem: Problem, part: Part, given: _Given) -> Mark | Reading:
     if by_hand:
         return Mark("by-hand", None, part.points, typed, reason=OPEN if typed else ON_PAPER)
     reading = read_answer(without_label(typed, problem), part)
-    if isinstance(reading, BlankAnswer):
-        return Mark("blank", 0, part.points)
     if isinstance(reading, Unreadable):
         return Mark("unreadable", None, part.points, typed, reason=reading.reason)
-    return reading
+    return reading or Mark("blank", 0, part.points)

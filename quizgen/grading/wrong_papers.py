@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from quizgen.answers.credit import is_trivial
 from quizgen.answers.kinds import kind_of
+from quizgen.answers.kinds.number import is_trivial
 from quizgen.answers.reading import Reading
 from quizgen.errors import some_of
 from quizgen.formula.arithmetic import Floats

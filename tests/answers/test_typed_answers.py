@@ -8,7 +8,7 @@ import pytest
 
 from quizgen.answers.compare import matching_cells
 from quizgen.answers.kinds import fitting, kind_of, read_answer, written
-from quizgen.answers.reading import BlankAnswer, Unreadable
+from quizgen.answers.reading import Unreadable
 from quizgen.practice_page.packing import for_script
 from quizgen.problem.model import Part
 
@@ -45,7 +45,7 @@ IN_BROWSER = """async ([parts, answers]) => {
 def in_python(name, typed):
     part = PARTS[name]
     reading = read_answer(typed, part)
-    if isinstance(reading, BlankAnswer):
+    if reading is None:
         return {"blank": True}
     if isinstance(reading, Unreadable):
         return {"unreadable": reading.reason}

@@ -9,7 +9,7 @@ from quizgen.answers.kinds.matrix import Mask, Matrix, TensorShape
 from quizgen.answers.kinds.number import OneNumber
 from quizgen.answers.kinds.order import Order
 from quizgen.answers.kinds.written import WrittenAnswer
-from quizgen.answers.reading import BlankAnswer, Reading, Unreadable, normalise
+from quizgen.answers.reading import Reading, Unreadable, normalise
 from quizgen.problem.model import Part, Problem, Wrong
 
 KINDS: dict[str, AnswerKind] = {
@@ -30,13 +30,14 @@ def kind_of(part: Part) -> AnswerKind:
     return KINDS[part.form if part.kind == "matrix" else part.kind]
 
 
-def read_answer(typed: str, part: Part) -> BlankAnswer | Unreadable | Reading:
+def read_answer(typed: str, part: Part) -> Reading | Unreadable | None:
+    """Read what was typed for a part. None stands for a blank."""
     kind = kind_of(part)
     if reading := kind.read_quickly(typed, part):
         return reading
     try:
         text = normalise(typed)
-        return kind.read(text, part) if text else BlankAnswer()
+        return kind.read(text, part) if text else None
     except UnreadableError as error:
         return Unreadable(str(error))
 

@@ -1,14 +1,43 @@
 """What marking asks of a kind of answer."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 
-from quizgen.answers.credit import Earned
+from quizgen.answers.compare import Cells
 from quizgen.answers.reading import Reading
-from quizgen.answers.reworking import CarriedForward
+from quizgen.bank.question import PartSpec, Question
 from quizgen.formula.working import Change, Working
 from quizgen.problem.model import Part, Problem
+
+
+@dataclass(frozen=True)
+class Earned:
+    share: float  # of the part's points
+    cells: Cells | None = None  # which boxes are right
+    follows: tuple[int, ...] = ()  # the earlier parts whose answers it goes on from
+
+
+@dataclass(frozen=True)
+class CarriedForward:
+    """A part of a problem, with some of the student's earlier answers in place of the key's."""
+
+    question: Question
+    problem: Problem
+    index: int  # of the part that is being marked
+    earlier: Mapping[int, Reading]  # the answers that it goes on from
+    slipped: tuple[int, ...]  # those of them that are not right
+    chosen: bool  # whether each is one of several right answers
+    working: Working  # with their numbers in it
+
+    @property
+    def part(self) -> Part:
+        return self.problem.parts[self.index]
+
+    @property
+    def spec(self) -> PartSpec:
+        return self.question.parts[self.index]
 
 
 class AnswerKind(ABC):
@@ -86,3 +115,12 @@ class AnswerKind(ABC):
     def needs_no_work(self, reading: Reading, part: Part, problem: Problem) -> bool:
         """Whether a mistake that gives this answer has left nothing to do."""
         return False
+
+
+def beyond_guessing(right: list[bool], key: Sequence[Hashable]) -> float:
+    """Return the share earned beyond a guess: for a mask, the 1s found less the 0s missed."""
+    groups: dict[Hashable, list[bool]] = {}
+    for ok, value in zip(right, key, strict=True):
+        groups.setdefault(value, []).append(ok)
+    shares = [sum(group) / len(group) for group in groups.values()]
+    return shares[0] if len(shares) == 1 else max(0, sum(shares) - 1) / (len(shares) - 1)

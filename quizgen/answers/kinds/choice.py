@@ -3,10 +3,8 @@
 import re
 
 from quizgen.answers.arithmetic import UnreadableError
-from quizgen.answers.credit import Earned, beyond_guessing
-from quizgen.answers.kinds.base import AnswerKind
+from quizgen.answers.kinds.base import AnswerKind, CarriedForward, Earned, beyond_guessing
 from quizgen.answers.reading import Reading, normalise
-from quizgen.answers.reworking import CarriedForward
 from quizgen.problem import answers
 from quizgen.problem.model import Part
 

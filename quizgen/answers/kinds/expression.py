@@ -20,10 +20,8 @@ from quizgen.answers.arithmetic import (
     value_of,
 )
 from quizgen.answers.compare import NOISE_AT_ZERO, RELATIVE_NOISE, fraction_of
-from quizgen.answers.credit import Earned
-from quizgen.answers.kinds.base import AnswerKind
+from quizgen.answers.kinds.base import AnswerKind, CarriedForward, Earned
 from quizgen.answers.reading import MAX_CELL_LENGTH, Expression, Reading, bare, unit_of
-from quizgen.answers.reworking import CarriedForward
 from quizgen.answers.tokenizer import spellings, tokens_of
 from quizgen.formula.limits import if_workable
 from quizgen.formula.working import Change, Working

@@ -5,8 +5,7 @@ from collections import Counter
 from operator import eq
 
 from quizgen.answers.arithmetic import UnreadableError
-from quizgen.answers.credit import Earned
-from quizgen.answers.kinds.base import AnswerKind
+from quizgen.answers.kinds.base import AnswerKind, Earned
 from quizgen.answers.reading import Reading, normalise
 from quizgen.problem.model import Part
 

@@ -7,11 +7,9 @@ import numpy as np
 
 from quizgen.answers.arithmetic import UnreadableError
 from quizgen.answers.compare import has_shape_of
-from quizgen.answers.credit import GAP
-from quizgen.answers.kinds.number import IN_UNITS, OneNumber
-from quizgen.answers.numerals import COMMON, common_number, in_lower_case
+from quizgen.answers.kinds.number import GAP, OneNumber
+from quizgen.answers.numerals import in_lower_case
 from quizgen.answers.reading import (
-    MAX_CELL_LENGTH,
     Number,
     Numbers,
     Reading,
@@ -27,7 +25,6 @@ from quizgen.problem.model import Part, cells
 UNCLEAR_MATRIX = (
     "This can be read in two ways. Use points for decimals, and spaces between numbers."
 )
-COMMON_GRID = re.compile(rf"{COMMON.pattern}(;? {COMMON.pattern})*")
 PLAIN_GRID = re.compile(r"-?([0-9./]+|inf)(;? -?([0-9./]+|inf))*")
 LEFT_EMPTY = re.compile(r"(?<![^\s,;(\[])\?(?![^\s,;)\]])")
 TRUTHS = {"1": ("true", "t", "yes", "✓", "✔"), "0": ("false", "f", "no", "✗", "✘", "x", "*")}
@@ -35,16 +32,6 @@ TRUTHS = {"1": ("true", "t", "yes", "✓", "✔"), "0": ("false", "f", "no", "�
 
 class Matrix(OneNumber):
     has_gaps = True  # whether "?" may stand for a cell that was left empty
-
-    def read_quickly(self, typed: str, part: Part) -> Reading | None:
-        if part.unit in IN_UNITS or len(typed) > MAX_CELL_LENGTH:
-            return None
-        if not COMMON_GRID.fullmatch(typed):
-            return None
-        grid = cells(typed)
-        if not has_shape_of(grid, part.printed):
-            return None
-        return Reading(tuple(tuple(map(common_number, row)) for row in grid))
 
     def read(self, text: str, part: Part) -> Reading:
         if " " not in part.printed:

@@ -1,8 +1,9 @@
-"""One number. Its twin is templates/practice/kinds/number.js."""
+"""One number, and what numbers earn. Its twin is templates/practice/kinds/number.js."""
 
 import math
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from fractions import Fraction
 from itertools import chain
 
@@ -10,17 +11,19 @@ import numpy as np
 
 from quizgen.answers import compare
 from quizgen.answers.arithmetic import UnreadableError
-from quizgen.answers.credit import GAP, Earned, credit_cells, is_trivial
-from quizgen.answers.kinds.base import AnswerKind
+from quizgen.answers.kinds.base import AnswerKind, CarriedForward, Earned, beyond_guessing
 from quizgen.answers.numerals import COMMON, common_number, in_lower_case, read_number
 from quizgen.answers.reading import MAX_CELL_LENGTH, Number, Reading, bare, unit_of
-from quizgen.answers.reworking import CarriedForward, became_trivial, numbers_going_on
 from quizgen.formula.arithmetic import Floats
 from quizgen.formula.limits import if_workable
 from quizgen.formula.working import Change, Working
 from quizgen.problem import answers
 from quizgen.problem.model import Part, Problem, cells
+from quizgen.problem.tolerance import WIDEST, tolerances
 
+GUESSABLE = (0, 1, float("-inf"))
+GAP = "inf"  # stands for a cell that was left empty, as it is wrong for every ordinary key
+COMMON_GRID = re.compile(rf"{COMMON.pattern}(;? {COMMON.pattern})*")
 IN_UNITS = {
     "million": "Give this in millions: 2.5 for 2,500,000.",
     "billion": "Give this in billions: 2.5 for 2,500,000,000.",
@@ -35,9 +38,12 @@ class OneNumber(AnswerKind):
     """One number. Its rules for credit and follow-through hold for matrices too."""
 
     def read_quickly(self, typed: str, part: Part) -> Reading | None:
-        if part.unit in IN_UNITS or len(typed) > MAX_CELL_LENGTH or not COMMON.fullmatch(typed):
+        if part.unit in IN_UNITS or len(typed) > MAX_CELL_LENGTH:
             return None
-        return Reading(((common_number(typed),),))
+        grid = cells(typed)
+        if COMMON_GRID.fullmatch(typed) and compare.has_shape_of(grid, part.printed):
+            return Reading(tuple(tuple(map(common_number, row)) for row in grid))
+        return None
 
     def read(self, text: str, part: Part) -> Reading:
         number = self.cell(bare(in_lower_case(text), unit_of(part)), part)
@@ -50,7 +56,24 @@ class OneNumber(AnswerKind):
         return read_number(text, part)
 
     def credit(self, reading: Reading, printed: str, part: Part) -> Earned:
-        return credit_cells(reading, printed, part)
+        """Return the share of the right entries, with little for those that are easy to guess."""
+        if part.tolerance and compare.is_just(reading, printed):  # as most are; it is quick
+            return Earned(1, [[True] * len(row) for row in reading.cells])
+        boxes = compare.matching_cells(reading, printed, part)
+        right = list(chain(*boxes))
+        if all(right) or not any(right):
+            return Earned(float(right[0]), boxes)
+        filled = [number.near for number in chain(*reading.cells) if number.near != float(GAP)]
+        values = set(filled)
+        if len(filled) > 1 and len(values) == 1:
+            return Earned(0, boxes)
+        key = [cell if "/" in cell else float(cell) for cell in printed.replace(";", " ").split()]
+        worked = [ok for ok, value in zip(right, key, strict=True) if value not in GUESSABLE]
+        if not worked:
+            return Earned(beyond_guessing(right, key), boxes)
+        one_slip = right.count(False) == 1 and not values.issubset(GUESSABLE)
+        counted = right if one_slip or 2 * sum(worked) >= len(worked) else worked
+        return Earned(sum(counted) / len(right), boxes)
 
     def matches(self, reading: Reading, printed: str, part: Part) -> bool:
         return compare.all_match(reading, printed, part)
@@ -95,11 +118,37 @@ class OneNumber(AnswerKind):
         return False
 
     def following(self, carried: CarriedForward) -> str:
-        value, exact = carried.numbers(), not carried.part.tolerance
+        value, exact = _recomputed(carried), not carried.part.tolerance
         return "" if value is None else answers.printed_floats(carried.spec, value, exact)
 
     def going_on(self, reading: Reading, carried: CarriedForward, to_beat: float) -> Earned:
-        return numbers_going_on(reading, carried, to_beat)
+        spec, part, value = carried.spec, carried.part, _recomputed(carried)
+        if value is None:
+            return Earned(0)
+        written = answers.as_asked(spec, value)
+        if _became_trivial(written, part) and not carried.chosen:
+            return Earned(0)
+        if np.array_equal(reading.floats.ravel(), written.ravel()):
+            return Earned(1)
+        printed = answers.printed_floats(spec, value, not part.tolerance)
+
+        def within(tolerance: float) -> Earned:
+            wanted = part.model_copy(update={"tolerance": tolerance, "tolerances": ()})
+            return self.credit(reading, printed, wanted)
+
+        if not part.tolerance:
+            return within(0)
+        largest = float(np.abs(value[np.isfinite(value)]).max(initial=0))
+        unit = 10.0 ** -int(answers.places_of(spec, np.asarray(largest)))
+        widest = max(unit, WIDEST * largest)
+        # Deriving a tolerance is slow, so first see whether it could matter.
+        loose = within(widest)
+        if loose.share <= to_beat:
+            return Earned(0)
+        strict = within(unit)
+        if strict.share == loose.share:
+            return strict
+        return within(min(widest, _tolerance(carried) + _unwritten(carried)))
 
     def repeats(self, reading: Reading, earlier: Reading) -> bool:
         later, before = ({x.near for x in chain(*each.cells)} for each in (reading, earlier))
@@ -108,7 +157,62 @@ class OneNumber(AnswerKind):
 
     def needs_no_work(self, reading: Reading, part: Part, problem: Problem) -> bool:
         value = reading.floats
-        return became_trivial(value, part) or (value.size > 1 and _is_a_given(value, problem))
+        return _became_trivial(value, part) or (value.size > 1 and _is_a_given(value, problem))
+
+
+def is_trivial(x: Floats) -> bool:
+    """Whether it holds only 0s, 1s and minus infinity, or is a constant matrix."""
+    values = set(x.flat)
+    return values.issubset(GUESSABLE) or (x.size > 1 and len(values) == 1)
+
+
+def _became_trivial(written: Floats, part: Part) -> bool:
+    """Whether there is nothing left to work out. A count or an index may well be 1."""
+    if written.size == 1 and not part.tolerance:
+        return not written.any()
+    if is_trivial(answers.numbers_in(part.printed)):
+        return len(set(written.flat)) == 1
+    return is_trivial(written)
+
+
+def _recomputed(carried: CarriedForward) -> Floats | None:
+    """Return the part's value, or None if the earlier answers leave it without one."""
+    value = answers.answer_of(carried.spec, carried.question, carried.working)
+    fits = value.shape == np.shape(carried.part.answer) and not np.isnan(value).any()
+    return value if fits else None
+
+
+def _tolerance(carried: CarriedForward) -> float:
+    """Derive a tolerance as for the key, but with the earlier answers taken as givens."""
+    question = carried.question
+    given = {carried.problem.parts[i].step for i in carried.earlier}
+    steps = {name: step for name, step in question.steps.items() if name not in given}
+    parts = [part for part in question.parts[: carried.index + 1] if part.answer not in given]
+    rest = question.model_copy(update={"steps": steps, "parts": parts})
+    return tolerances(rest, carried.working)[-1]
+
+
+def _unwritten(carried: CarriedForward) -> float:
+    """How far the digits that were rounded off wrong earlier answers can move this one.
+
+    A student may write 0.61 and go on from 0.6137, which we cannot know.
+    """
+    working, step = carried.working, carried.part.step
+    moved = np.zeros(working[step].shape)
+    for i in carried.slipped:
+        part = carried.problem.parts[i]
+        if not part.tolerance:
+            continue
+        written = working[part.step]
+        asked = answers.places_of(carried.question.parts[i], written)
+        for cell, number in enumerate(chain(*carried.earlier[i].cells)):
+            nudged = written.copy()
+            nudged.flat[cell] += 0.5 * 10.0 ** -max(int(asked.flat[cell]), number.places or 0)
+            # An infinity stays where it is, and a nudge may leave a formula's domain.
+            with if_workable(), suppress(ValueError), np.errstate(invalid="ignore"):
+                gaps = np.abs(working.replace({part.step: nudged})[step] - working[step])
+                moved += np.where(np.isfinite(gaps), gaps, 0)
+    return float(moved.max())
 
 
 def _printed(number: Number) -> str:

@@ -1,8 +1,7 @@
 """An answer in words, which a person marks."""
 
 from quizgen.answers.arithmetic import UnreadableError
-from quizgen.answers.credit import Earned
-from quizgen.answers.kinds.base import AnswerKind
+from quizgen.answers.kinds.base import AnswerKind, Earned
 from quizgen.answers.reading import Reading
 from quizgen.problem.model import Part
 
