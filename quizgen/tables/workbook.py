@@ -7,8 +7,7 @@ import struct
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from itertools import product
 from typing import Any
 from xml.etree import ElementTree
@@ -19,24 +18,17 @@ from quizgen.errors import QuizgenError
 MAX_ROWS = 50_000
 MAX_COLUMNS = 2_000
 MAX_CELLS = 2_000_000
+MAX_UNPACKED = 100_000_000  # bytes
 
 ZIP = b"PK\x03\x04"
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
-Values = list[list[Any]]
-MAX_UNPACKED = 100_000_000
-PERCENT = "%"
 NO_VALUE = "#FORMULA!"  # stands for a formula that was saved without its result
 BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"}
 
-
-@dataclass
-class _SpecialCells:
-    """Cells that show something other than their value. Rows and columns count from 0."""
-
-    rows: range
-    columns: range
-    text: str  # PERCENT, or an error such as "#NAME?"
+Values = list[list[Any]]
+# Cells that show something other than their value: rows and columns from 0, and what they show.
+_SpecialCells = tuple[range, range, Callable[[Any], Any]]
 
 
 def check_size(rows: int, columns: int, name: str) -> None:
@@ -89,28 +81,33 @@ def read_sheets(data: bytes, name: str) -> dict[str, Values]:
 
 
 def _read_zipped(data: bytes, name: str) -> Iterator[tuple[str, Values]]:
-    import python_calamine as calamine
+    from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
     shown = _survey(data, name)
-    book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     for about in book.sheets_metadata:
-        visible = about.visible == calamine.SheetVisibleEnum.Visible
-        if visible and about.typ == calamine.SheetTypeEnum.WorkSheet:
+        visible = about.visible == SheetVisibleEnum.Visible
+        if visible and about.typ == SheetTypeEnum.WorkSheet:
             sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
             last_row, last_column = sheet.end or (0, 0)
             check_size(last_row + 1, last_column + 1, name)
-            values: Values = sheet.to_python(skip_empty_area=False)
+            rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+            values: Values = [[x.value if isinstance(x, CellError) else x for x in r] for r in rows]
             for cells in shown.get(about.name, ()):
-                _show(values, cells)
+                _show(values, *cells)
             yield about.name, values
 
 
-def _show(values: Values, cells: _SpecialCells) -> None:
-    for row, column in product(cells.rows, cells.columns):
+def _show(values: Values, rows: range, columns: range, shows: Callable[[Any], Any]) -> None:
+    for row, column in product(rows, columns):
         values += [[] for _ in range(row + 1 - len(values))]
         line = values[row]
         line += [""] * (column + 1 - len(line))
-        line[column] = _percentage(line[column]) if cells.text == PERCENT else cells.text
+        line[column] = shows(line[column])
+
+
+def _result(value: object) -> object:
+    return NO_VALUE if value == "" else value
 
 
 def _percentage(value: object) -> object:
@@ -118,7 +115,7 @@ def _percentage(value: object) -> object:
 
 
 def _read_old_excel(data: bytes) -> Iterator[tuple[str, Values]]:
-    """Yield the sheets of an .xls file. Calamine would leave out their errors and formats."""
+    """Yield the sheets of an .xls file. Calamine would leave out their formats."""
     import xlrd
 
     book = xlrd.open_workbook(
@@ -153,7 +150,7 @@ def _is_percent(number_format: str) -> bool:
 
 
 def _survey(data: bytes, name: str) -> dict[str, list[_SpecialCells]]:
-    """Return each sheet's errors and percentages, which calamine does not tell.
+    """Return each sheet's formulas and percentages, which calamine does not tell.
 
     This also checks the size, before calamine sets memory aside for every cell up to the last.
     """
@@ -169,7 +166,7 @@ def _survey(data: bytes, name: str) -> dict[str, list[_SpecialCells]]:
             if member.filename.lower().endswith(".xml"):
                 walk.begin(titles.get(member.filename, ""))
                 parser = expat.ParserCreate()
-                parser.StartElementHandler, parser.CharacterDataHandler = walk.visit, walk.read
+                parser.StartElementHandler = walk.visit
                 parser.Parse(archive.read(member), True)
         return walk.shown
 
@@ -211,7 +208,6 @@ class _SheetWalker:
         self.title, self.tag, self.widest = title, "", 0
         self.rows = self.columns = range(0)
         self.cell: dict[str, str] = {}
-        self.noted: _SpecialCells | None = None  # of this cell
 
     def visit(self, tag: str, attributes: dict[str, str]) -> None:
         before, tag = self.tag, tag.rpartition(":")[2]
@@ -224,35 +220,19 @@ class _SheetWalker:
             self.columns = range(0)
         elif tag in ("c", "table-cell", "covered-table-cell"):
             self._enter(attributes)
-        elif tag == "f" and before == "c" and self.cell.get("t") != "str":
-            self._note(NO_VALUE)
         if tag in ("v", "is", "f") or "office:value-type" in attributes:
             self.widest = max(self.widest, self.columns.stop)
             check_size(self.rows.stop, self.widest, self.name)
+            is_styled = tag == "v" and self.cell.get("s", "0") in self.percent_styles
+            if is_styled or attributes.get("office:value-type") == "percentage":
+                self.shown[self.title].append((self.rows, self.columns, _percentage))
+            elif tag == "f" and before == "c" and self.cell.get("t") != "str":
+                self.shown[self.title].append((self.rows, self.columns, _result))
 
     def _enter(self, cell: dict[str, str]) -> None:
-        self.cell, self.noted, first = cell, None, self.columns.stop
+        self.cell, first = cell, self.columns.stop
         if place := re.fullmatch(r"([A-Z]{1,9})(\d+)", cell.get("r", "").upper()):
             self.rows = range(int(place[2]) - 1, int(place[2]))
             letters = enumerate(reversed(place[1]))
             first = sum((ord(letter) - ord("@")) * 26**i for i, letter in letters) - 1
         self.columns = range(first, first + int(cell.get("table:number-columns-repeated", 1)))
-        if cell.get("office:value-type") == "percentage":
-            self._note(PERCENT)
-
-    def read(self, text: str) -> None:
-        if self.tag not in ("v", "p") or text.isspace():
-            return
-        if self.cell.get("t") == "e" or self.cell.get("calcext:value-type") == "error":
-            self._note(text)
-        elif self.tag == "v" and self.cell.get("s", "0") in self.percent_styles:
-            self._note(PERCENT)
-        elif self.tag == "v" and self.noted:  # the formula has its result
-            self.shown[self.title].pop()
-            self.noted = None
-
-    def _note(self, text: str) -> None:
-        if self.noted is None:
-            self.noted = _SpecialCells(self.rows, self.columns, text)
-            self.shown[self.title].append(self.noted)
-        self.noted.text = text

@@ -153,3 +153,10 @@ def test_the_formula_of_a_drop_down_list_belongs_to_no_cell():
 
 def test_a_formula_without_its_result_is_not_blank():
     assert text_of(xlsx(one={"A1": 1, "C2": "=-inf"})) == [["1"], ["", "", "#FORMULA!"]]
+
+
+def test_a_formula_whose_result_is_text_shows_that_text():
+    with zipfile.ZipFile(io.BytesIO(xlsx(one={"A1": 1}))) as packed:
+        members = {name: packed.read(name) for name in packed.namelist()}
+    number, text = b't="n"><v>1</v>', b't="inlineStr"><f>B1</f><is><t>1 2</t></is>'
+    assert text_of(archive({n: x.replace(number, text) for n, x in members.items()})) == [["1 2"]]
