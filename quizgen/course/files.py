@@ -24,7 +24,7 @@ def term_files(
 ) -> dict[str, bytes]:
     """Return the files by name. An import holds only the final grades of those on a roster."""
     final = [(g.student, g.percent) for g in grades if g.student.version and g.percent is not None]
-    imports = import_files(TITLE, [student for student, _ in final], 100, final) if final else {}
+    imports = import_files(TITLE, [student for student, _ in final], 100, final)
     screen = HtmlTarget(on_paper=False)
     page = render(
         "course/term.html",

@@ -60,9 +60,8 @@ def _result(paper: MarkedPaper) -> StudentResult:
         return StudentResult("excused")
     percent = 100 * paper.score / paper.out_of
     result = StudentResult("marked", percent) if paper.is_complete else StudentResult("waiting")
-    marks = iter(paper.parts.values())
-    for problem in paper.version.problems:
-        own = [next(marks) for _ in problem.parts]
+    for _, problem, marks in paper.by_problem():
+        own = marks.values()
         result.mistakes.extend({mark.mistake for mark in own if mark.mistake and not mark.ruling})
         result.points.extend((problem.topic, m.score, m.out_of) for m in own if m.score is not None)
     return result

@@ -1,5 +1,6 @@
 """What the mark book holds. Nothing in it is ever changed: a later entry stands beside it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -99,6 +100,10 @@ class PointsEntry(NamedTuple):
     def author(self) -> str:
         return self.marker or self.source.author
 
+    def had_seen(self, earlier: "PointsEntry") -> bool:
+        """Whether its marker had seen an earlier entry."""
+        return self.seen is not None and self.seen > earlier.place
+
 
 class Ruling(NamedTuple):
     """What happens to one part for everyone."""
@@ -146,3 +151,7 @@ class Entries:
         answers = [answer for answer in self.answers if answer.source.counts]
         typed = {(a.student, a.part) for a in answers if a.text and a.source.is_responses_file}
         return {(a.student, a.part) for a in answers if a.source.kind == "scan"} - typed
+
+
+def that_count(entries: Iterable[PointsEntry]) -> list[PointsEntry]:
+    return [entry for entry in entries if entry.source.counts]

@@ -1,15 +1,17 @@
 """What marking gives: a mark for each part of each student's paper."""
 
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from quizgen.answers.compare import Cells
 from quizgen.answers.reading import Reading
 from quizgen.formula.sampler import key_of
+from quizgen.grading.entries import PointsEntry
 from quizgen.grading.notices import Notice
 from quizgen.grading.parts import PartOfPaper, parts_of_paper
+from quizgen.problem.model import Problem
 from quizgen.sheet.run import Student, Version
 
 Verdict = Literal["right", "follow-through", "partial", "wrong", "blank", "unreadable", "by-hand"]
@@ -44,6 +46,26 @@ class MarkerInput:
         }
 
 
+def combined_input(entries: Iterable[PointsEntry], seen: int = 0) -> MarkerInput:
+    """Combine entries. Later points win, and a comment replaces those that its marker saw."""
+    given = MarkerInput(seen=seen)
+    comments: list[PointsEntry] = []
+    for entry in entries:
+        if entry.points is not None or entry.withdrawn:
+            given = replace(given, points=entry.points, marker=entry.author)
+        elif given.points is None:
+            given = replace(given, marker=entry.author)
+        if entry.bonus is not None:
+            given = replace(given, bonus=entry.bonus)
+        if entry.notes is not None:
+            given = replace(given, notes=entry.notes)
+        if entry.comment is not None:
+            unseen = [c for c in comments if c.author != entry.author and not entry.had_seen(c)]
+            comments = [*unseen, entry]
+    texts = dict.fromkeys(entry.comment for entry in comments if entry.comment)
+    return replace(given, comment="\n".join(texts))
+
+
 @dataclass(frozen=True)
 class Mark:
     verdict: Verdict
@@ -75,8 +97,7 @@ class Mark:
 
 @dataclass(frozen=True)
 class MarkedPaper:
-    student: Student
-    on_roster: bool
+    student: Student  # who has no `version` if they are not on the roster
     version: Version  # the one that they sat
     parts: dict[str, Mark]  # by name, such as "1a"
     typed: dict[str, str] = field(default_factory=dict)  # the answers that count, likewise
@@ -104,6 +125,12 @@ class MarkedPaper:
     def by_part(self) -> Iterator[tuple[PartOfPaper, Mark]]:
         """Yield each part of the paper with its mark."""
         return ((place, self.parts[place.name]) for place in parts_of_paper(self.version))
+
+    def by_problem(self) -> Iterator[tuple[int, Problem, dict[str, Mark]]]:
+        """Yield each problem's number, the problem, and its marks by their parts' labels."""
+        marks = iter(self.parts.values())
+        for number, problem in enumerate(self.version.problems, 1):
+            yield number, problem, {part.label: next(marks) for part in problem.parts}
 
     def check(self, part: str) -> str:
         """Return an answer's fingerprint and its count of entries, for a form to keep."""

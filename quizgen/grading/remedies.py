@@ -47,20 +47,19 @@ class Remedy:
 def weaknesses(paper: MarkedPaper) -> list[StudentWeakness]:
     """Where a paper lost points: named mistakes first, then the costliest."""
     found: dict[str | int, StudentWeakness] = {}
-    for number, problem in enumerate(paper.version.problems, 1):
-        marks = [(part, paper.parts[problem.part_name(number, part)]) for part in problem.parts]
-        losses = [(p, m, m.out_of - m.score) for p, m in marks if m.score is not None]
+    for number, problem, marks in paper.by_problem():
+        losses = [(p, m, m.out_of - m.score) for p, m in marks.items() if m.score is not None]
         losses = [loss for loss in losses if loss[2] > 1e-9]
         # An unexplained loss is taught together with a known mistake in the same problem.
         named = next((mark.mistake for _, mark, _ in losses if mark.mistake), "")
-        for part, mark, lost in losses:
+        for label, mark, lost in losses:
             mistake = mark.mistake or named
             weakness = found.setdefault(
                 mistake or number, StudentWeakness(mistake, number, problem)
             )
             weakness.lost += lost
             if weakness.number == number and (mark.mistake or not named):
-                weakness.wrote[part.label] = mark.typed
+                weakness.wrote[label] = mark.typed
     return sorted(found.values(), key=lambda w: (not w.mistake, -w.lost))
 
 

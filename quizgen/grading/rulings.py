@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 
 from quizgen.answers.kinds import fitting, kind_of, read_answer
 from quizgen.answers.reading import Reading, Unreadable
@@ -15,13 +14,20 @@ from quizgen.sheet.run import Run, Version, plain_code
 Answers = tuple[str, ...]  # as keys print
 
 
-@dataclass
 class AppliedRulings:
     """What the standing rulings mean for one paper, by the part's name."""
 
-    outright: dict[str, Ruling] = field(default_factory=dict)  # dropped, or given to everyone
-    accepted: dict[str, Answers] = field(default_factory=dict)
-    accepted_at: dict[int, int] = field(default_factory=dict)  # by problem: the source's number
+    def __init__(self, run: Run, version: Version, rulings: Iterable[Ruling]) -> None:
+        self.outright: dict[str, Ruling] = {}  # dropped, or given to everyone
+        self.accepted: dict[str, Answers] = {}
+        self.accepted_at: dict[int, int] = {}  # by problem: the source's number
+        for ruling in rulings:
+            for place in _parts_under(ruling, version):
+                if ruling.action != "accept":
+                    self.outright[place.name] = ruling
+                elif (more := _accepted(run, version, place, ruling)) is not None:
+                    self.accepted[place.name] = self.accepted.get(place.name, ()) + more
+                    self.accepted_at[place.number] = ruling.source.number
 
 
 def standing_rulings(rulings: Iterable[Ruling]) -> list[Ruling]:
@@ -47,16 +53,8 @@ def same_part(one: Ruling, other: Ruling) -> bool:
     return (one.question, one.repeat, one.label) == (other.question, other.repeat, other.label)
 
 
-def apply_rulings(run: Run, version: Version, rulings: Iterable[Ruling]) -> AppliedRulings:
-    found = AppliedRulings()
-    for ruling in rulings:
-        for place in (place for place in parts_of_paper(version) if place.is_under(ruling)):
-            if ruling.action != "accept":
-                found.outright[place.name] = ruling
-            elif (more := _accepted(run, version, place, ruling)) is not None:
-                found.accepted[place.name] = found.accepted.get(place.name, ()) + more
-                found.accepted_at[place.number] = ruling.source.number
-    return found
+def _parts_under(ruling: Ruling, version: Version) -> Iterator[PartOfPaper]:
+    return (place for place in parts_of_paper(version) if place.is_under(ruling))
 
 
 def describe_ruling(run: Run, ruling: Ruling) -> str:
@@ -74,7 +72,7 @@ def describe_ruling(run: Run, ruling: Ruling) -> str:
 
 def part_called(run: Run, ruling: Ruling) -> str:
     """Return the name of a ruling's part: "1a" or, where papers differ, "topic/question:a"."""
-    names = (place.name for place in parts_of_paper(run.versions[0]) if place.is_under(ruling))
+    names = (place.name for place in _parts_under(ruling, run.versions[0]))
     return (not run.mixed and next(names, "")) or f"{ruling.question}:{ruling.label}"
 
 
@@ -140,12 +138,8 @@ def _named(run: Run, typed: str, paper: Version | None) -> list[PartOfPaper]:
 
 def _accepting(run: Run, ruling: Ruling, paper: Version | None) -> Ruling:
     """`ruling` with the paper on which its answer is meant, if that matters."""
-    found = [
-        (version, place)
-        for version in ([paper] if paper else run.versions)
-        for place in parts_of_paper(version)
-        if place.is_under(ruling)
-    ]
+    papers = [paper] if paper else run.versions
+    found = [(version, place) for version in papers for place in _parts_under(ruling, version)]
     if _is_mistake(ruling, (place for _, place in found)):
         return ruling._replace(code=paper.code if paper else "")
     version, first = found[0]
@@ -175,7 +169,7 @@ def _accepted(run: Run, version: Version, place: PartOfPaper, ruling: Ruling) ->
         is_meant = ruling.code in ("", version.code)
         return accept(place.problem, place.part, ruling.answer) if is_meant else None
     meant = (each for each in run.versions if each.code == ruling.code)
-    there = next((p for each in meant for p in parts_of_paper(each) if p.is_under(ruling)), None)
+    there = next((p for each in meant for p in _parts_under(ruling, each)), None)
     if there is None or _is_mistake(ruling, [there]):
         return None
     same = (there.problem.exact_given, there.part) == (place.problem.exact_given, place.part)

@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 
 from quizgen.answers.kinds import kind_of, read_answer
 from quizgen.answers.reading import Reading
-from quizgen.grading.entries import AnswerEntry, Entries, EntrySource, PointsEntry
-from quizgen.grading.marks import LEFT_BLANK, called, fingerprint
-from quizgen.grading.merged_points import combined_input, that_count
+from quizgen.grading.entries import AnswerEntry, Entries, EntrySource, PointsEntry, that_count
+from quizgen.grading.marks import LEFT_BLANK, called, combined_input, fingerprint
 from quizgen.grading.notices import Notice
 from quizgen.grading.parts import named_parts
 from quizgen.problem.model import Part

@@ -2,11 +2,13 @@
 
 import math
 import statistics
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from quizgen.grading.marks import Mark, MarkedPaper
+from quizgen.sheet.run import Sheet
 
 MIN_STUDENTS = 5  # for a correlation to be shown
 MAX_VERSIONS = 26  # to compare
@@ -14,21 +16,38 @@ BINS = 10
 
 
 @dataclass(frozen=True)
-class QuestionSummary:
+class _Question:
     number: int | None  # None where papers hold different questions
     title: str
-    earned: float | None  # the class's share of its points: the higher, the easier
-    discrimination: float | None  # its correlation with the rest of the paper
-    parts: dict[str, float | None]  # the share earned in each
-    waiting: int
+    marks: dict[int, list[tuple[str, Mark]]]  # by the paper's index, each with its part's name
 
 
-@dataclass(frozen=True)
+class QuestionSummary:
+    """The class's share of a question's points, and how it goes with the rest of the paper."""
+
+    def __init__(self, question: _Question, totals: Sequence[tuple[float, float]]) -> None:
+        pairs, by_part = [], defaultdict(list)
+        for index, named in question.marks.items():
+            earned, possible = _points(mark for _, mark in named)
+            all_earned, all_possible = totals[index]
+            if 0 < possible < all_possible - 1e-9:
+                rest = (all_earned - earned) / (all_possible - possible)
+                pairs.append((round(earned / possible, 9), round(rest, 9)))
+            for name, mark in named:
+                by_part[name].append(mark)
+        self.number, self.title = question.number, question.title
+        self.earned = share_of(chain(*by_part.values()))
+        self.parts = {name: share_of(marks) for name, marks in by_part.items()}
+        self.waiting = sum(mark.score is None for mark in chain(*by_part.values()))
+        self.discrimination = _correlation([x for x, _ in pairs], [y for _, y in pairs])
+
+
 class VersionSummary:
-    label: str
-    students: int
-    mean: float  # as a share of the points
-    error: float | None  # the standard error of the mean
+    """The mean of the shares of the points that a version's students earned, and its error."""
+
+    def __init__(self, label: str, shares: Sequence[float]) -> None:
+        self.label, self.students, self.mean = label, len(shares), statistics.fmean(shares)
+        self.error = statistics.stdev(shares) / math.sqrt(len(shares)) if len(shares) > 1 else None
 
 
 @dataclass(frozen=True)
@@ -38,34 +57,29 @@ class MistakeSummary:
     parts: tuple[str, ...]  # where it cost points
 
 
-@dataclass(frozen=True)
 class ClassSummary:
-    complete: list[int]  # how many final totals lie in each tenth of the points
-    incomplete: list[int]  # likewise, for totals so far
-    questions: list[QuestionSummary]
-    versions: list[VersionSummary]  # none, unless students share two or more versions
-    mistakes: list[MistakeSummary]  # commonest first
+    """A whole class. If its papers are `mixed`, questions go by id and not by number."""
+
+    def __init__(self, papers: Sequence[MarkedPaper], *, mixed: bool = False) -> None:
+        totals = [_points(paper.parts.values()) for paper in papers]
+        questions = _by_question(papers, mixed)
+        self.complete = _histogram(paper for paper in papers if paper.is_complete)
+        self.incomplete = _histogram(paper for paper in papers if not paper.is_complete)
+        self.questions = [QuestionSummary(question, totals) for question in questions]
+        self.versions = [] if mixed else _versions(papers)
+        self.mistakes = _mistakes(questions)
 
 
-@dataclass(frozen=True)
-class _Question:
-    number: int | None
-    title: str
-    marks: dict[int, list[tuple[str, Mark]]]  # by the paper's index, each with its part's name
+class TopicShares:
+    """The shares of the points that some papers earned, in all and in each of a sheet's topics."""
 
-
-def summarise(papers: Sequence[MarkedPaper], *, mixed: bool = False) -> ClassSummary:
-    """Sum up a class. If the papers are `mixed`, questions go by id and not by number."""
-    final = [paper for paper in papers if paper.is_complete]
-    totals = [_points(paper.parts.values()) for paper in papers]
-    questions = _by_question(papers, mixed)
-    return ClassSummary(
-        complete=_histogram(final),
-        incomplete=_histogram(paper for paper in papers if not paper.is_complete),
-        questions=[_question(question, totals) for question in questions],
-        versions=[] if mixed else _versions(papers),
-        mistakes=_mistakes(questions),
-    )
+    def __init__(self, sheet: Sheet, papers: Sequence[MarkedPaper]) -> None:
+        by_topic: dict[str, list[Mark]] = {topic: [] for topic in sheet.topics}
+        for paper in papers:
+            for _, problem, marks in paper.by_problem():
+                by_topic[problem.topic] += marks.values()
+        self.papers, self.overall = papers, share_of(chain(*by_topic.values()))
+        self.topics = [share_of(marks) for marks in by_topic.values()]
 
 
 def _points(marks: Iterable[Mark]) -> tuple[float, float]:
@@ -84,6 +98,7 @@ def share_of(marks: Iterable[Mark]) -> float | None:
 
 
 def _histogram(papers: Iterable[MarkedPaper]) -> list[int]:
+    """Count the totals in each tenth of the points."""
     counts = Counter(
         min(int(BINS * p.score / p.out_of + 1e-9), BINS - 1) for p in papers if p.out_of
     )
@@ -104,28 +119,6 @@ def _by_question(papers: Sequence[MarkedPaper], mixed: bool) -> list[_Question]:
     return list(found.values())
 
 
-def _question(question: _Question, totals: Sequence[tuple[float, float]]) -> QuestionSummary:
-    pairs = []
-    by_part: dict[str, list[Mark]] = {}
-    for index, named in question.marks.items():
-        earned, possible = _points(mark for _, mark in named)
-        all_earned, all_possible = totals[index]
-        if 0 < possible < all_possible - 1e-9:
-            rest = (all_earned - earned) / (all_possible - possible)
-            pairs.append((round(earned / possible, 9), round(rest, 9)))
-        for name, mark in named:
-            by_part.setdefault(name, []).append(mark)
-    marks = [mark for each in by_part.values() for mark in each]
-    return QuestionSummary(
-        number=question.number,
-        title=question.title,
-        earned=share_of(marks),
-        discrimination=_correlation([x for x, _ in pairs], [y for _, y in pairs]),
-        parts={name: share_of(each) for name, each in by_part.items()},
-        waiting=sum(mark.score is None for mark in marks),
-    )
-
-
 def _correlation(xs: list[float], ys: list[float]) -> float | None:
     varied = len(set(xs)) > 1 and len(set(ys)) > 1
     return statistics.correlation(xs, ys) if varied and len(xs) >= MIN_STUDENTS else None
@@ -139,18 +132,11 @@ def _versions(papers: Sequence[MarkedPaper]) -> list[VersionSummary]:
     own_numbers = any(paper.student.id == paper.student.version for paper in papers)
     if own_numbers or not 2 <= len(shares) <= MAX_VERSIONS:
         return []
-    return [
-        VersionSummary(
-            label,
-            len(values),
-            statistics.fmean(values),
-            statistics.stdev(values) / math.sqrt(len(values)) if len(values) > 1 else None,
-        )
-        for label, values in sorted(shares.items())
-    ]
+    return [VersionSummary(*version) for version in sorted(shares.items())]
 
 
 def _mistakes(questions: Sequence[_Question]) -> list[MistakeSummary]:
+    """Return the mistakes that cost points, the commonest first."""
     students: dict[str, set[int]] = {}
     parts: dict[str, list[str]] = {}
     for question in questions:

@@ -6,7 +6,7 @@ from functools import partial
 
 from quizgen.answers.kinds import kind_of
 from quizgen.errors import Message, some_of
-from quizgen.grading.entries import AnswerEntry, Entries, PointsEntry, Ruling
+from quizgen.grading.entries import AnswerEntry, Entries, PointsEntry, Ruling, that_count
 from quizgen.grading.marks import (
     ClassMarks,
     Mark,
@@ -14,16 +14,15 @@ from quizgen.grading.marks import (
     MarkerInput,
     UnusedPoints,
     called,
+    combined_input,
     tidy,
 )
-from quizgen.grading.merged_points import combined_input, overruled_unseen, that_count
 from quizgen.grading.notices import Notice
 from quizgen.grading.paper import mark_paper, questions_of
 from quizgen.grading.parts import named_parts, parts_of_paper
 from quizgen.grading.remedies import remedial_results
 from quizgen.grading.rulings import (
     AppliedRulings,
-    apply_rulings,
     describe_ruling,
     rulings_in_force,
     standing_rulings,
@@ -94,7 +93,7 @@ class PaperMarker:
     def mark(self, paper: Submission, points: Mapping[str, Sequence[PointsEntry]]) -> MarkedPaper:
         version = paper.version
         if version.code not in self._ruled:
-            self._ruled[version.code] = apply_rulings(self.run, version, self.rulings)
+            self._ruled[version.code] = AppliedRulings(self.run, version, self.rulings)
         rules = self._ruled[version.code]
         typed = {name: paper.text(name) or "" for name in paper.answers}
         doubts = {name: answer.doubt for name, answer in paper.answers.items() if answer.doubt}
@@ -114,8 +113,7 @@ class PaperMarker:
             marks[name] = _with_ruling(marks[name], ruling)
         writing = {name: each.writing for name, each in paper.answers.items() if each.writing}
         unplaced = any(answer.unplaced for answer in paper.answers.values())
-        on_roster = bool(paper.student.version)
-        return MarkedPaper(paper.student, on_roster, version, marks, typed, writing, unplaced)
+        return MarkedPaper(paper.student, version, marks, typed, writing, unplaced)
 
     def _by_hand(
         self,
@@ -133,7 +131,7 @@ class PaperMarker:
         typed_at = column.since or column.source.number if column else 0
         if points is not None:
             when = scored[-1].source.number
-            if pair := overruled_unseen(fitting):
+            if pair := _overruled_unseen(fitting):
                 rival = _who_gave(pair[1]), pair[1].points
             elif column and column.points != points:
                 rival = origin(column.source), column.points
@@ -158,6 +156,19 @@ class PaperMarker:
         if points is None and mark.score is not None and _has_new_pages(paper, name, entries):
             mark = replace(mark, verdict="by-hand", score=None, cells=None, reason=NEW_PAGES)
         return _with_input(mark, given, points)
+
+
+def _overruled_unseen(entries: Sequence[PointsEntry]) -> tuple[PointsEntry, PointsEntry] | None:
+    """The points that count, and other points which their marker did not know of."""
+    scored = [entry for entry in entries if entry.points is not None or entry.withdrawn]
+    for other in reversed(scored[:-1]):
+        last = scored[-1]
+        if other.withdrawn or last.withdrawn:
+            break
+        is_own = last.author and last.author == other.author
+        if other.points != last.points and not (last.had_seen(other) or is_own):
+            return last, other
+    return None
 
 
 def _has_new_pages(paper: Submission, name: str, entries: Sequence[PointsEntry]) -> bool:

@@ -334,7 +334,7 @@ class MarkBook:
             raise cannot_write(self.home / "scans", error) from None
 
     def _add_rows(self, rows: Sequence[PointsRow], source: EntrySource) -> ReturnedPoints:
-        if not any(row.is_filled or row.check[1] for row in rows):
+        if not (rows := [row for row in rows if row.is_filled or row.check[1]]):
             return ReturnedPoints()
         returned = PointsReader(self.submissions, source).read(rows)
         self.add(source, returned.entries)

@@ -4,8 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import get_args
 
-from quizgen.grading.entries import BookEntry, Entries, EntrySource, PointsEntry, SourceKind
-from quizgen.grading.merged_points import combined_input, that_count
+from quizgen.grading.entries import (
+    BookEntry,
+    Entries,
+    EntrySource,
+    PointsEntry,
+    SourceKind,
+    that_count,
+)
+from quizgen.grading.marks import combined_input
 from quizgen.markbook.database import Database, RecordTable
 
 

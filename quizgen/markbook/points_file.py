@@ -7,9 +7,8 @@ from functools import cached_property
 from typing import Any
 
 from quizgen.errors import QuizgenError
-from quizgen.grading.entries import EntrySource, PointsEntry
-from quizgen.grading.marks import MarkerInput, called
-from quizgen.grading.merged_points import combined_input, that_count
+from quizgen.grading.entries import EntrySource, PointsEntry, that_count
+from quizgen.grading.marks import MarkerInput, called, combined_input
 from quizgen.grading.notices import Notice
 from quizgen.grading.parts import named_parts, part_named
 from quizgen.grading.submissions import Submissions
@@ -56,8 +55,6 @@ class PointsReader:
 
     def read(self, rows: Sequence[PointsRow]) -> ReturnedPoints:
         for row in rows:
-            if not (row.is_filled or row.check[1]):
-                continue
             self.returned.is_filled |= row.is_filled
             student, name = self._student(row), part_named(row.cells["part"])
             version = self.found.version_of(student) if student else None

@@ -102,21 +102,20 @@ def read_responses(run: Run, data: bytes, name: str) -> Responses:
     return Responses(rows, tuple(notices))
 
 
-def read_points(text: str, where: str, most: float | None = None) -> float:
+def read_points(text: str, where: str, most: float) -> float:
     """The points in a cell: 3, 0.5, 0,5 or 3E+00. `where` starts the message if there are none."""
     text = text.strip()
     if _POINTS.fullmatch(text):
         points = tidy(float(text.replace(",", ".")), 6)
-        if most is None or points <= tidy(most, 6):
+        if points <= tidy(most, 6):
             return points
     why = ""
     if text.endswith("%"):
         why = " It is a percentage: format the column as plain numbers."
     elif is_error(text) or is_date(text):
         why = " A spreadsheet has changed what was typed."
-    allowed = "of 0 or more" if most is None else f"from 0 to {most:g}"
     raise QuizgenError(
-        f'{where}: "{text[:40]}" cannot be the points.{why} Give a number {allowed}.'
+        f'{where}: "{text[:40]}" cannot be the points.{why} Give a number from 0 to {most:g}.'
     )
 
 

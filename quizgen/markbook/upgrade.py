@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from quizgen.errors import QuizgenError
-from quizgen.grading.entries import AnswerEntry, Entries, EntrySource, PointsEntry, Ruling
+from quizgen.grading.entries import AnswerEntry, Entries, EntrySource
 from quizgen.grading.marks import fingerprint
 from quizgen.grading.notices import FileNotice
 from quizgen.grading.parts import named_parts, part_named
 from quizgen.grading.whole_class import mark_class
 from quizgen.markbook.by_hand import read_rows
-from quizgen.markbook.database import FORMAT, TABLES, Database
+from quizgen.markbook.database import FORMAT, Database
 from quizgen.markbook.files import FEEDBACK, MARKS_JSON, RESPONSES, STAMP, File, by_hand_in
 from quizgen.markbook.responses_file import read_answers
 from quizgen.markbook.student_matching import IdIndex
@@ -51,9 +51,7 @@ def upgrade_book(connection: sqlite3.Connection, name: Path) -> Database:
         book.insert_source(source)
     for row in old.get("answers", ()):
         row["doubt"] = OLD_DOUBTS.get(row["doubt"], "unreadable")
-    for table in (
-        TABLES[kind] for kind in (AnswerEntry, PointsEntry, Ruling) if old.get(TABLES[kind])
-    ):
+    for table in filter(old.get, ("answers", "points", "rulings")):
         book.insert(table, list(old[table][0]), [list(row.values()) for row in old[table]])
     for salt, table in enumerate(("scan_pages", "scan_decisions", "comments")):
         for place, row in enumerate(old.get(table, ())):

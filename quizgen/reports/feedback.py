@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple, assert_never
@@ -20,7 +19,7 @@ from quizgen.problem.model import Part, Problem
 from quizgen.render.page.blocks import Picture
 from quizgen.render.page.final_answers import answer
 from quizgen.render.page.traces import TraceWriter
-from quizgen.sheet.run import Run, Sheet
+from quizgen.sheet.run import Run
 
 MAX_SHOWN = 5000  # characters of an answer
 MOST_TO_PRACTISE = 3  # topics, and questions in each
@@ -63,28 +62,28 @@ class QuestionFeedback(NamedTuple):
     parts: Sequence[PartFeedback]
 
 
-@dataclass(frozen=True)
 class Feedback:
-    sheet: Sheet
-    paper: MarkedPaper
-    title: str
-    total: str  # "7 of 10 points"
-    incomplete: str  # a sentence, or nothing
-    beside: str  # likewise, if it cannot be read without the paper
-    questions: Sequence[QuestionFeedback]
-    practise_title: str
-    practise: Sequence[tuple[str, str]]  # a topic, and what to do about it
-    pages_title: str
-    pages: Sequence[Picture]
+    """All that one student's feedback says. It ends with their scanned `pages`."""
 
-    @property
-    def large_print(self) -> bool:
-        return self.paper.student.large_print or self.sheet.large_print
-
-    @property
-    def has_wrong_entries(self) -> bool:
+    def __init__(
+        self, builder: "FeedbackBuilder", paper: MarkedPaper, pages: Sequence[Picture] = ()
+    ) -> None:
+        sheet, _ = builder.sheet, builder.said.gettext
+        self.sheet, self.paper = sheet, paper
+        self.large_print = paper.student.large_print or sheet.large_print
+        self.title = _("{title}: feedback").format(title=sheet.title)
+        out_of = points(paper.out_of, builder.said)
+        total = _("{score} of {points}").format(score=amount(paper.score), points=out_of)
+        waiting = ", ".join(paper.waiting) or ("…" if paper.unplaced else "")
+        incomplete = _("Incomplete: your teacher has still to mark {parts}.")
+        self.total = _("{score} so far").format(score=total) if waiting else total
+        self.incomplete = incomplete.format(parts=waiting) if waiting else ""
+        self.beside = "" if builder.worked else _("Read this beside your paper.")
+        self.questions = list(builder.questions(paper))
         parts = (part for question in self.questions for part in question.parts if part.details)
-        return any(not all(row) for part in parts for row in part.mark.cells or ())
+        self.has_wrong_entries = any(not all(row) for p in parts for row in p.mark.cells or ())
+        self.practise_title, self.practise = _("What to practise next"), [*builder.practise(paper)]
+        self.pages_title, self.pages = _("Your paper"), pages
 
 
 class _PartKey(NamedTuple):
@@ -117,30 +116,9 @@ class FeedbackBuilder:
             "full": _("Full marks for everyone"),
         }
 
-    def feedback(self, paper: MarkedPaper, pages: Sequence[Picture] = ()) -> Feedback:
-        """Return one student's feedback, which ends with their scanned `pages`."""
-        _, out_of = self.said.gettext, points(paper.out_of, self.said)
-        total = _("{score} of {points}").format(score=amount(paper.score), points=out_of)
-        waiting = ", ".join(paper.waiting) or ("…" if paper.unplaced else "")
-        incomplete = _("Incomplete: your teacher has still to mark {parts}.")
-        return Feedback(
-            self.sheet,
-            paper,
-            title=_("{title}: feedback").format(title=self.sheet.title),
-            total=_("{score} so far").format(score=total) if waiting else total,
-            incomplete=incomplete.format(parts=waiting) if waiting else "",
-            beside="" if self.worked else _("Read this beside your paper."),
-            questions=list(self._questions(paper)),
-            practise_title=_("What to practise next"),
-            practise=list(self._practise(paper)),
-            pages_title=_("Your paper"),
-            pages=pages,
-        )
-
-    def _questions(self, paper: MarkedPaper) -> Iterator[QuestionFeedback]:
+    def questions(self, paper: MarkedPaper) -> Iterator[QuestionFeedback]:
         may_trace = True
-        for number, problem in enumerate(paper.version.problems, 1):
-            marks = {p.label: paper.parts[problem.part_name(number, p)] for p in problem.parts}
+        for number, problem, marks in paper.by_problem():
             key = id(problem), number, *map(id, marks.values())
             if (question := self._explained.get(key)) is None:
                 traced = self._traces.first_wrong(problem, marks) if may_trace else {}
@@ -274,7 +252,7 @@ class FeedbackBuilder:
         if solved and lost and mark.score is not None:
             yield FeedbackNote(_("The working"), self._key(part).working)
 
-    def _practise(self, paper: MarkedPaper) -> Iterator[tuple[str, str]]:
+    def practise(self, paper: MarkedPaper) -> Iterator[tuple[str, str]]:
         """Yield the costliest topics, each with questions in which their mistakes would show."""
         _, found = self.said.gettext, weaknesses(paper)
         lost: dict[str, float] = {}

@@ -4,7 +4,7 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Sequence
 
-from quizgen.grading.marks import ClassMarks, MarkedPaper, tidy
+from quizgen.grading.marks import ClassMarks, tidy
 from quizgen.grading.parts import in_order, part_names
 from quizgen.sheet.roster import section_of
 from quizgen.sheet.run import Run, Student
@@ -29,28 +29,22 @@ CANVAS_TOTALS = re.compile(r"(Current|Final|Override) (Score|Points|Grade)")
 MOODLE: dict[Field, str] = {"email": "Email address", "number": "ID number", "username": "Username"}
 
 Rows = list[list[str | float]]
+Totals = list[tuple[Student, float]]
 
 
 def grade_files(run: Run, marks: ClassMarks) -> dict[str, bytes]:
     """Return the grade files by name. Those for import hold only final totals."""
-    files = {"grades.csv": _plain(run, marks)}
-    if not (final := _final(marks)):
-        return files
-    out_of, scores = _on_one_scale(run, final)
-    totals = [(paper.student, score) for paper, score in zip(final, scores, strict=True)]
-    return files | import_files(run.sheet.title, run.students, out_of, totals, run.sheet.kind)
+    out_of, totals, _ = _final_totals(run, marks)
+    imports = import_files(run.sheet.title, run.students, out_of, totals, run.sheet.kind)
+    return {"grades.csv": _plain(run, marks), **imports}
 
 
 def import_files(
-    title: str,
-    roster: Sequence[Student],
-    out_of: float,
-    totals: Sequence[tuple[Student, float]],
-    kind: str = "",
+    title: str, roster: Sequence[Student], out_of: float, totals: Totals, kind: str = ""
 ) -> dict[str, bytes]:
     """One column of grades for Canvas and for Moodle, by file name, if the roster allows."""
     files = {}
-    if headers := list(_for_canvas(totals[0][0])):
+    if totals and (headers := list(_for_canvas(totals[0][0]))):
         rows: Rows = [
             [*headers, _canvas_heading(title, kind)],
             ["Points Possible", *[""] * (len(headers) - 1), out_of],
@@ -59,7 +53,7 @@ def import_files(
             rows.append([*(_for_canvas(student).get(header, "") for header in headers), score])
         # Canvas's importer does not ask its CSV parser to skip a byte order mark before a quote.
         files["grades-canvas.csv"] = write_csv(rows).removeprefix(BOM_UTF8)
-    if fields := _moodle_fields(roster):
+    if totals and (fields := _moodle_fields(roster)):
         rows = [[*(MOODLE[field] for field in fields), title]]
         for student, score in totals:
             rows.append([*(_for_moodle(student)[field] for field in fields), score])
@@ -69,12 +63,12 @@ def import_files(
 
 def import_notes(run: Run, marks: ClassMarks) -> list[str]:
     """What the teacher must know before importing the files of `grade_files`."""
-    if not (final := _final(marks)):
+    out_of, totals, are_percentages = _final_totals(run, marks)
+    if not totals:
         return []
-    out_of, scores = _on_one_scale(run, final)
-    canvas, moodle = _for_canvas(final[0].student), _moodle_fields(run.students)
+    canvas, moodle = _for_canvas(totals[0][0]), _moodle_fields(run.students)
     notes = []
-    if (canvas or moodle) and _totals_differ(run, final):
+    if (canvas or moodle) and are_percentages:
         notes.append("The papers have different totals, so the import files give percentages.")
     if canvas and (heading := _canvas_heading(run.sheet.title, run.sheet.kind)) != run.sheet.title:
         notes.append(
@@ -86,26 +80,22 @@ def import_notes(run: Run, marks: ClassMarks) -> list[str]:
             "Before you import grades-moodle.csv, make a grade item in Moodle with a maximum "
             f"grade of {out_of:g}, and import into it. An item that the import makes is out of 100."
         )
-        if max(scores) > out_of:
+        if any(score > out_of for _, score in totals):
             notes.append(f"Moodle may cut a grade with bonus points down to {out_of:g}.")
     return notes
 
 
-def _final(marks: ClassMarks) -> list[MarkedPaper]:
-    return [paper for paper in marks.papers if paper.on_roster and paper.is_complete]
+def _final_totals(run: Run, marks: ClassMarks) -> tuple[float, Totals, bool]:
+    """Return the one maximum that a course system needs, the totals, and if they are percentages.
 
-
-def _totals_differ(run: Run, papers: Sequence[MarkedPaper]) -> bool:
-    """Whether the maximum differs among the papers, or among versions that may yet come in."""
+    They are if the maximum differs among the papers, or among versions that may yet come in.
+    """
+    final = [paper for paper in marks.papers if paper.student.version and paper.is_complete]
     printed = {tidy(sum(problem.points for problem in v.problems)) for v in run.versions}
-    return len(printed) > 1 or len({paper.out_of for paper in papers}) > 1
-
-
-def _on_one_scale(run: Run, papers: Sequence[MarkedPaper]) -> tuple[float, list[float]]:
-    """Return one maximum for the whole class, as a course system needs, and the scores."""
-    if not _totals_differ(run, papers):
-        return papers[0].out_of, [paper.score for paper in papers]
-    return 100, [tidy(100 * p.score / p.out_of, 2) if p.out_of else 0 for p in papers]
+    if len(printed) == len({paper.out_of for paper in final}) == 1:
+        return final[0].out_of, [(paper.student, paper.score) for paper in final], False
+    shares = [(p.student, tidy(100 * p.score / p.out_of, 2) if p.out_of else 0) for p in final]
+    return 100, shares, True
 
 
 def _plain(run: Run, marks: ClassMarks) -> bytes:

@@ -108,9 +108,9 @@ def _write_feedback(
     def page_for(paper: MarkedPaper) -> tuple[Feedback, str]:
         if scanned:
             parts = {name: _without_guesses(mark) for name, mark in paper.parts.items()}
-            said = builder.feedback(replace(paper, parts=parts), scanned(paper))
+            said = Feedback(builder, replace(paper, parts=parts), scanned(paper))
         else:
-            said = builder.feedback(paper)
+            said = Feedback(builder, paper)
         return said, feedback_html(said, prose)
 
     unseen = {"progress": None} if pdf else {}  # the bar then follows the PDFs

@@ -1,6 +1,6 @@
 import pytest
 
-from quizgen.grading.summary import summarise
+from quizgen.grading.summary import ClassSummary
 from quizgen.jobs.mark import mark
 from quizgen.sheet.store import write_run
 from tests.grading.classes import KEY, sheet, small_run
@@ -19,7 +19,7 @@ def summary(tmp_path_factory):
     run = tmp_path_factory.mktemp("run")
     write_run(small_run(students=()), run)
     (run / "answers.csv").write_bytes(sheet("id,version,1a,1b,2 points", *rows))
-    return summarise(mark(run, run / "answers.csv").marks.papers)
+    return ClassSummary(mark(run, run / "answers.csv").marks.papers)
 
 
 def test_incomplete_totals_are_counted_apart(summary):

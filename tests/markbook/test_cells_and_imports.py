@@ -25,7 +25,7 @@ def marked(*rows):
     papers = []
     for row in responses.rows:
         marks = mark_paper(row.version, questions_of(run), row.typed)
-        papers.append(MarkedPaper(row.student, True, row.version, marks))
+        papers.append(MarkedPaper(row.student, row.version, marks))
     return papers, [notice.worded() for notice in responses.notices]
 
 
@@ -34,7 +34,7 @@ def graded(roster, title="Week 3", scores=((6, 10),)):
     run = small_run(tuple(student.model_copy(update={"version": "A"}) for student in students))
     run = run.model_copy(update={"sheet": run.sheet.model_copy(update={"title": title})})
     papers = tuple(
-        MarkedPaper(student, True, run.versions[0], {"2": Mark("by-hand", *score)})
+        MarkedPaper(student, run.versions[0], {"2": Mark("by-hand", *score)})
         for student, score in zip(run.students, scores, strict=True)
     )
     marks = ClassMarks(papers, (), ())

@@ -11,7 +11,7 @@ from PIL import Image
 from quizgen.jobs.make import make
 from quizgen.jobs.mark import mark
 from quizgen.render.page.blocks import Picture
-from quizgen.reports.feedback import FeedbackBuilder
+from quizgen.reports.feedback import Feedback, FeedbackBuilder
 from quizgen.reports.feedback_html import feedback_html
 from quizgen.reports.feedback_page import feedback_page
 from quizgen.sheet.store import write_run
@@ -95,6 +95,6 @@ def test_pictures_of_the_student_s_own_pages_come_last(tmp_path, count):
     marked = mark(tmp_path, save(tmp_path / "a.csv", "id,1a,1b,2", [417, *KEY["A"], "-"]))
     Image.new("L", (4, 6)).save(png := io.BytesIO(), "png")
     picture = Picture(png.getvalue(), "png", "A page", 4, 6)
-    said = FeedbackBuilder(small_run()).feedback(marked.marks.papers[0], [picture] * count)
+    said = Feedback(FeedbackBuilder(small_run()), marked.marks.papers[0], [picture] * count)
     assert feedback_html(said).count('<img src="data:image/png') == count
     assert feedback_page(said).blocks[-2:].count(picture) == count
