@@ -8,10 +8,9 @@ from functools import lru_cache
 import numpy as np
 
 from quizgen import engine
-from quizgen.formula.arithmetic import Arithmetic, Floats, Value
+from quizgen.formula.arithmetic import Arithmetic, Floats, Value, binary
 from quizgen.formula.functions import Function
 from quizgen.formula.limits import Refusal, fit
-from quizgen.formula.operators import binary
 from quizgen.formula.sampler import Sampler
 
 MAX_SIMULATED = 4_000_000  # normal draws in one simulation, and weights in it

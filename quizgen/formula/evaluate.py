@@ -14,8 +14,18 @@ from typing import Any
 
 import numpy as np
 
-from quizgen.formula import operators
-from quizgen.formula.arithmetic import Arithmetic, Value, broadcast, described, is_truth, truth
+from quizgen.formula.arithmetic import (
+    Arithmetic,
+    Value,
+    binary,
+    broadcast,
+    compare,
+    described,
+    is_truth,
+    negative,
+    stack,
+    truth,
+)
 from quizgen.formula.chance import CHANCE
 from quizgen.formula.checks import CHECKS
 from quizgen.formula.functions import FUNCTIONS
@@ -101,10 +111,10 @@ def _operation(node: ast.expr) -> Code:
         case ast.Constant(value=bool() | str() as plain):
             return lambda e: plain
         case ast.Constant(value=int() | float() as number):
-            return lambda e: _number(e.m, repr(number))
+            return lambda e: e.m.number(Fraction(repr(number)))  # 0.1 is one tenth
         case ast.BinOp(left=left, op=op, right=right):
             sign, a, b = SIGNS[type(op)], _code(left), _code(right)
-            return lambda e: operators.binary(e.m, sign, a(e), b(e))
+            return lambda e: binary(e.m, sign, a(e), b(e))
         case ast.Call(func=ast.Name(id=name), args=args, keywords=keywords):
             named = {str(keyword.arg): _code(keyword.value) for keyword in keywords}
             return partial(_call, name, [*map(_code, args)], named)
@@ -112,7 +122,7 @@ def _operation(node: ast.expr) -> Code:
             if all(isinstance(x, ast.Constant) and type(x.value) is int for x in nodes):
                 return lambda e: e.m.integers(np.array(ast.literal_eval(node), dtype=object))
             items = [*map(_code, nodes)]
-            return lambda e: operators.stack(e.m, e.each(items))
+            return lambda e: stack(e.m, e.each(items))
         case ast.UnaryOp(op=op, operand=operand):
             unary, x = _UNARY[type(op)], _code(operand)
             return lambda e: unary(e.m, x(e))
@@ -131,14 +141,9 @@ def _operation(node: ast.expr) -> Code:
 
 _UNARY: dict[type, Callable[[Arithmetic, Value], Value]] = {
     ast.Not: lambda m, x: ~truth(x),
-    ast.USub: operators.negative,
+    ast.USub: negative,
     ast.UAdd: Arithmetic.numeric,
 }
-
-
-@lru_cache(maxsize=1024)
-def _number(m: Arithmetic, digits: str) -> Value:
-    return m.number(Fraction(digits))  # 0.1 is one tenth
 
 
 def _call(name: str, args: list[Code], keywords: dict[str, Code], e: Evaluator) -> Any:
@@ -167,7 +172,7 @@ def call(name: str, function: Any, args: list[Value], named: dict[str, Value]) -
 
 def _compare(signs: list[str], operands: list[Code], e: Evaluator) -> Value:
     sides = e.each(operands)
-    return _joined([*map(partial(operators.compare, e.m), signs, sides, sides[1:])])
+    return _joined([*map(partial(compare, e.m), signs, sides, sides[1:])])
 
 
 def _joined(conditions: list[Value], *, either: bool = False) -> Value:

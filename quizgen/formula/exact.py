@@ -2,6 +2,9 @@
 
 An expression that grows too long to be worth printing is replaced by its value to 60 digits.
 That keeps every operation cheap, whatever a question file asks for.
+
+An entry may hold letters for a question's variables. Whatever needs its size, such as a comparison
+or rounding, is then refused by `precise`.
 """
 
 import math
@@ -24,13 +27,14 @@ from quizgen.formula.exact_numbers import (
     as_float,
     fraction,
     from_precise,
+    has_letter,
     in_units,
     is_cheap_root,
     is_finite,
     length,
     precise,
 )
-from quizgen.formula.limits import check_time
+from quizgen.formula.limits import Refusal, check_time
 
 LARGEST_EXACT = 64  # entries in a value whose irrational entries are kept exact
 
@@ -51,13 +55,17 @@ def _bounded(x: Expr, longest: int = LONGEST) -> Expr:
 
 @lru_cache(maxsize=4096, typed=True)
 def _shortened(x: Expr, longest: int) -> Expr:
+    if has_letter(x):
+        if length(x) > LONGEST:
+            raise Refusal("makes an expression that is too long to print")
+        return x
     if not _is_real(x):
         return sympy.nan
     return x if length(x) <= longest else from_precise(precise(x))
 
 
 def _settled(x: Expr) -> Expr:
-    return x if x.is_Rational or not is_finite(x) else _as_rational(x)
+    return x if x.is_Rational or not is_finite(x) or has_letter(x) else _as_rational(x)
 
 
 @lru_cache(maxsize=4096)
@@ -77,6 +85,8 @@ def _is_cheap_power(exponent: Expr) -> bool:
 
 
 def _power(base: Expr, exponent: Expr) -> Expr:
+    if has_letter(base) or has_letter(exponent):
+        return base**exponent
     if base == 0 and precise(exponent) < 0:
         return sympy.nan
     value = from_precise(MP.power(precise(base), precise(exponent)))
@@ -86,11 +96,15 @@ def _power(base: Expr, exponent: Expr) -> Expr:
 
 @lru_cache(maxsize=4096)
 def _exp(x: Expr) -> Expr:
+    if has_letter(x):
+        return sympy.exp(x)
     value = from_precise(MP.exp(precise(x)))
     return sympy.exp(x) if value.is_Float and not x.is_Float and _is_cheap_power(x) else value
 
 
 def _log(x: Expr) -> Expr:
+    if has_letter(x):
+        return sympy.log(x)
     value = from_precise(MP.log(precise(x)))
     return sympy.log(x) if value.is_Float else value
 
@@ -118,6 +132,8 @@ def _total(terms: Sequence[Expr]) -> Expr:
 def _dot(row: list[Expr], column: list[Expr]) -> Expr:
     if all(x.is_Integer for x in row + column):
         return _integer(sum([x.p * y.p for x, y in zip(row, column, strict=True)]))
+    if any(map(has_letter, row + column)):
+        return _total([*map(_times, row, column)])
     if any(x.is_Float for x in row + column):  # no exact form is left, and mpmath is quicker
         check_time()
         return from_precise(MP.fdot(map(precise, row), map(precise, column)))
@@ -128,12 +144,12 @@ def _dot(row: list[Expr], column: list[Expr]) -> Expr:
 
 
 def _softmax(row: list[Expr]) -> list[Expr]:
-    finite = sorted(filter(is_finite, row), key=precise)
-    if not finite:
-        return [sympy.nan] * len(row)
-    # Any shift gives the same weights. From the least score the exact form reads best, and from
-    # the greatest exp cannot overflow.
-    shift = finite[0] if precise(finite[-1]) - precise(finite[0]) < 50 else finite[-1]
+    shift = sympy.S.Zero
+    if not any(map(has_letter, row)):
+        finite = sorted(filter(is_finite, row), key=precise) or [sympy.nan]
+        # Any shift gives the same weights. From the least score the exact form reads best, and
+        # from the greatest exp cannot overflow.
+        shift = finite[0] if precise(finite[-1]) - precise(finite[0]) < 50 else finite[-1]
     powers = [_bounded(_exp(_minus(score, shift))) for score in row]
     total = _bounded(_total(powers))
     return [_over(power, total) for power in powers]
@@ -144,13 +160,7 @@ _remembered = lru_cache(maxsize=4096, typed=True)
 _plus, _minus, _times, _over = map(_remembered, (add, sub, mul, truediv))
 _added = _remembered(lambda *terms: sympy.Add(*terms))
 _integer = _remembered(lambda n: sympy.Integer(int(n)))
-BINARY: dict[str, Callable[[Expr, Expr], Expr]] = {
-    "+": _plus,
-    "-": _minus,
-    "*": _times,
-    "/": _over,
-    "**": _power,
-}
+BINARY: dict[str, Any] = {"+": _plus, "-": _minus, "*": _times, "/": _over, "**": _power}
 UNARY = {name: getattr(sympy, name) for name in ("sqrt", "sin", "cos", "tanh")}
 UNARY |= {"exp": _exp, "log": _log, "floor": _floor}
 
@@ -163,6 +173,10 @@ def _kept(cells: Iterable[Expr], shape: tuple[int, ...]) -> Value:
 
 def _each(function: Callable[..., Expr], x: Value) -> Value:
     return _kept(map(function, x.ravel().tolist()), x.shape)
+
+
+def has_letters(x: Value) -> bool:
+    return x.dtype == object and any(map(has_letter, x.flat))
 
 
 def _rows(x: Value) -> Any:
@@ -187,6 +201,9 @@ class ExactArithmetic(Arithmetic):
 
     def floats(self, x: Value) -> Floats:
         return np.fromiter(map(as_float, x.flat), float).reshape(x.shape)
+
+    def exceeds(self, x: Value, limit: float) -> bool:
+        return not has_letters(x) and super().exceeds(x, limit)
 
     def binary(self, operator: str, a: Value, b: Value) -> Value:
         pairs = np.broadcast(a, b)

@@ -9,6 +9,8 @@ from typing import Any
 import mpmath
 import sympy
 
+from quizgen.formula.limits import Refusal
+
 Expr = Any  # SymPy has no type annotations
 
 DIGITS = 60
@@ -41,6 +43,11 @@ def precise(x: Expr) -> Any:
     """`x` to 60 digits. Unlike `evalf`, this takes time in step with the length of `x`."""
     if x.is_Rational:
         return MP.mpf(x.p) / x.q
+    if x.is_Symbol:
+        raise Refusal(
+            "does to a variable what cannot be done to a letter. With variables, use only + - * / "
+            "** @, sum, mean, prod, dot, norm, sqrt, exp, log, log2, sin, cos, sigmoid and softmax"
+        )
     if x.is_Add or x.is_Mul:
         return (MP.fsum if x.is_Add else MP.fprod)(map(precise, x.args))
     if x.is_Pow:

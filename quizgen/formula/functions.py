@@ -6,9 +6,18 @@ from itertools import accumulate
 
 import numpy as np
 
-from quizgen.formula.arithmetic import Arithmetic, Value, broadcast, described, truth
+from quizgen.formula.arithmetic import (
+    Arithmetic,
+    Value,
+    alike,
+    binary,
+    broadcast,
+    compare,
+    described,
+    negative,
+    truth,
+)
 from quizgen.formula.limits import Refusal, fit
-from quizgen.formula.operators import alike, binary, compare, negative
 
 Function = Callable[..., Value]
 

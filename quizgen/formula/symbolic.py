@@ -1,35 +1,24 @@
-"""The SymPy evaluator, with letters for a question's variables. It gives an expression's key."""
+"""The letters that stand for a question's variables, and how they are printed and typed."""
 
 import re
-from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 import sympy
 from sympy.printing.latex import greek_letters_set
 from sympy.printing.str import StrPrinter
 
-from quizgen.formula.arithmetic import Floats, Value
-from quizgen.formula.exact import BINARY, ExactArithmetic
-from quizgen.formula.exact_numbers import LONGEST, Expr, has_letter, length
-from quizgen.formula.limits import Refusal, check_time
+from quizgen.formula.arithmetic import Value
+from quizgen.formula.exact_numbers import Expr
+from quizgen.formula.limits import Refusal
 
-_UNARY = {name: getattr(sympy, name) for name in ("exp", "log", "sqrt", "sin", "cos")}
-_NO_LETTERS = (
-    "does to a variable what cannot be done to a letter. With variables, use only "
-    "+ - * / ** @, sum, mean, prod, dot, norm, sqrt, exp, log, log2, sin, cos, sigmoid and softmax"
-)
+_TYPABLE = {sympy.exp, sympy.log, sympy.sin, sympy.cos}
 
 
 def letter(index: int, name: str, *, positive: bool) -> Value:
     """SymPy sorts by name, so the index makes the key list variables as the question does."""
     symbol = sympy.Symbol(f"{index:02d} {name}", **{"positive" if positive else "real": True})
     return np.asarray(symbol, dtype=object)
-
-
-def has_letters(*values: Value) -> bool:
-    return any(x.dtype == object and any(map(has_letter, x.flat)) for x in values)
 
 
 def name_tex(name: str) -> str:
@@ -53,7 +42,7 @@ def letter_names(x: Expr) -> dict[Expr, str]:
 def as_typed(x: Expr) -> str:
     """Such as "4*d^2 + ln(n)"."""
     functions = {type(call) for call in x.atoms(sympy.Function)}
-    if not functions <= {*_UNARY.values()} or x.has(sympy.oo, -sympy.oo, sympy.nan, sympy.Float):
+    if not functions <= _TYPABLE or x.has(sympy.oo, -sympy.oo, sympy.nan, sympy.Float):
         raise Refusal("is an expression that a student could not type. Make it simpler")
     return str(_Typed().doprint(x)).replace("**", "^")
 
@@ -71,61 +60,3 @@ class _Typed(StrPrinter):  # type: ignore[misc]
 
     def _print_Exp1(self, _: Expr) -> str:
         return "exp(1)"
-
-
-def _each(function: Callable[..., Expr], *values: Any) -> Value:
-    def short(*cells: Expr) -> Expr:
-        check_time()
-        result = function(*cells)
-        if length(result) > LONGEST:
-            raise Refusal("makes an expression that is too long to print")
-        return result
-
-    return np.asarray(np.frompyfunc(short, len(values), 1)(*values), dtype=object)
-
-
-class SymbolicArithmetic(ExactArithmetic):
-    """What holds no letter is worked out as ever."""
-
-    def floats(self, x: Value) -> Floats:
-        if has_letters(x):
-            raise Refusal(_NO_LETTERS)
-        return super().floats(x)
-
-    def exceeds(self, x: Value, limit: float) -> bool:
-        return not has_letters(x) and super().exceeds(x, limit)
-
-    def binary(self, operator: str, a: Value, b: Value) -> Value:
-        if not has_letters(a, b):
-            return super().binary(operator, a, b)
-        return _each((BINARY | {"**": sympy.Pow})[operator], a, b)
-
-    def unary(self, function: str, x: Value) -> Value:
-        if not has_letters(x):
-            return super().unary(function, x)
-        if function not in _UNARY:
-            raise Refusal(_NO_LETTERS)
-        return _each(_UNARY[function], x)
-
-    def matmul(self, a: Value, b: Value) -> Value:
-        return _each(sympy.Add, a @ b) if has_letters(a, b) else super().matmul(a, b)
-
-    def sum(self, x: Value, axis: int | None) -> Value:
-        return _each(sympy.Add, x.sum(axis)) if has_letters(x) else super().sum(x, axis)
-
-    def softmax(self, x: Value) -> Value:
-        if not has_letters(x):
-            return super().softmax(x)
-        powers = self.unary("exp", x)
-        return self.binary("/", powers, self.sum(powers, -1)[..., None])
-
-    def round(self, x: Value, places: int) -> Value:
-        if has_letters(x):
-            raise Refusal(_NO_LETTERS)
-        return super().round(x, places)
-
-    def settle(self, x: Value) -> Value:
-        return x if has_letters(x) else super().settle(x)
-
-
-SYMBOLIC = SymbolicArithmetic()

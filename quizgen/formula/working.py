@@ -65,10 +65,6 @@ class Working:
                 del known[name]
         return changed
 
-    def worked_in(self, m: Arithmetic, kept: Mapping[str, Value]) -> "Working":
-        """The same formulas in another arithmetic, from the values that are `kept`."""
-        return Working(self.formulas, m, self.key, self.clock, kept)
-
     def _uses(self, name: str) -> frozenset[str]:
         change, own = self._changes.get(name), self.formulas[name].names
         if isinstance(change, Formula):

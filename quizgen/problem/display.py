@@ -10,10 +10,10 @@ import sympy
 
 from quizgen.bank.question import PartSpec, Question
 from quizgen.formula.arithmetic import Value, described, is_words
-from quizgen.formula.exact import EXACT
+from quizgen.formula.exact import EXACT, has_letters
 from quizgen.formula.exact_numbers import Expr, as_float, fraction, in_units, is_finite, length
 from quizgen.formula.limits import Refusal
-from quizgen.formula.symbolic import SYMBOLIC, has_letters, letter_names
+from quizgen.formula.symbolic import letter_names
 from quizgen.problem.answers import decimal_text, grouped, joined, places_of
 
 SHORT = 14  # nodes in an exact form that is worth printing
@@ -34,7 +34,7 @@ def default(x: Value) -> Shown:
 
 
 def fixed(x: Value, places: Value) -> Shown:
-    count = SYMBOLIC.whole(places, "places")
+    count = EXACT.whole(places, "places")
     if has_letters(x):
         raise Refusal("asks for the decimals of an expression, which has none")
     if not 0 <= count <= 10:

@@ -10,10 +10,11 @@ import sympy
 
 from quizgen.bank.question import PartSpec, Question
 from quizgen.formula.arithmetic import described, is_truth, same
+from quizgen.formula.exact import EXACT
 from quizgen.formula.exact_numbers import Expr, value_at
 from quizgen.formula.limits import Refusal
 from quizgen.formula.sampler import Sampler
-from quizgen.formula.symbolic import SYMBOLIC, as_typed
+from quizgen.formula.symbolic import as_typed
 from quizgen.formula.syntax import parse
 from quizgen.formula.working import Working
 from quizgen.problem import display
@@ -97,7 +98,7 @@ def expression_options(
     """
     given = {name: parse(text) for name, text in problem.exact_given.items()}
     symbols = letters(part.variables)
-    working = Working(question.formulas | given, SYMBOLIC).replace(symbols)
+    working = Working(question.formulas | given, EXACT).replace(symbols)
     key = working[part.step].item()
     slips = {
         wrong.mistake: working.replace(question.mistakes[wrong.mistake])[part.step].item()

@@ -54,7 +54,7 @@ def honest_answers(problem: Problem, working: Working) -> Iterator[tuple[str, Pa
     parts = [p for p in problem.parts if p.decimals is not None or p.digits is not None]
     parts = [part for part in parts if not part.accept]
     told = {name: working[name] for name in problem.exact_given}
-    careful = working.worked_in(_CALCULATOR, told)
+    careful = Working(working.formulas, _CALCULATOR, working.key, working.clock).replace(told)
     for who, student, goes_on in (
         ("carries four decimals", careful, False),
         ("carries four decimals and goes on from their rounded answers", careful, True),

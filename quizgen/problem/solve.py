@@ -12,7 +12,6 @@ from quizgen.bank.question import PartSpec, Question
 from quizgen.formula.arithmetic import Value
 from quizgen.formula.exact import EXACT
 from quizgen.formula.exact_numbers import Expr
-from quizgen.formula.symbolic import SYMBOLIC
 from quizgen.formula.syntax import Formula
 from quizgen.formula.working import Working
 from quizgen.problem.answers import as_data
@@ -35,7 +34,7 @@ def solve(question: Question, draw: Draw, fixed: Mapping[str, Formula]) -> Probl
     points = draw_points(question, floats)
     variables = variables_at(question, points)
     given = {name: exact[name] for name in question.given}
-    lettered = exact.worked_in(SYMBOLIC, given | letters(variables)) if variables else exact
+    lettered = exact.replace(letters(variables))
     filled = partial(fill, question=question, working=lettered)
     solved = Solved(
         question, draw, lettered, points, variables, partial(filled, handout=True), filled
