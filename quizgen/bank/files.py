@@ -5,13 +5,13 @@ Every job opens its bank afresh, so a text that was read before is not parsed ag
 
 import re
 from functools import lru_cache
-from typing import Any
 
-from quizgen.bank.macros import Macros, expand_prose, read_macros
 from quizgen.bank.notes import Mistake, Topic
 from quizgen.bank.question import ExpressionSpec, Question, QuestionFile
-from quizgen.bank.source import Located, Source
+from quizgen.bank.source import Source
 from quizgen.errors import QuizgenError
+
+MAX_MACROS = 1000
 
 MacroPairs = tuple[tuple[str, str], ...]
 
@@ -23,7 +23,7 @@ def parse_question(id: str, source: Source) -> Question:
     data = source.data()
     tables = data.pop("macros", [])  # a bank adds the last, with those of its macros.toml
     for table in reversed(tables) if isinstance(tables, list) else [tables]:
-        data = with_macros(data, read_macros(table, source))
+        data = source.located(data, macros=read_macros(table, source))
     for table in ("given", "variables", "steps"):
         _quote_plain_values(data.get(table), table, source)
     fields = source.validate(QuestionFile, data)
@@ -40,21 +40,18 @@ def parse_question(id: str, source: Source) -> Question:
     return question
 
 
-def with_macros(value: Any, macros: Macros) -> Any:
-    """Return a file's data with the macros in all its texts expanded."""
-    if not macros:
-        return value
-    if isinstance(value, dict):
-        return {key: with_macros(item, macros) for key, item in value.items()}
-    if isinstance(value, list):
-        return [with_macros(item, macros) for item in value]
-    if not isinstance(value, Located):
-        return value
-    source, path = value.place.source, value.place.path
-    try:
-        return source.locate(expand_prose(value, macros), path)
-    except QuizgenError as error:
-        raise source.error(path, str(error)) from None
+def read_macros(table: object, source: Source) -> dict[str, str]:
+    """Check a table of macros, such as {"vx": r"\\mathbf{x}"}, and return it."""
+    if not isinstance(table, dict) or len(table) > MAX_MACROS:
+        raise QuizgenError(f"{source.name} needs a table of at most {MAX_MACROS:,} macros.")
+    for name, body in table.items():
+        if not re.fullmatch(r"\\?[a-zA-Z]+", name) or not isinstance(body, str) or "$" in body:
+            raise QuizgenError(
+                f'macro "{name[:40]}" needs a name of letters alone, and TeX in quotes '
+                "with no dollar signs, as in vx = '\\mathbf{x}'.",
+                where=source.where((name,), name),
+            )
+    return {name.removeprefix("\\"): str(body) for name, body in table.items()}
 
 
 def _quote_plain_values(values: object, table: str, source: Source) -> None:
@@ -62,12 +59,12 @@ def _quote_plain_values(values: object, table: str, source: Source) -> None:
     if isinstance(values, dict):
         for name, value in values.items():
             if isinstance(value, bool | int | float | list):
-                values[name] = source.locate(repr(value), (table, name))
+                values[name] = source.located(repr(value), (table, name))
 
 
 @lru_cache(maxsize=4)
 def parse_mistakes(source: Source, macros: MacroPairs = ()) -> dict[str, Mistake]:
-    entries = with_macros(source.data(), dict(macros))
+    entries = source.located(source.data(), macros=dict(macros))
     return {id: source.validate(Mistake, entry, (id,)) for id, entry in entries.items()}
 
 
@@ -92,6 +89,5 @@ def parse_notes(title: str, source: Source, macros: MacroPairs = ()) -> Topic:
     sections = {"recap": "", "example": "", "notes": before.strip()}
     for name, text in zip(rest[::2], rest[1::2], strict=True):
         sections[name.lower()] = f"{sections[name.lower()]}\n\n{text.strip()}".strip()
-    texts = {name: header.locate(text, ()) for name, text in sections.items()}
-    data = with_macros({"title": title, **header.data(), **texts}, dict(macros))
+    data = header.located({"title": title, **header.data(), **sections}, macros=dict(macros))
     return header.validate(Topic, data)

@@ -8,17 +8,16 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from quizgen.assets import QUESTION_BANK
-from quizgen.bank.files import MacroPairs, parse_mistakes, parse_notes, parse_question
+from quizgen.bank.files import MacroPairs, parse_mistakes, parse_notes, parse_question, read_macros
 from quizgen.bank.lessons import FOLDER as LESSONS
 from quizgen.bank.lessons import Lesson, parse_lesson
 from quizgen.bank.listing import Listing, listing_of, skim
-from quizgen.bank.macros import Macros, macros_as_toml, read_macros
+from quizgen.bank.macros import Macros, macros_as_toml
 from quizgen.bank.notes import LEVELS, Mistake, Topic
 from quizgen.bank.pictures import Picture, read_picture
-from quizgen.bank.prose import PictureLink
+from quizgen.bank.prose import PictureLink, refuse_stray_latex
 from quizgen.bank.question import Question
 from quizgen.bank.source import Source, read_text
-from quizgen.bank.stray_latex import refuse_stray_latex
 from quizgen.errors import QuizgenError, did_you_mean
 
 MAX_QUESTIONS = 10_000

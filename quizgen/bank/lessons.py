@@ -9,15 +9,14 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from quizgen.assets import TEMPLATES
-from quizgen.bank.files import split_front_matter, with_macros
+from quizgen.bank.files import split_front_matter
 from quizgen.bank.macros import Macros, expand_prose
 from quizgen.bank.notes import Frozen
 from quizgen.bank.offsets import KeyPath
 from quizgen.bank.pictures import Picture
-from quizgen.bank.prose import PictureLink, parse_prose
+from quizgen.bank.prose import PictureLink, parse_prose, refuse_stray_latex
 from quizgen.bank.question import Question
 from quizgen.bank.source import Place, Source
-from quizgen.bank.stray_latex import refuse_stray_latex
 from quizgen.errors import Message, QuizgenError, did_you_mean
 
 FOLDER = "lessons"
@@ -90,7 +89,7 @@ def parse_lesson(
     """Read a lesson's file, and check the questions and pictures that it names."""
     front, body = split_front_matter(source)
     source = _Markdown(source.name, source.text)
-    header = front.validate(LessonHeader, with_macros(front.data(), macros))
+    header = front.validate(LessonHeader, front.located(front.data(), macros=macros))
     body = expand_prose(body, macros)
     refuse_stray_latex(body, source)
     if header.picture not in ("", *(known := moving_pictures())):

@@ -7,12 +7,10 @@ from collections.abc import Mapping
 from functools import cache
 
 from quizgen.assets import TEMPLATES
-from quizgen.bank.source import Source
 from quizgen.errors import QuizgenError
 
 Macros = Mapping[str, str]  # by name, without its backslash
 
-MAX_MACROS = 1000
 MAX_DEPTH = 20  # macros inside each other
 MAX_EXPANDED = 200_000  # characters
 
@@ -25,20 +23,6 @@ _ENVIRONMENTS |= dict.fromkeys(["equation", "gather", "multline"], "gathered")
 _ENVIRONMENTS |= {"smallmatrix": "matrix", "dcases": "cases"}
 _RESPELT = {r"\\not\s*=": r"\\ne ", r"\\not\s*\\in\b": r"\\notin", r"\\middle(?=\s*[|\\])": ""}
 _RESPELT |= {r"\\(?:label|vphantom)\s*\{[^{}]*\}": ""}
-
-
-def read_macros(table: object, source: Source) -> dict[str, str]:
-    """Check a table of macros, such as {"vx": r"\\mathbf{x}"}, and return it."""
-    if not isinstance(table, dict) or len(table) > MAX_MACROS:
-        raise QuizgenError(f"{source.name} needs a table of at most {MAX_MACROS:,} macros.")
-    for name, body in table.items():
-        if not re.fullmatch(r"\\?[a-zA-Z]+", name) or not isinstance(body, str) or "$" in body:
-            raise QuizgenError(
-                f'macro "{name[:40]}" needs a name of letters alone, and TeX in quotes '
-                "with no dollar signs, as in vx = '\\mathbf{x}'.",
-                where=source.where((name,), name),
-            )
-    return {name.removeprefix("\\"): str(body) for name, body in table.items()}
 
 
 def macros_as_toml(text: str, macros: Macros) -> str:

@@ -2,11 +2,13 @@
 
 import base64
 import io
+import os
 import warnings
 from pathlib import Path
 from typing import Literal
 
 from quizgen.bank.notes import Frozen
+from quizgen.bank.source import read_file
 from quizgen.errors import QuizgenError
 
 MAX_PICTURE_BYTES = 10_000_000
@@ -37,13 +39,9 @@ class Picture(Frozen):
 
 
 def read_picture(path: Path) -> Picture:
-    try:
-        if not path.is_file():
-            raise QuizgenError(f'The picture "{path}" is missing.')
-        with path.open("rb") as file:
-            return parse_picture(file.read(MAX_PICTURE_BYTES + 1), str(path))
-    except OSError as error:
-        raise QuizgenError(f'The picture "{path}" cannot be read: {error.strerror}.') from None
+    if not os.path.isfile(path):  # noqa: PTH113 (Path's own can raise)
+        raise QuizgenError(f'The picture "{path}" is missing.')
+    return parse_picture(read_file(path, MAX_PICTURE_BYTES), str(path))
 
 
 def parse_picture(content: bytes, name: str) -> Picture:

@@ -1,5 +1,6 @@
 """Reading a TOML file that a teacher wrote, so that every error can name its line."""
 
+import math
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -10,6 +11,7 @@ from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
+from quizgen.bank.macros import Macros, expand_prose
 from quizgen.bank.offsets import TOKEN, KeyPath, key_offsets
 from quizgen.errors import FileLine, Message, QuizgenError, did_you_mean
 from quizgen.system.text_files import WESTERN, decode
@@ -30,18 +32,21 @@ _TEX = re.compile(
 _LOST_TEX = re.compile(r"\\\\|(\\n(?:ew(?:page|line|command)|oindent|onumber|otin)\b)")
 
 
-def read_text(path: Path) -> str:
-    """A file as an editor on any system may have saved it."""
+def read_file(path: Path, limit: float = math.inf) -> bytes:
+    """Return the content of a file of at most `limit` bytes."""
     try:
         if path.exists() and not path.is_file():
             raise QuizgenError(f"{path} is not a file.")
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+        if path.stat().st_size > limit:
+            raise QuizgenError(f"{path} is larger than the limit of {limit:,} bytes.")
+        return path.read_bytes()
     except OSError as error:
         raise QuizgenError(f"{path} cannot be read: {error.strerror}.") from None
-    if len(data) > MAX_BYTES:
-        raise QuizgenError(f"{path} is larger than the limit of {MAX_BYTES:,} bytes.")
-    text, encoding = decode(data, WESTERN)
+
+
+def read_text(path: Path) -> str:
+    """Return a file's text, as an editor on any system may have saved it."""
+    text, encoding = decode(read_file(path, MAX_BYTES), WESTERN)
     if not encoding:
         raise QuizgenError(f"{path} is not text that can be read. Save it as UTF-8.")
     return re.sub(r"\r\n?", "\n", text)
@@ -58,7 +63,7 @@ class Source:
             raise QuizgenError(complaint)
         self._refuse_overlong()
         try:
-            return dict(self._located(tomllib.loads(self.text), ()))
+            return dict(self.located(tomllib.loads(self.text)))
         except RecursionError:
             raise QuizgenError(f"{self.name} is nested more than {MAX_NESTING} deep.") from None
         except ValueError as error:
@@ -82,10 +87,22 @@ class Source:
             at, complaint = first_fault(model, data, invalid)
             raise self.error((*path, *at), complaint) from None
 
-    def locate(self, text: str, path: KeyPath) -> "Located":
-        located = Located(text)
-        located.place = Place(self, path)
-        return located
+    def located(self, value: Any, path: KeyPath = (), macros: Macros | None = None) -> Any:
+        """Return the `value` at `path`, with each string a `Located` and its `macros` expanded."""
+        if len(path) > MAX_NESTING:
+            raise RecursionError
+        if isinstance(value, dict):
+            return {key: self.located(item, (*path, key), macros) for key, item in value.items()}
+        if isinstance(value, list):
+            return [self.located(item, (*path, i), macros) for i, item in enumerate(value)]
+        if not isinstance(value, str):
+            return value
+        try:
+            text = Located(expand_prose(value, macros) if macros else value)
+        except QuizgenError as error:
+            raise self.error(path, str(error)) from None
+        text.place = Place(self, path)
+        return text
 
     def error(self, path: KeyPath, message: str) -> QuizgenError:
         return QuizgenError(message, where=self.where(path))
@@ -114,15 +131,6 @@ class Source:
             for end in range(1, len(path) + 1):
                 offsets.setdefault(path[:end], offset)
         return offsets
-
-    def _located(self, value: Any, path: KeyPath) -> Any:
-        if len(path) > MAX_NESTING:
-            raise RecursionError
-        if isinstance(value, dict):
-            return {key: self._located(item, (*path, key)) for key, item in value.items()}
-        if isinstance(value, list):
-            return [self._located(item, (*path, i)) for i, item in enumerate(value)]
-        return self.locate(value, path) if isinstance(value, str) else value
 
     def _refuse_overlong(self) -> None:
         """tomllib takes quadratic time and memory for a key with many dots."""

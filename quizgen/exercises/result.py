@@ -5,9 +5,9 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
+from jinja2 import Environment, select_autoescape
 
-from quizgen.assets import TEMPLATES
+from quizgen.templating import environment
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,7 +42,7 @@ class Result:
 
 def render(template: str, **values: object) -> str:
     """Fill in one of templates/exercises/."""
-    return _templates().get_template(template).render(values)
+    return _templates().get_template(f"exercises/{template}").render(values)
 
 
 def _format_array(value: Any) -> str:
@@ -51,12 +51,7 @@ def _format_array(value: Any) -> str:
 
 @cache
 def _templates() -> Environment:
-    jinja = Environment(
-        loader=FileSystemLoader(TEMPLATES / "exercises", encoding="utf-8"),
-        autoescape=select_autoescape(),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    jinja.filters.update(array=_format_array, shape=np.shape)
+    """Only HTML is escaped here, since the others are plain text and code."""
+    jinja = environment().overlay(autoescape=select_autoescape())
+    jinja.filters = jinja.filters | {"array": _format_array, "shape": np.shape}
     return jinja

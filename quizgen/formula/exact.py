@@ -22,6 +22,7 @@ from quizgen.formula.arithmetic import Arithmetic, Floats, Value, same
 from quizgen.formula.exact_numbers import (
     LONGEST,
     MP,
+    NO_LETTERS,
     WIDEST,
     Expr,
     as_float,
@@ -144,12 +145,12 @@ def _dot(row: list[Expr], column: list[Expr]) -> Expr:
 
 
 def _softmax(row: list[Expr]) -> list[Expr]:
-    shift = sympy.S.Zero
-    if not any(map(has_letter, row)):
-        finite = sorted(filter(is_finite, row), key=precise) or [sympy.nan]
-        # Any shift gives the same weights. From the least score the exact form reads best, and
-        # from the greatest exp cannot overflow.
-        shift = finite[0] if precise(finite[-1]) - precise(finite[0]) < 50 else finite[-1]
+    finite = sorted(filter(is_finite, row), key=precise)
+    if not finite:
+        return [sympy.nan] * len(row)
+    # Any shift gives the same weights. From the least score the exact form reads best, and from
+    # the greatest exp cannot overflow.
+    shift = finite[0] if precise(finite[-1]) - precise(finite[0]) < 50 else finite[-1]
     powers = [_bounded(_exp(_minus(score, shift))) for score in row]
     total = _bounded(_total(powers))
     return [_over(power, total) for power in powers]
@@ -210,6 +211,8 @@ class ExactArithmetic(Arithmetic):
         return _kept(starmap(BINARY[operator], pairs), pairs.shape)
 
     def unary(self, function: str, x: Value) -> Value:
+        if function == "tanh" and has_letters(x):
+            raise Refusal(NO_LETTERS)
         return _each(UNARY[function], x)
 
     def matmul(self, a: Value, b: Value) -> Value:
@@ -225,6 +228,9 @@ class ExactArithmetic(Arithmetic):
         return _kept(map(_total, _rows(rows)), rows.shape[:-1])
 
     def softmax(self, x: Value) -> Value:
+        if has_letters(x):  # no score is the greatest, so none is subtracted
+            powers = self.unary("exp", x)
+            return self.binary("/", powers, self.sum(powers, -1)[..., None])
         return _kept(chain.from_iterable(map(_softmax, _rows(x))), x.shape)
 
     def round(self, x: Value, places: int) -> Value:

@@ -17,6 +17,11 @@ DIGITS = 60
 LONGEST = 100  # nodes in an expression that is kept exact
 WIDEST = 256  # bits in a numerator or denominator that is kept exact
 
+NO_LETTERS = (
+    "does to a variable what cannot be done to a letter. With variables, use only + - * / "
+    "** @, sum, mean, prod, dot, norm, sqrt, exp, log, log2, sin, cos, sigmoid and softmax"
+)
+
 MP = mpmath.MPContext()
 MP.dps = DIGITS
 
@@ -44,10 +49,7 @@ def precise(x: Expr) -> Any:
     if x.is_Rational:
         return MP.mpf(x.p) / x.q
     if x.is_Symbol:
-        raise Refusal(
-            "does to a variable what cannot be done to a letter. With variables, use only + - * / "
-            "** @, sum, mean, prod, dot, norm, sqrt, exp, log, log2, sin, cos, sigmoid and softmax"
-        )
+        raise Refusal(NO_LETTERS)
     if x.is_Add or x.is_Mul:
         return (MP.fsum if x.is_Add else MP.fprod)(map(precise, x.args))
     if x.is_Pow:

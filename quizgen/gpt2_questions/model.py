@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 from pydantic import BaseModel, Field, ValidationError
 
+from quizgen.bank.source import read_file
 from quizgen.engine.gpt2 import Parameters, attention_maps
 from quizgen.engine.inputs import Array
 from quizgen.errors import QuizgenError, counted
@@ -134,9 +135,7 @@ def _file(model: str, name: str) -> Path:
 
 def _config(path: Path) -> Config:
     try:
-        return Config.model_validate_json(path.read_bytes())
-    except OSError as error:
-        raise QuizgenError(f"{path} cannot be read: {error.strerror}.") from None
+        return Config.model_validate_json(read_file(path))
     except ValidationError as invalid:
         first = invalid.errors()[0]
         where = "".join(f"{key}: " for key in first["loc"])

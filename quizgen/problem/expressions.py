@@ -1,30 +1,95 @@
-"""An expression's key, its mistakes' answers, and wrong options to stand beside it."""
+"""Expressions: the points at which they are compared, the key, and wrong answers beside it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from fractions import Fraction
+from functools import lru_cache
 
 import numpy as np
 import sympy
 
 from quizgen.bank.question import PartSpec, Question
-from quizgen.formula.arithmetic import described, is_truth, same
+from quizgen.formula.arithmetic import Value, described, is_truth, same
 from quizgen.formula.exact import EXACT
 from quizgen.formula.exact_numbers import Expr, value_at
 from quizgen.formula.limits import Refusal
-from quizgen.formula.sampler import Sampler
-from quizgen.formula.symbolic import as_typed
+from quizgen.formula.sampler import Sampler, key_of
+from quizgen.formula.symbolic import as_typed, letter, name_tex
 from quizgen.formula.syntax import parse
 from quizgen.formula.working import Working
 from quizgen.problem import display
+from quizgen.problem.answers import as_fraction, holds
 from quizgen.problem.balance import Candidate
 from quizgen.problem.model import Part, Problem, Variable
 from quizgen.problem.solved import Solved
-from quizgen.problem.variables import letters
 from quizgen.problem.verify import verify_expression
 
+POINTS = 12
+FEWEST_VALUES = 5  # of each variable; at fewer, different formulas would agree by chance
+TRIES = 400
+SMALL = 1e7  # beside a key far above this, a stray term is lost in the rounding of floats
+
 MAX_TYPED = 150  # characters in an expression's key
+
+
+def draw_points(question: Question, floats: Working) -> list[Working]:
+    """The working with its givens kept and its variables drawn afresh, about a dozen times."""
+    given = {name: floats[name] for name in question.given}
+    conditions = [formula for formula in question.require if question.varies(formula)]
+    steps = [part.answer for part in question.parts if part.symbolic]
+    seen: dict[str, set[float]] = {name: set() for name in question.variables}
+    points: dict[tuple[float, ...], Working] = {}
+    smallest = np.inf
+    for turn in range(TRIES if question.variables else 0):
+        short = [name for name in seen if len(seen[name]) < FEWEST_VALUES]
+        if len(points) >= POINTS and not short and smallest <= SMALL:
+            break
+        key = key_of(floats.key, "point", turn)
+        point = Working(question.formulas, floats.m, key, floats.clock).replace(given)
+        values = {name: float(_as_fraction(name, point, question)) for name in seen}
+        wanted = len(points) < POINTS or any(values[name] not in seen[name] for name in short)
+        if not (wanted or smallest > SMALL) or not all(holds(each, point) for each in conditions):
+            continue
+        size = np.max([0, *(np.abs(point.m.numeric(point[step])).max() for step in steps)])
+        if np.isfinite(size) and (wanted or size < smallest):
+            smallest = min(smallest, size)
+            points[tuple(values.values())] = point
+            for name, value in values.items():
+                seen[name].add(value)
+    for name in seen:
+        if len(seen[name]) < FEWEST_VALUES:
+            raise question.variables[name].error(
+                f"takes fewer than {FEWEST_VALUES} values, which is too few to tell formulas "
+                'apart. Give it a wide range, as in "integers(2, 500)", or loosen "require"'
+            )
+    return list(points.values())
+
+
+def variables_at(question: Question, points: Sequence[Working]) -> tuple[Variable, ...]:
+    return tuple(
+        Variable(
+            name=name,
+            tex=name_tex(name),
+            values=tuple(str(_as_fraction(name, point, question)) for point in points),
+        )
+        for name in question.variables
+    )
+
+
+def letters(variables: Sequence[Variable]) -> dict[str, Value]:
+    return {
+        each.name: letter(index, each.name, positive=min(map(Fraction, each.values)) > 0)
+        for index, each in enumerate(variables)
+    }
+
+
+def _as_fraction(name: str, point: Working, question: Question) -> Fraction:
+    value = point[name]
+    single = value.dtype == np.float64 and not value.ndim and np.isfinite(value)
+    if single and (near := as_fraction(float(value), 10_000)) is not None:
+        return near
+    raise question.variables[name].error("must be one whole number or simple fraction")
 
 
 @dataclass(frozen=True)
@@ -117,10 +182,12 @@ def expression_options(
         offer(slip)
     if len(forms) == 3:
         del forms[2]
-    changes = sampler.shuffled(list(_changes(key, [symbol.item() for symbol in symbols.values()])))
-    for change in changes:
+    # Slips of the usual sorts: a factor of 2, or a letter too many or too few.
+    every = [symbol.item() for symbol in symbols.values()]
+    bases = sympy.Integer(2), *([symbol for symbol in every if key.has(symbol)] or every)
+    for factor in sampler.shuffled([base**power for base in bases for power in (1, -1)]):
         if len(forms) < 3:
-            offer(*(change(form.expression) for form in forms))
+            offer(*(_times(factor, form.expression) for form in forms))
     known = {mistake: _form(slip, part.variables) for mistake, slip in slips.items()}
     return [
         Candidate(
@@ -132,14 +199,6 @@ def expression_options(
         )
         for form in forms
     ]
-
-
-def _changes(key: Expr, symbols: list[Expr]) -> Iterator[Callable[[Expr], Expr]]:
-    """Slips of the usual sorts: a factor of 2, or a letter too many or too few."""
-    used = [symbol for symbol in symbols if key.has(symbol)] or symbols
-    for factor in (sympy.Integer(2), *used):
-        for power in (1, -1):
-            yield partial(_times, factor**power)
 
 
 def _times(factor: Expr, x: Expr) -> Expr:

@@ -150,5 +150,5 @@ class Problem(Frozen):
         return round(sum(part.points for part in self.parts), 6)
 
     def part_name(self, number: int, part: Part) -> str:
-        """ "1b" for a part of question 1, or plain "1" if it is the only part."""
+        """Return "1b" for a part of question 1, or plain "1" if it is the only part."""
         return f"{number}{part.label if len(self.parts) > 1 else ''}"

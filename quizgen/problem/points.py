@@ -24,12 +24,8 @@ def guide(steps: Sequence[CreditStep], points: float) -> str:
     """A Markdown list that says what each step earns."""
     return "\n".join(
         f"- **{counted(earned, 'point')}:** " + step.text.replace("\n", "\n  ")
-        for step, earned in zip(steps, step_points(steps, points), strict=True)
+        for step, earned in zip(steps, shared(points, [step.share for step in steps]), strict=True)
     )
-
-
-def step_points(steps: Sequence[CreditStep], points: float) -> list[float]:
-    return shared(points, [step.share for step in steps])
 
 
 def shared(total: float, weights: Sequence[float]) -> list[float]:

@@ -6,6 +6,8 @@ from functools import partial
 from string import ascii_lowercase
 from typing import Any
 
+import numpy as np
+
 from quizgen.bank.names import figure_in
 from quizgen.bank.prose import Prose
 from quizgen.bank.question import PartSpec, Question
@@ -14,16 +16,17 @@ from quizgen.formula.exact import EXACT
 from quizgen.formula.exact_numbers import Expr
 from quizgen.formula.syntax import Formula
 from quizgen.formula.working import Working
-from quizgen.problem.answers import as_data
+from quizgen.problem.answers import as_data, numbers_in, places_of
+from quizgen.problem.expressions import draw_points, letters, variables_at
 from quizgen.problem.figures import draw_figure
 from quizgen.problem.fill import fill
 from quizgen.problem.kinds import module_of
-from quizgen.problem.kinds.cell_tolerances import with_cell_tolerances
 from quizgen.problem.model import CreditStep, Part, Problem
 from quizgen.problem.points import guide
+from quizgen.problem.rounding_simulation import honest_answers
 from quizgen.problem.search import Draw
 from quizgen.problem.solved import Solved
-from quizgen.problem.variables import draw_points, letters, variables_at
+from quizgen.problem.tolerance import honest_values
 from quizgen.problem.verify import verify
 
 
@@ -60,7 +63,7 @@ def solve(question: Question, draw: Draw, fixed: Mapping[str, Formula]) -> Probl
         },
         warnings=(*(f"{flaw.text}." for flaw in draw.flaws), *picture_faults(question)),
     )
-    return with_cell_tolerances(question, problem, floats)
+    return _with_cell_tolerances(question, problem, floats)
 
 
 def _part(index: int, solved: Solved) -> Part:
@@ -118,3 +121,28 @@ def _written(x: Expr) -> str:
     if isinstance(x, list):
         return f"[{', '.join(map(_written, x))}]"
     return str(x.p) if x.is_Integer else re.sub(r"\bE\b", "exp(1)", str(x)).replace("oo", "inf")
+
+
+def _with_cell_tolerances(question: Question, problem: Problem, floats: Working) -> Problem:
+    """Give each cell of a matrix that is asked for to significant digits its own tolerance.
+
+    The tolerance of 1230 would pass anything for 0.00456. None is too narrow for an honest student.
+    """
+    wanted = [i for i, part in enumerate(problem.parts) if part.digits and part.kind == "matrix"]
+    if not wanted:
+        return problem
+    derived, students = honest_values(question, floats), list(honest_answers(problem, floats))
+    parts = list(problem.parts)
+    for index in wanted:
+        part, key = parts[index], numbers_in(parts[index].printed)
+        written = [x for _, asked, x in students if asked is part] + derived.get(index, [])
+        with np.errstate(invalid="ignore"):
+            gaps = [np.abs(x.reshape(key.shape) - key) for x in written if x.size == key.size]
+        worst = np.nan_to_num(gaps, nan=0).max(0, initial=0)
+        places = places_of(question.parts[index], key)
+        units = np.maximum(1, np.ceil(worst * 10.0**places - 1e-6))
+        widths = np.minimum(units * 10.0**-places, part.tolerance).tolist()
+        rows = tuple(tuple(float(f"{width:.12g}") for width in row) for row in widths)
+        if min(map(min, rows)) < part.tolerance:
+            parts[index] = part.model_copy(update={"tolerances": rows})
+    return problem.model_copy(update={"parts": tuple(parts)})

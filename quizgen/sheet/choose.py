@@ -39,14 +39,8 @@ def choose(recipe: Recipe, bank: Bank) -> Recipe:
     elif recipe.order == "by-topic":
         order = list(bank.topics)
         chosen = [sorted(g, key=lambda p: order.index(bank.question(p.id).topic)) for g in chosen]
-    sections = tuple(
-        section.model_copy(update={"questions": tuple(picks)})
-        for section, picks in zip(recipe.sections, chosen[1:], strict=True)
-    )
     settled = {"topics": (), "count": None, "level": (), "order": "listed"}
-    return recipe.model_copy(
-        update={"questions": tuple(chosen[0]), "sections": sections, **settled}
-    )
+    return recipe.with_groups(chosen).model_copy(update=settled)
 
 
 def fitted(recipe: Recipe, minutes: float, bank: Bank) -> Recipe:
@@ -72,15 +66,14 @@ def fitted(recipe: Recipe, minutes: float, bank: Bank) -> Recipe:
                 group.append(pick)
     if not any(groups):
         raise QuizgenError(f"No question fits in {counted(minutes, 'minute')}. Allow more time.")
-    kept = zip(recipe.sections, groups[1:], strict=True)
-    sections = [dict(section) | {"questions": picks} for section, picks in kept if picks]
-    short = recipe.changed(questions=groups[0], sections=sections, minutes=minutes)
+    short = recipe.with_groups(groups).changed(minutes=minutes)
     if sum(whole) >= FULL * minutes:
         return short
     topics = tuple({bank.question(pick.id).topic: 0 for pick in short.picks})
     more = choose(short.model_copy(update={"topics": topics}), bank).picks[len(short.picks) :]
-    if more and sections:
-        return short.changed(sections=[*sections, {"title": "More questions", "questions": more}])
+    if more and short.sections:
+        added = {"title": "More questions", "questions": more}
+        return short.changed(sections=[*short.sections, added])
     return short.model_copy(update={"questions": (*short.questions, *more)})
 
 

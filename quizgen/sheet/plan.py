@@ -9,7 +9,7 @@ from quizgen.bank.folders import Bank
 from quizgen.bank.macros import expand_prose
 from quizgen.bank.notes import Mistake, Topic
 from quizgen.bank.pictures import read_picture
-from quizgen.bank.stray_latex import refuse_stray_latex
+from quizgen.bank.prose import refuse_stray_latex
 from quizgen.errors import QuizgenError, did_you_mean
 from quizgen.language import words
 from quizgen.sheet.parts import as_picked

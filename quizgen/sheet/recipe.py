@@ -2,7 +2,7 @@
 
 import datetime as dt
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -172,14 +172,19 @@ class Recipe(Frozen):
     def picks(self) -> list[Pick]:
         return [pick for group in self.groups for pick in group]
 
-    def with_picks(self, changed: Callable[[Pick], Pick]) -> "Recipe":
-        """Return this recipe with each of its `picks`, in order, passed through `changed`."""
-        questions = tuple(map(changed, self.questions))
+    def with_groups(self, groups: Iterable[Iterable[Pick]]) -> "Recipe":
+        """Return this recipe with other `groups` of picks. A section that gets none is dropped."""
+        questions, *rest = map(tuple, groups)
         sections = tuple(
-            section.model_copy(update={"questions": tuple(map(changed, section.questions))})
-            for section in self.sections
+            section.model_copy(update={"questions": picks})
+            for section, picks in zip(self.sections, rest, strict=True)
+            if picks
         )
         return self.model_copy(update={"questions": questions, "sections": sections})
+
+    def with_picks(self, changed: Callable[[Pick], Pick]) -> "Recipe":
+        """Return this recipe with each of its `picks`, in order, passed through `changed`."""
+        return self.with_groups(map(changed, group) for group in self.groups)
 
     def with_paths(self, moved: Callable[[Path], Path]) -> "Recipe":
         """Return this recipe with each file and folder that it names passed through `moved`."""

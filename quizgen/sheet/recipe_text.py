@@ -7,10 +7,10 @@ import tomlkit
 
 from quizgen.sheet.recipe import Pick, Recipe, RecipeSection
 
-_HEADER = (
-    "Edit this recipe, then make it again:  quizgen make sheet.toml",
-    "It holds the seed, from which the answers can be had. Keep it from students.",
-)
+_HEADER = """\
+# Edit this recipe, then make it again:  quizgen make sheet.toml
+# It holds the seed, from which the answers can be had. Keep it from students.
+"""
 _ALWAYS = {
     "format": "",
     "title": "",
@@ -23,34 +23,27 @@ _ALWAYS = {
     "room": "room to work: 0 is none, 2 is double",
     "paper": "a4 or letter",
 }
-_MORE = (
-    'More to set up here:  notes = "full" (or "recap", "none")   minutes = 50   versions = 4',
-    '  roster = "class.csv"   spares = 2   large_print_for = ["00417"]   multiple_choice = true',
-    "Under a question:  points = 5   room = 2   reroll = 1 (new numbers for it alone)",
-    '  set = { Q = "[[1, 0], [0, 1]]" } (your own numbers)   leave_out = ["b"] (parts)',
-    'In place of its id:  topic = "masks" and count = 3',
-    'For headings, write [[sections]] with title = "…", then [[sections.questions]] under it.',
-)
+_MORE = """\
+# More to set up here:  notes = "full" (or "recap", "none")   minutes = 50   versions = 4
+#   roster = "class.csv"   spares = 2   large_print_for = ["00417"]   multiple_choice = true
+# Under a question:  points = 5   room = 2   reroll = 1 (new numbers for it alone)
+#   set = { Q = "[[1, 0], [0, 1]]" } (your own numbers)   leave_out = ["b"] (parts)
+# In place of its id:  topic = "masks" and count = 3
+# For headings, write [[sections]] with title = "…", then [[sections.questions]] under it.
+"""
 
 
 def recipe_text(recipe: Recipe) -> str:
-    document = tomlkit.document()
-    for line in _HEADER:
-        document.add(tomlkit.comment(line))
-    document.add(tomlkit.nl())
+    """Return the text of sheet.toml: the settings, advice on more, and then the questions."""
+    settings, questions = tomlkit.document(), tomlkit.document()
     for name, value in recipe:
         wanted = name in _ALWAYS or value != Recipe.model_fields[name].default
-        if wanted and value is not None and name not in ("questions", "sections"):
+        if wanted and name in ("questions", "sections"):
+            questions.add(name, _tables(value))
+        elif wanted and value is not None:
             item = _item(value)
-            document.add(name, item.comment(_ALWAYS[name]) if _ALWAYS.get(name) else item)
-    document.add(tomlkit.nl())
-    for line in _MORE:
-        document.add(tomlkit.comment(line))
-    if recipe.questions:
-        document.add("questions", _tables(recipe.questions))
-    if recipe.sections:
-        document.add("sections", _tables(recipe.sections))
-    return tomlkit.dumps(document)
+            settings.add(name, item.comment(_ALWAYS[name]) if _ALWAYS.get(name) else item)
+    return "\n".join([_HEADER, settings.as_string(), _MORE, questions.as_string()])
 
 
 def _tables(entries: tuple[Pick | RecipeSection, ...]) -> Any:

@@ -10,6 +10,7 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 from pydantic_core import from_json
 
+from quizgen.bank.source import read_file
 from quizgen.errors import QuizgenError
 from quizgen.sheet.run import Run, Student
 from quizgen.system.folders import relative_path, write_file
@@ -74,11 +75,7 @@ def _own_folder(run: Path | str) -> Path:
 def read_run(run: Path | str) -> Run:
     path = _own_folder(run) / RUN_FILE
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise QuizgenError(f"{path} is larger than the limit of {MAX_BYTES:,} bytes.")
-        stored = Run.model_validate_json(path.read_bytes().removeprefix(BOM_UTF8))
-    except OSError as error:
-        raise QuizgenError(f"{path} cannot be read: {error.strerror}.") from None
+        stored = Run.model_validate_json(read_file(path, MAX_BYTES).removeprefix(BOM_UTF8))
     except ValidationError as invalid:
         errors = invalid.errors()
         if any(

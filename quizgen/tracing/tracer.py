@@ -44,21 +44,13 @@ class Tracer:
         self.question, self.problem = question, problem
         self.working = resume(question, problem)
         symbols = dict(_given_symbols(question))
+        symbols |= {spec.answer: spec.symbol for spec in question.parts}
+        known = [(n, "", x) for n, x in problem.given.items() if n in symbols or np.ndim(x)]
+        known += [(p.step, p.label, p.answer) for p in reversed(problem.parts) if can_trace(p)]
         self.sources = {
-            name: TraceInput(
-                name=name, symbol=symbols.get(name, ""), part="", shape=np.shape(value)
-            )
-            for name, value in problem.given.items()
-            if name in symbols or np.ndim(value)
+            name: TraceInput(name=name, symbol=symbols.get(name, ""), part=label, shape=np.shape(x))
+            for name, label, x in known
         }
-        symbols = {spec.answer: spec.symbol for spec in question.parts}
-        for part in reversed(list(filter(can_trace, problem.parts))):
-            self.sources[part.step] = TraceInput(
-                name=part.step,
-                symbol=symbols[part.step],
-                part=part.label,
-                shape=np.shape(part.answer),
-            )
         self._walkers: dict[tuple[str, str], Walker] = {}
 
     def trace(self, part: Part, at: Index = (), mistake: str = "") -> Trace:

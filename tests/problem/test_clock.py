@@ -8,8 +8,7 @@ import pytest
 from quizgen.bank.notes import Mistake
 from quizgen.errors import QuizgenError
 from quizgen.formula import limits
-from quizgen.problem.draw import DrawKey, draw, find, resume
-from quizgen.problem.fixed_givens import own_numbers
+from quizgen.problem.draw import DrawKey, draw, find, own_numbers, resume
 from quizgen.problem.multiple_choice import as_multiple_choice
 from quizgen.problem.rounding_simulation import honest_answers
 from tests.answers.marker import marker

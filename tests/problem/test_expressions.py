@@ -86,6 +86,7 @@ def test_a_stored_problem_can_go_on_from_another_answer():
         ("sum([n, w] * [2, h])", "2*n + 4*w"),
         ("[n, 1] @ [n, w]", "n^2 + w"),
         ("10000**(-2 * w / d_model)", "10000^(-2*w/d_model)"),
+        ("softmax([n / 500, 0])[1]", "1/(exp(n/500) + 1)"),
         ("exp(1) / (n * w)", "exp(1)/(n*w)"),
     ],
 )
@@ -102,6 +103,8 @@ def test_a_mistake_shows_however_small_the_values_are():
     ("old", "new", "words"),
     [
         (COST, '"max([n, w])"', "cannot be done to a letter"),
+        (COST, '"round(n / 2)"', "cannot be done to a letter"),
+        (COST, '"tanh(n)"', "cannot be done to a letter"),
         (COST, '"n // 2"', "cannot be done to a letter"),
         (COST, '"n if n > 5 else w"', "cannot be done to a letter"),
         (COST, '"[n, w]"', "must be one expression"),

@@ -19,6 +19,8 @@ MAX_GRID = 40  # rows or columns of an answer
 MAX_ANSWER = 1e50  # a larger one has more digits than SymPy is asked to keep
 NARROW_BOX = 6  # characters that can be written in a box of the usual width
 
+_floats = lru_cache(maxsize=64)(answers.numbers_in)  # each wrong answer is compared with the others
+
 
 def build(spec: PartSpec, index: int, solved: Solved) -> dict[str, Any]:
     from quizgen.problem import display  # SymPy is slow to import
@@ -166,28 +168,16 @@ def sign(part: Part, wrong: Wrong) -> Sign:
     if len(right) != len(written):
         return Sign(tuple(shown[0]), f"{len(written)} × {len(written[0])}, row 1")
     tolerance = part.tolerance * (1 + 1e-9)
-    gaps = list(map(_gap, right, written))
+    gaps = list(map(answers.distance, right, written))
     beyond = [index for index, gap in enumerate(gaps) if gap > tolerance]
     others = [_floats(other.printed) for other in part.wrong if other is not wrong]
 
     def shared(index: int) -> int:
         alike = (rows[index] for rows in others if len(rows) == len(written))
-        return sum(_gap(row, written[index]) <= 2 * tolerance for row in alike)
+        return sum(answers.distance(row, written[index]) <= 2 * tolerance for row in alike)
 
     index = beyond[0] if beyond else gaps.index(max(gaps))
     if beyond and shared(index):
         index = min(beyond, key=shared)
     name = f"“{part.row_labels[index]}”" if part.row_labels else index + 1
     return Sign(tuple(shown[index]), f"row {name}")
-
-
-@lru_cache(maxsize=64)  # each wrong answer is compared with all the others
-def _floats(printed: str) -> list[list[float]]:
-    return [list(map(answers.number_in, row)) for row in cells(printed)]
-
-
-def _gap(right: list[float], written: list[float]) -> float:
-    """The largest difference between two rows."""
-    if len(right) != len(written):
-        return np.inf
-    return max([abs(a - b) if a != b else 0 for a, b in zip(right, written, strict=True)])
