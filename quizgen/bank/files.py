@@ -4,12 +4,15 @@ Every job opens its bank afresh, so a text that was read before is not parsed ag
 """
 
 import re
+import tomllib
 from functools import lru_cache
+from typing import NamedTuple
 
-from quizgen.bank.notes import Mistake, Topic
-from quizgen.bank.question import ExpressionSpec, Question, QuestionFile
+from quizgen.bank.notes import Level, Mistake, Topic
+from quizgen.bank.question import ExpressionSpec, OptionSpec, PartSpec, Question, QuestionFile
 from quizgen.bank.source import Source
 from quizgen.errors import QuizgenError
+from quizgen.formula.syntax import RANDOM, parse
 
 MAX_MACROS = 1000
 
@@ -91,3 +94,33 @@ def parse_notes(title: str, source: Source, macros: MacroPairs = ()) -> Topic:
         sections[name.lower()] = f"{sections[name.lower()]}\n\n{text.strip()}".strip()
     data = header.located({"title": title, **header.data(), **sections}, macros=dict(macros))
     return header.validate(Topic, data)
+
+
+class Listing(NamedTuple):
+    """What `list` says of a question."""
+
+    id: str
+    topic: str
+    title: str
+    level: Level
+    minutes: float
+    points: float
+    calculator: bool
+    randomized: bool
+
+
+def listing_of(q: Question) -> Listing:
+    return Listing(
+        q.id, q.topic, q.title, q.level, q.minutes, q.points, q.calculator, bool(q.chances)
+    )
+
+
+def skim(id: str, text: str) -> Question:
+    """Read a file that is known to be sound, quickly, and just far enough to list it."""
+    data = tomllib.loads(text)
+    given = {name: str(formula) for name, formula in data.get("given", {}).items()}
+    data["given"] = {name: parse(x) for name, x in given.items() if any(f in x for f in RANDOM)}
+    for part in data["parts"]:
+        part["options"] = [OptionSpec.model_construct(**each) for each in part.get("options", ())]
+    data["parts"] = [PartSpec.model_construct(**part) for part in data["parts"]]
+    return Question.model_construct(id=id, file=id, text=text, **data)

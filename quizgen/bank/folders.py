@@ -8,10 +8,18 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from quizgen.assets import QUESTION_BANK
-from quizgen.bank.files import MacroPairs, parse_mistakes, parse_notes, parse_question, read_macros
+from quizgen.bank.files import (
+    Listing,
+    MacroPairs,
+    listing_of,
+    parse_mistakes,
+    parse_notes,
+    parse_question,
+    read_macros,
+    skim,
+)
 from quizgen.bank.lessons import FOLDER as LESSONS
 from quizgen.bank.lessons import Lesson, parse_lesson
-from quizgen.bank.listing import Listing, listing_of, skim
 from quizgen.bank.macros import Macros, macros_as_toml
 from quizgen.bank.notes import LEVELS, Mistake, Topic
 from quizgen.bank.pictures import Picture, read_picture

@@ -4,19 +4,19 @@ Array-likes go in and float64 arrays come out. Tokens are rows, and leading batc
 A NaN, a row with every key masked, or shapes that do not fit raise `ValueError`.
 """
 
-from quizgen.engine.gradients import Gradients, attention_gradients
 from quizgen.engine.heads import (
     Attention,
+    Gradients,
     MultiHead,
     attention,
+    attention_gradients,
     causal_mask,
     mha_parameters,
     multi_head,
 )
 from quizgen.engine.layers import block, feed_forward, layer_norm, rms_norm
 from quizgen.engine.position import rope, sinusoidal
-from quizgen.engine.tokens import cross_entropy, top_k, top_p
-from quizgen.engine.weights import entropy, softmax
+from quizgen.engine.weights import cross_entropy, entropy, softmax, top_k, top_p
 
 __all__ = [
     "Attention",

@@ -4,6 +4,7 @@ import math
 import operator
 import re
 from collections.abc import Callable
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 
@@ -108,10 +109,7 @@ def differ(part: PartSpec, a: Value, b: Value, margin: float) -> bool:
 
 def decimal_text(units: int, places: int) -> str:
     """So many units of that decimal place. There is no "-0.00"."""
-    if places <= 0:
-        return str(units * 10**-places)
-    digits = str(abs(units)).zfill(places + 1)
-    return f"{'-' if units < 0 else ''}{digits[:-places]}.{digits[-places:]}"
+    return format(Decimal(f"{units}e{-places}"), "f")
 
 
 def float_text(x: float, places: int) -> str:

@@ -65,11 +65,8 @@ def _compare(formula: Formula, complaint: str, a: Value, b: Value, *tolerances: 
 def _agreement(a: Value, b: Value, absolute: float = ABSOLUTE, relative: float = RELATIVE) -> Value:
     if is_words(a) or is_words(b):
         return np.asarray(a.astype(str) == b.astype(str))
-    if every(equal := np.asarray(a == b)):
-        return equal
-    with np.errstate(invalid="ignore"):
-        near = np.abs(a - b) <= absolute + relative * np.abs(b)
-    return np.asarray(equal | (near & np.isfinite(b)))
+    equal = np.asarray(a == b)
+    return equal if every(equal) else np.asarray(np.isclose(a, b, relative, absolute))
 
 
 def _disagreement(formula: Formula, complaint: str) -> Unsound:

@@ -5,8 +5,8 @@ from unittest.mock import patch
 
 import pytest
 
+from quizgen.bank.files import listing_of
 from quizgen.bank.folders import Bank
-from quizgen.bank.listing import listing_of
 from quizgen.jobs.check import check
 from quizgen.problem.draw import DrawKey, draw
 from quizgen.problem.multiple_choice import as_multiple_choice
