@@ -111,7 +111,7 @@ def _operation(node: ast.expr) -> Code:
         case ast.Constant(value=bool() | str() as plain):
             return lambda e: plain
         case ast.Constant(value=int() | float() as number):
-            return lambda e: e.m.number(Fraction(repr(number)))  # 0.1 is one tenth
+            return lambda e: _number(e.m, repr(number))
         case ast.BinOp(left=left, op=op, right=right):
             sign, a, b = SIGNS[type(op)], _code(left), _code(right)
             return lambda e: binary(e.m, sign, a(e), b(e))
@@ -144,6 +144,11 @@ _UNARY: dict[type, Callable[[Arithmetic, Value], Value]] = {
     ast.USub: negative,
     ast.UAdd: Arithmetic.numeric,
 }
+
+
+@lru_cache(maxsize=1024)  # many formulas hold the same few numbers
+def _number(m: Arithmetic, digits: str) -> Value:
+    return m.number(Fraction(digits))  # 0.1 is one tenth
 
 
 def _call(name: str, args: list[Code], keywords: dict[str, Code], e: Evaluator) -> Any:
