@@ -18,7 +18,7 @@ _GUESSABLE = (0, 1)
 
 
 def suits_blanks(versions: Sequence[Part]) -> bool:
-    whole = not any(is_rounded(part) or numbers.has_fractions(part) for part in versions)
+    whole = not any(is_rounded(part) or "/" in part.printed for part in versions)
     return whole and any(" " in part.printed or "inf" in part.printed for part in versions)
 
 
@@ -33,28 +33,24 @@ def chosen_cells(versions: Sequence[Part], most: int) -> list[list[NumberBox]]:
     return [sorted(cells[:count], key=lambda c: (c.row, c.column)) for cells, _ in ranked]
 
 
-def factor(cell: NumberBox, part: Part) -> int:
+def factor(cell: NumberBox) -> int:
     """What a student multiplies by, so that Canvas's rounding loses no digit that was asked for."""
-    if not is_rounded(part):
-        return 1
-    ends = numbers.accepted(cell)[0]
-    return int(10 ** max(0, max(map(numbers.places_in, ends)) - PLACES))
+    places = 0 if cell.tolerance is None else max(map(numbers.places_in, cell.accepted[0]))
+    return int(10 ** max(0, places - PLACES))
 
 
-def ranges(cell: NumberBox, part: Part) -> list[Span]:
+def ranges(cell: NumberBox) -> list[Span]:
     """What is right, once Canvas has rounded it."""
-    spans = numbers.accepted(cell)
-    if is_rounded(part):
-        times = factor(cell, part)
-        return [Span(low * times, high * times) for low, high in spans]
+    if cell.tolerance is not None:
+        return [Span(low * factor(cell), high * factor(cell)) for low, high in cell.accepted]
     # The browser rounds the float nearest to what was typed, which decides where a half goes.
-    values = {rounded(Fraction(float(value)), PLACES) for value in chain(*spans)}
+    values = {rounded(Fraction(float(value)), PLACES) for value in chain(*cell.accepted)}
     return [Span(value, value) for value in sorted(values)]
 
 
 def _ranked(part: Part, most: int) -> tuple[list[NumberBox], int]:
     """The best cells that can be typed, in order, and how many of them catch a further mistake."""
-    left = [cell for cell in chain(*numbers.grid(part)) if _can_be_typed(cell, part)]
+    left = list(filter(_can_be_typed, chain(*numbers.grid(part))))
     left.reverse()  # of two that tell as much, the later one tends to need more of the working
     ranked: list[NumberBox] = []
     caught: set[str] = set()
@@ -73,8 +69,8 @@ def _ranked(part: Part, most: int) -> tuple[list[NumberBox], int]:
     return ranked, telling
 
 
-def _can_be_typed(cell: NumberBox, part: Part) -> bool:
+def _can_be_typed(cell: NumberBox) -> bool:
     """Whether it is neither infinite nor a fraction so small that Canvas rounds it to 0."""
-    if cell.infinite:
+    if numbers.is_infinite(cell.key):
         return False
-    return is_rounded(part) or not 0 < abs(Fraction(cell.key)) < Fraction(1, 10**PLACES)
+    return cell.tolerance is not None or not 0 < abs(Fraction(cell.key)) < Fraction(1, 10**PLACES)

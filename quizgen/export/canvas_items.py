@@ -1,18 +1,17 @@
 """A pool as Canvas's groups of items. Each item stands alone, with all that it needs to say."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import assert_never
+from typing import Any, assert_never
 
 from markupsafe import Markup
 
 from quizgen.bank.notes import Mistake
 from quizgen.export import canvas_cells, numbers
-from quizgen.export.inputs import Input, drop_downs, input_of
+from quizgen.export.inputs import drop_downs, input_of
 from quizgen.export.numbers import NumberBox
-from quizgen.export.pools import Losses, Pool
-from quizgen.export.writer import HtmlWriter
+from quizgen.export.pools import Export, Pool
 from quizgen.problem.model import Part, Problem
 
 MAX_TEXT = 16_384  # characters; Canvas drops a longer question text
@@ -42,150 +41,117 @@ class ItemGroup:
 
 @dataclass(frozen=True)
 class ItemBuilder:
-    mistakes: Mapping[str, Mistake]
-    writer: HtmlWriter
-    losses: Losses
+    """Makes the items for one part of a pool's problems."""
 
-    def groups(self, pool: Pool) -> Iterator[ItemGroup]:
-        for index, part in enumerate(pool.first.parts):
-            rows = self._items(pool, index)
-            if any(len(item.text) > MAX_TEXT for item in chain(*rows)):
-                loss = f"Canvas drops a text of over {MAX_TEXT:,} characters. Shorten the question."
-                self.losses.add(loss, pool.name(part))
-            shares = _shares(part.points, len(rows[0]))
-            for place, items in enumerate(zip(*rows, strict=True)):
-                cell = f", cell {place + 1}" if len(shares) > 1 else ""
-                yield ItemGroup(f"{pool.name(part)} {pool.first.title}{cell}", shares[place], items)
+    export: Export
+    pool: Pool
+    index: int  # of the part
 
-    def _items(self, pool: Pool, index: int) -> list[list[CanvasItem]]:
-        """For each problem, the items of one part. All problems have as many."""
-        versions = [problem.parts[index] for problem in pool.problems]
-        name = pool.name(versions[0])
-        if all(input_of(part) is Input.NUMBERS for part in versions):
-            most = max(1, int(versions[0].points))  # no cell is worth less than a point
-            return self._numeric(pool.problems, index, name, most)
-        # In a multiple-choice run, a draw that has no fair wrong options keeps its boxes.
-        return [[self._item(pool, problem, index)] for problem in pool.problems]
+    def groups(self) -> Iterator[ItemGroup]:
+        """Yield the part's group, or one for each cell that is asked alone."""
+        pool, part = self.pool, self.pool.first.parts[self.index]
+        if all(input_of(problem.parts[self.index]) == "numbers" for problem in pool.problems):
+            most = max(1, int(part.points))  # no cell is worth less than a point
+            rows = self._numeric(pool.problems, most)
+        else:  # in a multiple-choice run, a draw that has no fair wrong options keeps its boxes
+            rows = [[self._single(problem)] for problem in pool.problems]
+        if any(len(item.text) > MAX_TEXT for item in chain(*rows)):
+            loss = f"Canvas drops a text of over {MAX_TEXT:,} characters. Shorten the question."
+            self._lose(loss)
+        shares = _shares(part.points, len(rows[0]))
+        for place, items in enumerate(zip(*rows, strict=True)):
+            cell = f", cell {place + 1}" if len(shares) > 1 else ""
+            yield ItemGroup(f"{pool.name(part)} {pool.first.title}{cell}", shares[place], items)
 
-    def _item(self, pool: Pool, problem: Problem, index: int) -> CanvasItem:
-        part = problem.parts[index]
+    def _single(self, problem: Problem) -> CanvasItem:
+        part = problem.parts[self.index]
         match taken := input_of(part):
-            case Input.NUMBERS:
-                return self._numeric([problem], index, pool.name(part), 1)[0][0]
-            case Input.OPTIONS:
+            case "numbers":
+                return self._numeric([problem], 1)[0][0]
+            case "options":
                 if part.many:
-                    loss = "A wrong tick costs as much as a right one earns."
-                    self.losses.add(loss, pool.name(part))
-                return self._choice(problem, index, part.label in pool.ordered)
-            case Input.LETTERS:
+                    self._lose("A wrong tick costs as much as a right one earns.")
+                written = self.export.writer.options(part, problem, part.label in self.pool.ordered)
+                options = [(text, why, per_cent > 0) for text, why, per_cent in written]
+                kind = "multiple_answers" if part.many else "multiple_choice"
+                return self._item(kind, problem, self._text("choice", problem), options=options)
+            case "letters":
                 if not part.prompts:
                     loss = "Classic Quizzes have no ordering, so items are matched to positions."
-                    self.losses.add(loss, pool.name(part))
-                return self._matching(problem, index)
-            case Input.ESSAY:
-                return self._essay(problem, index)
+                    self._lose(loss)
+                shown, text = drop_downs(part), self._text("matching", problem)
+                rows = list(zip(shown.rows, shown.right, strict=True))
+                return self._item("matching", problem, text, rows=rows, matches=shown.choices)
+            case "essay":
+                return self._essay(problem)
         assert_never(taken)
 
-    def _matching(self, problem: Problem, index: int) -> CanvasItem:
-        shown = drop_downs(problem.parts[index])
-        return CanvasItem(
-            "matching",
-            self.writer.html("matching_part", problem, index),
-            *self._feedback(problem, index, []),
-            rows=list(zip(shown.rows, shown.right, strict=True)),
-            matches=shown.choices,
-        )
-
-    def _numeric(
-        self, problems: Sequence[Problem], index: int, name: str, most: int
-    ) -> list[list[CanvasItem]]:
-        versions = [problem.parts[index] for problem in problems]
+    def _numeric(self, problems: Sequence[Problem], most: int) -> list[list[CanvasItem]]:
+        """Return for each problem a grid of blanks, up to `most` single cells, or an essay."""
+        versions = [problem.parts[self.index] for problem in problems]
         if canvas_cells.suits_blanks(versions):
-            self.losses.add(
+            self._lose(
                 "Whole numbers in a grid are compared as text, and every right cell earns its "
-                "share, even one that is easy to guess.",
-                name,
+                "share, even one that is easy to guess."
             )
-            return [[self._blanks(problem, index)] for problem in problems]
+            return [[self._blanks(problem)] for problem in problems]
         chosen = canvas_cells.chosen_cells(versions, most)
         if not chosen[0]:
             loss = "An answer that cannot be typed into a number box is an essay, for you to mark."
-            self.losses.add(loss, name)
-            return [[self._essay(problem, index)] for problem in problems]
+            self._lose(loss)
+            return [[self._essay(problem)] for problem in problems]
         if len(chosen[0]) < sum(map(len, numbers.grid(versions[0]))):
-            self.losses.add(
+            self._lose(
                 "Of a matrix of decimals or fractions, only the cells that best catch the known "
-                "mistakes are asked, and they carry the part's points.",
-                name,
+                "mistakes are asked, and they carry the part's points."
             )
-        return [
-            [self._number(problem, index, cell, name) for cell in cells]
-            for problem, cells in zip(problems, chosen, strict=True)
-        ]
+        pairs = zip(problems, chosen, strict=True)
+        return [[self._number(problem, cell) for cell in cells] for problem, cells in pairs]
 
-    def _essay(self, problem: Problem, index: int) -> CanvasItem:
-        return CanvasItem(
-            "essay",
-            self.writer.html("essay_part", problem, index),
-            self.writer.html("solution", problem, [problem.parts[index]], for_grader=True),
-        )
+    def _essay(self, problem: Problem) -> CanvasItem:
+        parts = [problem.parts[self.index]]
+        guide = self.export.writer.html("solution", problem, parts, for_grader=True)
+        return CanvasItem("essay", self._text("essay", problem), guide)
 
-    def _choice(self, problem: Problem, index: int, ordered: bool) -> CanvasItem:
-        part, writer = problem.parts[index], self.writer
-        written = writer.options(part, problem, ordered)
-        return CanvasItem(
-            "multiple_answers" if part.many else "multiple_choice",
-            writer.html("choice_part", problem, index),
-            *self._feedback(problem, index, []),
-            options=[(text, why, per_cent > 0) for text, why, per_cent in written],
-        )
+    def _blanks(self, problem: Problem) -> CanvasItem:
+        grid = numbers.grid(problem.parts[self.index])
+        text = self._text("blanks", problem, [[f"[{_blank(c)}]" for c in row] for row in grid])
+        blanks = [(_blank(cell), numbers.spellings(cell.key)) for cell in chain(*grid)]
+        return self._item("fill_in_multiple_blanks", problem, text, *chain(*grid), blanks=blanks)
 
-    def _blanks(self, problem: Problem, index: int) -> CanvasItem:
-        grid = numbers.grid(problem.parts[index])
-        boxes = [[f"[{_blank(cell)}]" for cell in row] for row in grid]
-        return CanvasItem(
-            "fill_in_multiple_blanks",
-            self.writer.html("blanks_part", problem, index, boxes),
-            *self._feedback(problem, index, list(chain(*grid))),
-            blanks=[(_blank(cell), numbers.spellings(cell.key)) for cell in chain(*grid)],
-        )
-
-    def _number(self, problem: Problem, index: int, cell: NumberBox, name: str) -> CanvasItem:
-        part = problem.parts[index]
-        factor = canvas_cells.factor(cell, part)
-        if factor > 1:
+    def _number(self, problem: Problem, cell: NumberBox) -> CanvasItem:
+        if (factor := canvas_cells.factor(cell)) > 1:
             loss = "Canvas keeps four decimals, so students multiply a small answer by 10 or more."
-            self.losses.add(loss, name)
-        return CanvasItem(
-            "numerical",
-            self.writer.html("cell_part", problem, index, _place(cell, part), factor),
-            *self._feedback(problem, index, [cell]),
-            ranges=[
-                (numbers.decimal(low), numbers.decimal(high))
-                for low, high in canvas_cells.ranges(cell, part)
-            ],
-        )
+            self._lose(loss)
+        text = self._text("cell", problem, _place(cell, problem.parts[self.index]), factor)
+        ranges = [tuple(map(numbers.decimal, span)) for span in canvas_cells.ranges(cell)]
+        return self._item("numerical", problem, text, cell, ranges=ranges)
 
-    def _feedback(
-        self, problem: Problem, index: int, cells: Sequence[NumberBox]
-    ) -> tuple[str, str]:
-        """The working up to this part, and for a wrong answer the hint and the known mistakes."""
-        part = problem.parts[index]
+    def _item(
+        self, kind: str, problem: Problem, text: Markup, *cells: NumberBox, **answers: Any
+    ) -> CanvasItem:
+        """Return an item with the working up to its part, the hint, and the mistakes in `cells`."""
+        part, writer = problem.parts[self.index], self.export.writer
         slips: dict[str, tuple[str, str, Mistake]] = {}
         for cell in cells:
             place = _place(cell, part) if len(cells) > 1 else ""
             for name, value in cell.slips.items():
                 shown = value.replace("-", "−").replace("inf", "∞")
-                slips.setdefault(name, (shown, place, self.mistakes[name]))
+                slips.setdefault(name, (shown, place, self.export.sheet.mistakes[name]))
         if slips:
-            self.losses.add(
+            self.export.lose(
                 "Feedback cannot depend on the number typed, so after any wrong one it lists what "
                 "each known mistake gives."
             )
-        return (
-            self.writer.html("solution", problem, problem.parts[: index + 1]),
-            self.writer.html("if_wrong", problem, part, slips.values()),
-        )
+        solution = writer.html("solution", problem, problem.parts[: self.index + 1])
+        if_wrong = writer.html("if_wrong", problem, part, slips.values())
+        return CanvasItem(kind, text, solution, if_wrong, **answers)
+
+    def _text(self, form: str, problem: Problem, *values: object) -> Markup:
+        return self.export.writer.html(f"{form}_part", problem, self.index, *values)
+
+    def _lose(self, loss: str) -> None:
+        self.export.lose(loss, self.pool.name(self.pool.first.parts[self.index]))
 
 
 def _blank(cell: NumberBox) -> str:

@@ -3,30 +3,23 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
+from typing import Literal
 
 from quizgen.problem import kinds
-from quizgen.problem.kinds.shapes import Boxes, Letters, Lines, Options
+from quizgen.problem.kinds.shapes import Boxes, Letters, Options
 from quizgen.problem.model import Part
 from quizgen.render.text import plain
 
 LONGEST_LABEL = 100  # characters in a line of a drop-down
 _NEEDS_HTML = re.compile(r"[$`<>&\n]|!\[")
 
-
-class Input(Enum):
-    NUMBERS = auto()
-    OPTIONS = auto()
-    LETTERS = auto()
-    ESSAY = auto()
-
-
-_INPUTS = {Boxes: Input.NUMBERS, Options: Input.OPTIONS, Letters: Input.LETTERS, Lines: Input.ESSAY}
+Input = Literal["numbers", "options", "letters", "essay"]
+_INPUTS: dict[type, Input] = {Boxes: "numbers", Options: "options", Letters: "letters"}
 
 
 def input_of(part: Part) -> Input:
-    taken = _INPUTS[type(kinds.room(part))]
-    return Input.ESSAY if taken is Input.NUMBERS and essay_loss(part) else taken
+    taken = _INPUTS.get(type(kinds.room(part)), "essay")
+    return "essay" if taken == "numbers" and essay_loss(part) else taken
 
 
 def essay_loss(part: Part) -> str:

@@ -35,8 +35,9 @@ class NumberBox:
     slips: dict[str, str]  # by mistake, the value that it puts here, if that is not accepted
 
     @property
-    def infinite(self) -> bool:
-        return is_infinite(self.key)
+    def accepted(self) -> tuple[Span, ...]:
+        """The decimals that are right, if the key is finite."""
+        return _accepted(self.key, self.tolerance)
 
 
 def boxes(part: Part) -> Boxes:
@@ -62,16 +63,6 @@ def grid(part: Part) -> list[list[NumberBox]]:
 
 def is_infinite(printed: str) -> bool:
     return printed.endswith("inf")
-
-
-def has_fractions(part: Part) -> bool:
-    """Whether a numeric part is exact and has more than whole numbers in its key."""
-    return "/" in part.printed
-
-
-def accepted(cell: NumberBox) -> tuple[Span, ...]:
-    """The decimals that are right for a finite cell."""
-    return _accepted(cell.key, cell.tolerance)
 
 
 def slip_spans(cell: NumberBox) -> Iterator[tuple[Span, list[str]]]:

@@ -14,7 +14,7 @@ from quizgen.answers.compare import is_rounded
 from quizgen.bank.macros import expand_usual
 from quizgen.bank.pictures import Picture
 from quizgen.export import numbers
-from quizgen.export.inputs import Input, drop_downs, input_of
+from quizgen.export.inputs import drop_downs, input_of
 from quizgen.language import words
 from quizgen.problem import kinds
 from quizgen.problem.kinds.shapes import Boxes
@@ -69,12 +69,12 @@ class HtmlWriter:
         return _inert(_maths(tex, display=display))
 
     def option(
-        self, part: Part, index: int, problem: Problem, ordered: bool, **how: bool
+        self, part: Part, index: int, problem: Problem, ordered: bool, embed: bool = False
     ) -> Markup:
         """Write an option, with its letter if the options keep their order."""
         option = part.options[index]
         letter = f"{option.letter}. " if ordered else ""
-        return letter + self.inline(option.text, problem.figures, **how)
+        return letter + self.inline(option.text, problem.figures, embed=embed)
 
     def options(
         self, part: Part, problem: Problem, ordered: bool, *, embed: bool = False
@@ -92,8 +92,9 @@ class HtmlWriter:
             for index, option in enumerate(part.options)
         ]
 
-    def pictures_in(self, html: str) -> dict[str, bytes]:
-        return {name: self.pictures[name] for name in self._named.findall(html)}
+    def pictures_in(self, html: str) -> dict[str, str]:
+        """Return the pictures that `html` shows, in base64, by name."""
+        return {name: b64encode(self.pictures[name]).decode() for name in self._named.findall(html)}
 
     def _target(self, *, embed: bool) -> HtmlTarget:
         folder = None if embed else self._folder
@@ -139,10 +140,6 @@ def as_bytes(document: str) -> bytes:
     return _NOT_XML.sub("", document).encode("utf-8")
 
 
-def in_base64(data: bytes) -> str:
-    return b64encode(data).decode("ascii")
-
-
 def digest(data: bytes) -> str:
     return sha256(data).hexdigest()[:16]
 
@@ -154,7 +151,7 @@ def how_to_type(part: Part) -> str:
         return "Type 1 or 0 in each box."
     if is_rounded(part):
         return f"Answer {_precision(room)}."
-    if numbers.has_fractions(part):
+    if "/" in part.printed:
         return "Type a fraction as a decimal, rounded to two places or more."
     return "Answer exactly, with no thousands separators."
 
@@ -169,7 +166,6 @@ def _precision(room: Boxes) -> str:
 @cache
 def _pieces() -> Any:
     helpers = {
-        "Input": Input,
         "answer": key.answer,
         "drop_downs": drop_downs,
         "how_to_type": how_to_type,

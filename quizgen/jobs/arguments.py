@@ -1,6 +1,6 @@
 """Reading and checking the arguments that several jobs take."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ def as_list(given: object) -> list[Any]:
 
 
 def check_destination(
-    path: Path, kind: str, suffixes: Sequence[str], is_ours: Callable[[Path], bool], force: bool
+    path: Path, kind: str, suffixes: Sequence[str], signature: str, force: bool
 ) -> None:
     """Refuse a place for a `kind` of file, if it has the wrong name or holds something else."""
     suffix = suffixes[0]
@@ -24,7 +24,7 @@ def check_destination(
             raise QuizgenError(f"{path} is a folder. Name a file, such as {path / 'quiz'}{suffix}.")
         if path.suffix.lower() not in suffixes:
             raise QuizgenError(f"{path} has the wrong type. End its name in {suffix}.")
-        if path.exists() and not force and not is_ours(path):
+        if path.exists() and not force and not _is_signed(path, signature.encode()):
             raise QuizgenError(
                 f"{path} is not a quizgen {kind}, so it was left alone.",
                 code="not-ours",
@@ -32,3 +32,13 @@ def check_destination(
             )
     except OSError as error:
         raise cannot_write(path, error) from None
+
+
+def _is_signed(path: Path, signature: bytes) -> bool:
+    """Whether a file has `signature` near its start or, as a zip's comment, at its end."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        start = file.read(500)
+        file.seek(max(0, path.stat().st_size - len(signature)))
+        return signature in start or signature == file.read()

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from quizgen.errors import QuizgenError, did_you_mean
 from quizgen.export import canvas, moodle
+from quizgen.export.pools import SIGNATURE
 from quizgen.jobs.arguments import check_destination
 from quizgen.sheet.store import RUN_FILE, read_run, run_folder
 from quizgen.system.edits import DIGESTS
@@ -44,7 +45,7 @@ def export_run(
         )
     system = SYSTEMS[name]
     path = run_folder(run) / f"{name}{system.SUFFIX}" if out is None else Path(out)
-    check_destination(path, "export", [system.SUFFIX], system.is_export, force)
+    check_destination(path, "export", [system.SUFFIX], SIGNATURE, force)
     if _is_in_handouts(path):
         raise QuizgenError(
             f"An export holds the answers, and {path.parent} is for students.",

@@ -13,12 +13,7 @@ from quizgen.bank.question import Question
 from quizgen.errors import QuizgenError
 from quizgen.jobs.arguments import as_list, check_destination
 from quizgen.practice_page.packing import PackedQuestion, pack_question
-from quizgen.practice_page.page import (
-    in_teaching_order,
-    is_practice_page,
-    pack_lesson,
-    practice_page,
-)
+from quizgen.practice_page.page import SIGNATURE, in_teaching_order, pack_lesson, practice_page
 from quizgen.printing.proofread import (
     faults_in_lessons,
     faults_in_problems,
@@ -75,7 +70,7 @@ def practice(
     each core), or handed to `executor`.
     """
     path = Path(out) if out is not None else OUTPUT / "practice.html"
-    check_destination(path, "practice page", [".html", ".htm"], is_practice_page, force)
+    check_destination(path, "practice page", [".html", ".htm"], SIGNATURE, force)
     if not 1 <= variants <= MAX_VARIANTS:
         raise QuizgenError(f"Ask for 1 to {MAX_VARIANTS} variants of a question, not {variants}.")
     seed = new_seed() if seed in (None, "") else str(seed)

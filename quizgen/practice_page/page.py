@@ -4,7 +4,6 @@ from base64 import b64encode
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from hashlib import sha256
-from pathlib import Path
 
 from quizgen.assets import TEMPLATES
 from quizgen.bank.lessons import Lesson
@@ -16,6 +15,7 @@ from quizgen.render.html import PROBLEM_STYLES
 from quizgen.templating import render, stylesheets
 
 GENERATOR = "quizgen practice"
+SIGNATURE = f'name="generator" content="{GENERATOR}"'
 _OWN_STYLES = [
     f"../practice/{name}.css" for name in ("page", "lists", "problem", "trace", "lessons")
 ]
@@ -82,13 +82,6 @@ def in_teaching_order(
         return rank(question.id, taught), level, topic, rank(question.id, opening), question.minutes
 
     return sorted(questions, key=place)
-
-
-def is_practice_page(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return f'name="generator" content="{GENERATOR}"'.encode() in file.read(500)
 
 
 def _notes(topic: Topic) -> str | None:

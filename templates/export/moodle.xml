@@ -2,7 +2,7 @@
 <{{ tag }} format="html"><text>{{ text | forceescape }}</text>{{ files(text) }}</{{ tag }}>
 {%- endmacro %}
 {% macro files(text) %}
-{% for name, data in pictures_in(text).items() %}<file name="{{ name }}" path="/" encoding="base64">{{ in_base64(data) }}</file>{% endfor %}
+{% for name, data in pictures_in(text).items() %}<file name="{{ name }}" path="/" encoding="base64">{{ data }}</file>{% endfor %}
 {% endmacro %}
 {% macro category(path) %}
 <question type="category"><category><text>$course$/top/{{ path }}</text></category></question>
