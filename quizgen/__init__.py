@@ -1,5 +1,7 @@
 """Worksheets, exams and practice on transformer attention, with machine-checked keys."""
 
+# mypy: implicit-reexport
+# ruff: noqa: F401
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -23,61 +25,33 @@ if TYPE_CHECKING:
     from quizgen.jobs.scan import Scanned, scan
     from quizgen.jobs.send import Sent, send
 
-__all__ = [
-    "Checked",
-    "Exercises",
-    "Exported",
-    "Graded",
-    "Heads",
-    "History",
-    "Made",
-    "Marked",
-    "Practice",
-    "QuizgenError",
-    "Regraded",
-    "Scanned",
-    "Sent",
-    "Started",
-    "check",
-    "code",
-    "export_run",
-    "grades",
-    "heads",
-    "history",
-    "make",
-    "makeup",
-    "mark",
-    "new",
-    "practice",
-    "regrade",
-    "remedial",
-    "reprint",
-    "scan",
-    "send",
-]
-# The module of `jobs` that has each name. A function that is not listed names its own.
-_MODULES = {
-    "Checked": "check",
-    "export_run": "export",
-    "Exercises": "code",
-    "Exported": "export",
-    "Graded": "grades",
-    "Heads": "heads",
-    "History": "history",
-    "Made": "make",
-    "Marked": "mark",
-    "Practice": "practice",
-    "Regraded": "regrade",
-    "Scanned": "scan",
-    "Sent": "send",
-    "Started": "new",
+# For each module of `jobs`, its function and the type of its result.
+_JOBS = {
+    "check": ("check", "Checked"),
+    "code": ("code", "Exercises"),
+    "export": ("export_run", "Exported"),
+    "grades": ("grades", "Graded"),
+    "heads": ("heads", "Heads"),
+    "history": ("history", "History"),
+    "make": ("make", "Made"),
+    "makeup": ("makeup", "Made"),
+    "mark": ("mark", "Marked"),
+    "new": ("new", "Started"),
+    "practice": ("practice", "Practice"),
+    "regrade": ("regrade", "Regraded"),
+    "remedial": ("remedial", "Made"),
+    "reprint": ("reprint", "Made"),
+    "scan": ("scan", "Scanned"),
+    "send": ("send", "Sent"),
 }
+__all__ = sorted({"QuizgenError"}.union(*_JOBS.values()))
 
 
 def __getattr__(name: str) -> object:
     """Import a job when it is first used, so that the quick commands stay quick."""
-    if name in __all__:
-        return getattr(import_module(f"quizgen.jobs.{_MODULES.get(name, name)}"), name)
+    for module, names in _JOBS.items():
+        if name in names:
+            return getattr(import_module(f"quizgen.jobs.{module}"), name)
     raise AttributeError(f"module 'quizgen' has no attribute {name!r}")
 
 

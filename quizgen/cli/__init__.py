@@ -10,7 +10,7 @@ from contextlib import nullcontext
 from importlib import import_module
 from typing import NoReturn
 
-from quizgen.cli.output import prepare_streams, say
+from quizgen.cli.command import prepare_streams, say
 from quizgen.errors import QuizgenError, did_you_mean
 from quizgen.system.garbage_collection import collect_seldom
 from quizgen.system.interrupts import stoppable

@@ -4,19 +4,20 @@ from argparse import Namespace
 from dataclasses import asdict
 from datetime import datetime
 
-from quizgen.cli.command import JSON, RUN, call, command, switch, value
-from quizgen.cli.output import command_line, print_json, say, say_list, warn
+from quizgen.cli.command import call, command, command_line, job, print_json, say, say_list, warn
+from quizgen.cli.flags import JSON, RUN, switch, value
 from quizgen.errors import counted
 from quizgen.grading.marks import Mark, called, total_of
 from quizgen.grading.parts import named_parts
 from quizgen.jobs.history import History, history, list_changes
-from quizgen.jobs.regrade import regrade
+from quizgen.jobs.regrade import Regraded
 from quizgen.markbook.book import MarkBook
 
 _OUT = value("--out", "DIR", "for a read-only run: as given to mark")
 
 
-@command(
+@job(
+    "regrade",
     RUN,
     value("part", "PART", "such as 1b, or 3 for a whole question"),
     switch("--drop", "do not count it: the paper is out of fewer points"),
@@ -29,8 +30,7 @@ _OUT = value("--out", "DIR", "for a read-only run: as given to mark")
     _OUT,
     switch("--dry-run", "only show who would gain or lose"),
 )
-def run_regrade(args: Namespace) -> None:
-    done = call(regrade, **vars(args))
+def run_regrade(done: Regraded, args: Namespace) -> None:
     say("\n".join(done.rulings))
     if done.effects:
         say(f"It changes {len(done.effects)} of {counted(len(done.marks.papers), 'total')}:")
@@ -47,7 +47,6 @@ def run_regrade(args: Namespace) -> None:
         say_list("\nTo write the new grades and feedback", [again])
     else:
         say("\nThat ruling was made before, so nothing was changed.")
-    warn(done.warnings)
 
 
 @command(RUN, value("id", "ID", "without it, list the run's changes", nargs="?"), _OUT, JSON)

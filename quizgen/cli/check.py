@@ -3,22 +3,22 @@
 from argparse import Namespace
 from collections.abc import Mapping, Sequence
 
-from quizgen.cli.command import BANK, JOBS, JSON, call, command, value
-from quizgen.cli.output import command_line, print_json, say
+from quizgen.cli.command import call, command, command_line, print_json, say
+from quizgen.cli.flags import BANK, JOBS, JSON, value
 from quizgen.errors import counted
 from quizgen.jobs.check import SEEDS, Checked, check
 from quizgen.problem.audit import Audit, Fault
 
 
 @command(
-    value("ids", "ID", "questions, topics or a recipe (default: --bank, or all)", nargs="*"),
+    value("names", "ID", "questions, topics or a recipe (default: --bank, or all)", nargs="*"),
     value("--seeds", "N", f"draws of each (default: {SEEDS})", type=int),
     BANK,
     JOBS,
     JSON,
 )
 def run_check(args: Namespace) -> int:
-    checked = call(check, names=args.ids, banks=args.bank, seeds=args.seeds, jobs=args.jobs)
+    checked = call(check, names=args.names, banks=args.bank, seeds=args.seeds, jobs=args.jobs)
     same = checked.same_answers
     if args.json:
         sheet = {"same_answers": vars(same) | {"share": same.share}} if same else {}

@@ -1,16 +1,26 @@
-"""How a command is declared, the arguments that several share, and how it calls its job."""
+"""How a command is declared, how it calls its job, and how it prints."""
 
+import io
+import json
+import os
+import re
+import shlex
+import subprocess
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from inspect import signature
-from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+import quizgen
+from quizgen.cli.flags import Argument
+
 _Result = TypeVar("_Result")
-Argument = tuple[str, dict[str, Any]]  # its name, and the keywords for `add_argument`
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
 Action = Callable[[Namespace], int | None]  # it may return an exit status
+Report = Callable[[Any, Namespace], None]  # it prints a job's result
 
 
 class Command(NamedTuple):
@@ -22,39 +32,28 @@ def command(*arguments: Argument) -> Callable[[Action], Command]:
     return partial(Command, arguments)
 
 
-def value(name: str, metavar: str, help: str = "", **how: Any) -> Argument:
-    return name, {"metavar": metavar, "help": help, **how}
+def job(name: str, *arguments: Argument) -> Callable[[Report], Command]:
+    """Make a command of a report on the result of `quizgen.<name>`. Its warnings follow."""
+
+    def run(report: Report, args: Namespace) -> None:
+        result = call(getattr(quizgen, name), **vars(args))
+        if getattr(args, "json", None):
+            print_json(result.as_data())
+        else:
+            report(result, args)
+        warn(result.warnings)
+
+    return lambda report: Command(arguments, partial(run, report))
 
 
-def repeated(name: str, metavar: str, help: str = "may be repeated", **how: Any) -> Argument:
-    return value(name, metavar, help, action="append", **how)
-
-
-def choice(name: str, choices: Sequence[str], help: str = "", **how: Any) -> Argument:
-    return name, {"choices": choices, "type": str.lower, "help": help, **how}
-
-
-def switch(name: str, help: str = "", **how: Any) -> Argument:
-    """Return a flag without a value. It is None if it is not given, so a recipe's key can stand."""
-    return name, {"action": "store_true", "default": None, "help": help, **how}
-
-
-RUN = value("run", "RUN", "a run's folder", type=Path)
-BANK = repeated("--bank", "DIR", "add your own questions to the bank", type=Path, default=[])
-TOPICS = repeated("--topic", "T", "a topic; may be repeated", dest="topics")
-QUESTIONS = repeated("--question", "ID", dest="questions")
-JOBS = value("--jobs", "N", "processes (default: one per core)", type=int)
-JSON = switch("--json", "print JSON")
-
-
-def call(job: Callable[..., _Result], /, json: bool | None = None, **options: Any) -> _Result:
+def call(work: Callable[..., _Result], /, json: bool | None = None, **options: Any) -> _Result:
     """Call a job with the flags, which are named after its parameters. A terminal shows progress.
 
     A flag that was not given is left to the job's default, except that `jobs` then uses every core.
     """
     given = {name: value for name, value in options.items() if value is not None or name == "jobs"}
-    if not sys.stderr.isatty() or "progress" not in signature(job).parameters:
-        return job(**given)
+    if not sys.stderr.isatty() or "progress" not in signature(work).parameters:
+        return work(**given)
     from rich import console, progress
 
     columns = (progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeRemainingColumn())
@@ -66,6 +65,40 @@ def call(job: Callable[..., _Result], /, json: bool | None = None, **options: An
         bar.start()  # no sooner, since its thread would keep the workers from being forked
 
     try:
-        return job(**given, progress=show)
+        return work(**given, progress=show)
     finally:
         bar.stop()
+
+
+def prepare_streams() -> None:
+    """Make any text printable. Windows would redirect it in a code page that lacks √ and ⎡."""
+    unicode = sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8" if unicode else None, errors="backslashreplace")
+
+
+def say(text: str = "", *, error: bool = False) -> None:
+    """Print text that may come from a user's file, without letting it steer the terminal."""
+    print(_CONTROL.sub("?", text), file=sys.stderr if error else sys.stdout)
+
+
+def say_list(heading: str, items: Iterable[object]) -> None:
+    """Print the items under a heading, or nothing if there are none."""
+    if lines := [f"  {item}" for item in items]:
+        say("\n".join([f"{heading}:", *lines]))
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        say(f"Warning: {warning}", error=True)
+
+
+def print_json(data: object) -> None:
+    print(json.dumps(data, indent=1, allow_nan=False))
+
+
+def command_line(*words: object) -> str:
+    """Return a quizgen command to copy, started the way this one was."""
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    return join([os.environ.get("QUIZGEN_COMMAND", "quizgen"), *map(str, words)])

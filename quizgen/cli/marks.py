@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from argparse import ArgumentTypeError, Namespace
 from collections import defaultdict
-from collections.abc import Iterator
 from pathlib import Path
 
 import quizgen
-from quizgen.cli.command import JOBS, JSON, RUN, call, choice, command, repeated, switch, value
-from quizgen.cli.output import command_line, print_json, say, say_list, warn
+from quizgen.cli.command import call, command, command_line, job, print_json, say, say_list, warn
+from quizgen.cli.flags import JOBS, JSON, RUN, choice, repeated, switch, value
 from quizgen.errors import counted, some_of
 from quizgen.grading.marks import called
 from quizgen.markbook.files import BY_HAND, FEEDBACK
@@ -25,42 +24,38 @@ UNPLACED = {
 }
 
 
-@command(RUN, value("files", "FILE", "scans or photos; a folder or a zip", nargs="+"), JOBS, JSON)
-def run_scan(args: Namespace) -> None:
-    scanned = call(quizgen.scan, **vars(args))
-    if args.json:
-        print_json(scanned.as_data())
-    else:
-        say("\n".join(scanned.trial or _scan_report(scanned, args.run)))
-    warn(scanned.warnings)
-
-
-def _scan_report(scanned: quizgen.Scanned, folder: Path) -> Iterator[str]:
+@job(
+    "scan", RUN, value("files", "FILE", "scans or photos; a folder or a zip", nargs="+"), JOBS, JSON
+)
+def run_scan(scanned: quizgen.Scanned, args: Namespace) -> None:
+    if trial := scanned.trial:
+        say("\n".join(trial))
+        return
     pile = scanned.pile
     placed = counted(len(pile.in_state("placed")), "page")
     students = counted(len(pile.papers), "student")
-    yield f"Read {counted(scanned.new, 'new page')}. The run now has {placed} of {students}."
+    say(f"Read {counted(scanned.new, 'new page')}. The run now has {placed} of {students}.")
     if blank := pile.in_state("blank"):
-        yield f"Blank: {counted(len(blank), 'page')}."
+        say(f"Blank: {counted(len(blank), 'page')}.")
     for state, heading in UNPLACED.items():
         by_cause = defaultdict(list)
         for page in pile.in_state(state):
             by_cause[page.scan.note].append(f"{page.scan.file} page {page.scan.number}")
         for cause, pages in by_cause.items():
-            yield f"{heading}: {some_of(pages)}. {cause}".rstrip()
+            say(f"{heading}: {some_of(pages)}. {cause}".rstrip())
     if gaps := [f"{id} page {n}" for id, numbers in pile.incomplete.items() for n in numbers]:
-        yield f"Missing: {some_of(gaps)}."
+        say(f"Missing: {some_of(gaps)}.")
     if pile.absent:
-        yield f"No pages yet: {some_of([*pile.absent])}."
+        say(f"No pages yet: {some_of([*pile.absent])}.")
 
     entries = [each for paper in pile.papers.values() for each in paper.entries]
     if waiting := sum(bool(each.reason) for each in entries):
-        yield f"To review: {waiting} of {counted(len(entries), 'answer field')}."
+        say(f"To review: {waiting} of {counted(len(entries), 'answer field')}.")
     if waiting or pile.in_state(*UNPLACED):
         home = scanned.printed.folder.parent
         serve = command_line("serve", *([] if home == OUTPUT.resolve() else ["--out", home]))
-        yield f"\nPlace pages and review on the teacher's page:\n  {serve}"
-    yield f"\nTo get the grades:\n  {command_line('mark', folder)}"
+        say(f"\nPlace pages and review on the teacher's page:\n  {serve}")
+    say(f"\nTo get the grades:\n  {command_line('mark', args.run)}")
 
 
 def _id_and_version(text: str) -> tuple[str, str]:
@@ -163,15 +158,9 @@ def run_send(args: Namespace) -> int:
     return int(any(parcel.status in ("failed", "unsure") for parcel in sent.parcels))
 
 
-@command(value("folder", "FOLDER", "with course.toml and the runs", nargs="?"), JOBS, JSON)
-def run_grades(args: Namespace) -> None:
-    graded = call(quizgen.grades, **vars(args))
-    if args.json:
-        print_json(graded.as_data())
-    else:
-        ungraded = sum(student.percent is None for student in graded.students)
-        rest = f"; {ungraded} without a grade yet, and left out of any import file"
-        count = counted(len(graded.students) - ungraded, "student")
-        say(f"Graded {count}{rest if ungraded else ''}.\n")
-        say_list("For you alone", [graded.folder / name for name in graded.files])
-    warn(graded.warnings)
+@job("grades", value("folder", "FOLDER", "with course.toml and the runs", nargs="?"), JOBS, JSON)
+def run_grades(graded: quizgen.Graded, args: Namespace) -> None:
+    ungraded = sum(student.percent is None for student in graded.students)
+    rest = f"; {ungraded} without a grade yet, and left out of any import file" if ungraded else ""
+    say(f"Graded {counted(len(graded.students) - ungraded, 'student')}{rest}.\n")
+    say_list("For you alone", [graded.folder / name for name in graded.files])

@@ -3,26 +3,15 @@
 from argparse import Namespace
 from textwrap import fill
 
-from quizgen.cli.command import (
-    BANK,
-    JOBS,
-    QUESTIONS,
-    RUN,
-    TOPICS,
-    call,
-    choice,
-    command,
-    repeated,
-    switch,
-    value,
-)
-from quizgen.cli.output import say, say_list, warn
+from quizgen.cli.command import job, say, say_list
+from quizgen.cli.flags import BANK, JOBS, QUESTIONS, RUN, TOPICS, choice, repeated, switch, value
 from quizgen.errors import counted
-from quizgen.jobs.export import SYSTEMS, export_run
-from quizgen.jobs.practice import VARIANTS, Practice, practice
+from quizgen.jobs.export import SYSTEMS, Exported
+from quizgen.jobs.practice import VARIANTS, Practice
 
 
-@command(
+@job(
+    "practice",
     TOPICS,
     QUESTIONS,
     BANK,
@@ -34,8 +23,7 @@ from quizgen.jobs.practice import VARIANTS, Practice, practice
     value("--out", "FILE.html", "default: output/practice.html"),
     switch("--force", "replace --out even if it is not a practice page"),
 )
-def run_practice(args: Namespace) -> None:
-    made = call(practice, **vars(args))
+def run_practice(made: Practice, args: Namespace) -> None:
     for note in made.notes:
         say(note)
     if args.exclude or made.notes:
@@ -44,7 +32,6 @@ def run_practice(args: Namespace) -> None:
     problems = counted(sum(made.variants.values()), "problem")
     say(f"{questions}, {problems}, {made.path.stat().st_size / 1e6:.1f} MB (seed {made.seed}).\n")
     say_list("For students, to open in a browser or to post", [made.path])
-    warn(made.warnings)
 
 
 def _report_exclusions(made: Practice) -> None:
@@ -59,18 +46,17 @@ def _report_exclusions(made: Practice) -> None:
     say()
 
 
-@command(
+@job(
+    "export_run",
     RUN,
     choice("--to", list(SYSTEMS), "the course system", required=True),
     value("--out", "FILE", "default: moodle.xml or canvas.zip in RUN"),
     switch("--force", "replace --out even if it is not an export"),
 )
-def run_export(args: Namespace) -> None:
-    exported = call(export_run, **vars(args))
+def run_export(exported: Exported, args: Namespace) -> None:
     say(f"For you alone, as it holds the answers:\n  {exported.path}\n")
     say(fill(SYSTEMS[args.to].HOW_TO_IMPORT, 88))
     if exported.losses:
         say(f"\nWhat {args.to.title()} cannot hold:")
     for loss in exported.losses:
         say(fill(loss, 88, initial_indent="- ", subsequent_indent="  "))
-    warn(exported.warnings)

@@ -6,20 +6,8 @@ from pathlib import Path
 
 import quizgen
 from quizgen.bank.notes import LEVELS
-from quizgen.cli.command import (
-    BANK,
-    JOBS,
-    QUESTIONS,
-    RUN,
-    TOPICS,
-    call,
-    choice,
-    command,
-    repeated,
-    switch,
-    value,
-)
-from quizgen.cli.output import command_line, say, say_list, warn
+from quizgen.cli.command import call, command, command_line, job, say, say_list, warn
+from quizgen.cli.flags import BANK, JOBS, QUESTIONS, RUN, TOPICS, choice, repeated, switch, value
 from quizgen.errors import counted
 from quizgen.jobs.remedial import MINUTES
 from quizgen.printing.publish import RECIPE
@@ -98,15 +86,13 @@ def run_remedial(args: Namespace) -> None:
     _report(call(quizgen.remedial, **vars(args)))
 
 
-@command(RUN, value("ids", "ID", "a student who will sit it", nargs="+"))
-def run_makeup(args: Namespace) -> None:
-    made = call(quizgen.makeup, **vars(args))
+@job("makeup", RUN, value("ids", "ID", "a student who will sit it", nargs="+"))
+def run_makeup(made: quizgen.Made, args: Namespace) -> None:
     version = made.run.versions[-1]
     papers = [s.handouts[0] for s in made.run.students if s.version == version.label]
     say("\n".join([*made.notes, ""]))
     say_list("For students", [made.folder / name for name in papers])
     say_list("For you alone", [made.folder / name for name in version.keys + version.solutions])
-    warn(made.warnings)
 
 
 def _report(made: quizgen.Made) -> None:

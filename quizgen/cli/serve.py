@@ -4,10 +4,10 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from quizgen.cli.command import BANK, JOBS, command, switch, value
-from quizgen.cli.output import say
+from quizgen.cli.command import command, say
+from quizgen.cli.flags import BANK, JOBS, switch, value
 from quizgen.system.folders import OUTPUT
-from quizgen.web.server import Server
+from quizgen.web.server import listening
 
 
 @command(
@@ -18,13 +18,13 @@ from quizgen.web.server import Server
     switch("--no-browser", "only print the address"),
 )
 def run_serve(args: Namespace) -> None:
-    with Server(args.port, args.out, args.bank, args.jobs) as server:
+    with listening(
+        args.port, args.out, args.bank, args.jobs, browser=not args.no_browser
+    ) as server:
         say(f"Open this address, and keep it to yourself:\n  {server.url}\n")
         say(f"Runs are saved in {args.out.resolve()}. Press Ctrl-C to stop.")
         sys.stdout.flush()
-        if not args.no_browser:
-            server.open_browser()
         server.run()
-        if server.busy:
+        if server.jobs.busy:
             say("Ending the job under way, and removing what it has written…")
     say("Stopped. Your draft is saved.")

@@ -5,8 +5,8 @@ from argparse import Namespace
 import numpy as np
 
 from quizgen.bank.folders import Bank
-from quizgen.cli.command import BANK, JSON, RUN, command, repeated, switch, value
-from quizgen.cli.output import command_line, print_json, say, warn
+from quizgen.cli.command import command, command_line, print_json, say, warn
+from quizgen.cli.flags import BANK, JSON, RUN, repeated, switch, value
 from quizgen.errors import QuizgenError, counted
 from quizgen.language import words
 from quizgen.problem.answers import as_data

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
+from itertools import product
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,10 +12,10 @@ from quizgen.grading.marks import Mark, MarkedPaper
 from quizgen.grading.notices import DOUBTS
 from quizgen.grading.parts import parts_of_paper
 from quizgen.grading.rulings import describe_ruling
-from quizgen.grading.submissions import Submission, Submissions
+from quizgen.grading.submissions import Submission
 from quizgen.grading.whole_class import PaperMarker
 from quizgen.markbook.book import MarkBook
-from quizgen.sheet.run import Run, Student
+from quizgen.sheet.run import Student
 
 EventKind = Literal["answer", "points", "ruling"]
 _CHANGES = {
@@ -83,17 +84,16 @@ def history(run: str | Path, id: str, *, out: str | Path | None = None) -> Histo
     if sat:
         paper = PaperMarker(stored, book.rulings).mark(sat, everyone.points.get(student.id, {}))
         automatic = PaperMarker(stored, ()).mark(replace(sat, points={}), {}).parts
-    points = [entry for entry in book.points if entry.student == student.id]
-    events = [
-        *_answer_events(book, student, sat),
-        *(_points_event(entry, sat) for entry in points if not entry.source.is_undo),
-        *(
-            _event(e.source, "", "ruling", f"The paper {e.code} counts." if e.code else "Excused.")
-            for e in book.sittings
-            if e.student == student.id
-        ),
-        *_ruling_events(stored, book, everyone, student),
-    ]
+    points = (e for e in book.points if e.student == student.id and not e.source.is_undo)
+    events = [*_answer_events(book, student, sat), *(_points_event(e, sat) for e in points)]
+    for sitting in (each for each in book.sittings if each.student == student.id):
+        what = f"The paper {sitting.code} counts." if sitting.code else "Excused."
+        events.append(_event(sitting.source, "", "ruling", what))
+    version = everyone.version_of(student)
+    for ruling, place in product(book.rulings, parts_of_paper(version) if version else ()):
+        if place.is_under(ruling):
+            what = describe_ruling(stored, ruling) + (f" Why: {ruling.why}" if ruling.why else "")
+            events.append(_event(ruling.source, place.name, "ruling", what))
     in_order = tuple(event for _, event in sorted(events, key=lambda pair: pair[0]))
     return History(student, paper, automatic, in_order, tuple(opened.warnings))
 
@@ -182,15 +182,3 @@ def _points_event(entry: PointsEntry, sat: Submission | None) -> _NumberedEvent:
     if not (sat and sat.fits(entry)):
         what += f' Not used: that was for the answer "{entry.answer}" on the paper {entry.code}.'
     return _event(entry.source, entry.part, "points", what[0].upper() + what[1:], entry.author)
-
-
-def _ruling_events(
-    run: Run, book: Entries, everyone: Submissions, student: Student
-) -> Iterator[_NumberedEvent]:
-    version = everyone.version_of(student)
-    for ruling in book.rulings:
-        for place in parts_of_paper(version) if version else ():
-            if place.is_under(ruling):
-                why = f" Why: {ruling.why}" if ruling.why else ""
-                what = describe_ruling(run, ruling) + why
-                yield _event(ruling.source, place.name, "ruling", what)

@@ -7,13 +7,13 @@ from pathlib import Path
 from quizgen.assets import TEMPLATES
 from quizgen.bank.folders import Bank
 from quizgen.errors import QuizgenError
+from quizgen.system.safe_names import DEVICE
 
 DEFAULT_BANK = Path("my_bank")
 DEFAULT_TOPIC = "own"
 
 _NAME = re.compile(r"[^\W_][\w-]{0,59}")
-# Windows keeps the names of its devices, and sheet.toml is a run's recipe.
-_RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)\d|sheet", re.IGNORECASE)
+_RESERVED = re.compile(f"{DEVICE.pattern}|sheet", re.IGNORECASE)  # sheet.toml is a run's recipe
 
 
 @dataclass(frozen=True)

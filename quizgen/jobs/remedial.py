@@ -34,6 +34,7 @@ from quizgen.system.pool import Progress, run_all, stretch, workers
 
 MINUTES = 20
 _DRAWING = 0.3  # about its share of the time
+_INHERITED = ("course", "paper", "large_print", "language", "calculator", "logo", "symbols")
 _NOBODY = "Nobody has lost points that a fresh problem could test."
 
 _Teaching = TypeVar("_Teaching", Topic, Mistake)
@@ -147,18 +148,12 @@ def _sheet(source: Sheet, recipe: Recipe, versions: list[Version], bank: Bank) -
         return stored or renamed(value, source.symbols)
 
     return Sheet(
+        **{name: getattr(source, name) for name in _INHERITED},
         title=recipe.title,
-        course=source.course,
         kind="quiz",
         notes="none",
-        paper=source.paper,
         formats=tuple(dict.fromkeys(recipe.formats)),
-        large_print=source.large_print,
-        language=source.language,
-        calculator=source.calculator,
-        logo=source.logo,
         show_level=False,
-        symbols=source.symbols,
         scan="pdf" in recipe.formats,
         topics={
             n: in_notation(t, source.topics.get(n)) for n, t in bank.topics.items() if n in topics

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from importlib.util import find_spec
-from itertools import chain
+from operator import call
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
@@ -141,21 +141,17 @@ def _read_pages(
         for id, page in known.items()
         if id not in new and any(entry.doubt == "no-model" for entry in page.entries)
     ]
-    total = len(new) + len(unread)
-    with workers(jobs, None, -(-total // PAGES_PER_WORKER)) as pool:
-        each = partial(run_all, jobs=1, executor=pool)
-        results = chain(
-            each(partial(read_new, folder), list(new.values())),
-            each(partial(read_again, folder), unread),
-        )
-        for done, reads in enumerate(results, 1):
+    tasks = [partial(read_new, folder, task) for task in new.values()]
+    tasks += [partial(read_again, folder, page) for page in unread]
+    with workers(jobs, None, -(-len(tasks) // PAGES_PER_WORKER)) as pool:
+        for done, reads in enumerate(run_all(call, tasks, jobs=1, executor=pool), 1):
             for page, jpeg in reads:
                 pictures.keep(folder, page, jpeg)
             if changed := [page for page, _ in reads if page != known.get(page.id)]:
                 with MarkBook.open(folder, "write") as book:
                     add_pages(book, *changed)
             if progress:
-                progress(done, total)
+                progress(done, len(tasks))
 
 
 def _warnings(pile: Pile) -> Iterator[str]:

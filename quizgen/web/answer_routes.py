@@ -1,9 +1,9 @@
 """The pages on which answers are marked by hand: one part for the class, or one student's paper."""
 
-from flask import Blueprint, Response, abort, request
+from flask import Response, abort, request
 
 from quizgen.grading.entries import AnswerEntry, PointsEntry
-from quizgen.grading.marks import total_of
+from quizgen.grading.marks import Mark, MarkedPaper, MarkerInput, total_of
 from quizgen.grading.parts import parts_of_paper
 from quizgen.jobs.history import history
 from quizgen.markbook.book import MarkBook, MarkChange
@@ -12,13 +12,21 @@ from quizgen.render.html.problem import problem_html
 from quizgen.web.background import SOLVING
 from quizgen.web.guard import PREVIEW, under
 from quizgen.web.marking import Marking, run_page
-from quizgen.web.marks_view import answer_view, name_in_run, part_in
+from quizgen.web.marks_view import name_in_run, part_in
 from quizgen.web.messages import on_page
-from quizgen.web.state import Json, marker, page, posted, state
+from quizgen.web.routes import Json, Routes, marker, page, posted, state
 
-routes = Blueprint("answers", __name__, url_prefix="/runs/<name>")
+routes = Routes("answers", "/runs/<name>")
 
 PAGE_LENGTH = 100  # answers
+_VERDICTS = {
+    "right": "Right",
+    "follow-through": "Follows from an earlier slip",
+    "partial": "Partly right",
+    "wrong": "Wrong",
+    "blank": "Left blank",
+}
+_RULED = {"drop": "Dropped", "full": "Given to everyone"}
 
 
 @routes.get("/part")
@@ -99,3 +107,30 @@ def question(name: str, *, code: str, part: str) -> Response:
     problem = place.problem.model_copy(update={"parts": (place.part,)})
     shown = problem_html(problem, run.sheet.mistakes, key=True, pictures=run.sheet.pictures)
     return under(PREVIEW, page("example", problem=shown, styles=PROBLEM_STYLES, scrolls=True))
+
+
+def answer_view(paper: MarkedPaper | None, name: str) -> Json:
+    """Return what the line for one answer shows. It is sent again after each change."""
+    mark = paper.parts[name] if paper else None
+    cells = (mark.given if mark and mark.given else MarkerInput()).cells()
+    typed = paper.typed.get(name, "") if paper else ""
+    return {
+        "check": paper.check(name) if paper else "",
+        "fields": {key: cells[key] for key in ("points", "bonus", "comment")} | {"answer": typed},
+        "waits": mark is None or mark.score is None,
+        "score": "" if mark is None or mark.score is None else f"{mark.score:g} of {mark.out_of:g}",
+        "status": _status(mark) if mark else "",
+    }
+
+
+def _status(mark: Mark) -> str:
+    if mark.score is None:
+        return mark.reason
+    if mark.ruling:
+        return _RULED[mark.ruling]
+    plain = mark.automatic or mark
+    automatic = _VERDICTS.get(plain.verdict, "")
+    if not mark.given or mark.given.points is None:
+        return automatic
+    by = f"Marked by {mark.given.marker}" if mark.given.marker else "Marked by hand"
+    return f"{by}. The automatic mark was {plain.score:g}." if automatic else by

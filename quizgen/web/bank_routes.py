@@ -4,7 +4,7 @@ import threading
 from pathlib import Path
 from urllib.parse import quote
 
-from flask import Blueprint, Response, abort, request
+from flask import Response, abort, request
 
 import quizgen
 from quizgen.bank.folders import SHARED_FILES, Bank
@@ -17,11 +17,12 @@ from quizgen.render.html import PROBLEM_STYLES
 from quizgen.render.html.problem import problem_html
 from quizgen.system.folders import unused, write_file
 from quizgen.web.background import NO_RUN, SOLVING, Outcome
+from quizgen.web.catalogue import example_html
 from quizgen.web.guard import PREVIEW, under
 from quizgen.web.messages import on_page
-from quizgen.web.state import Json, background, page, state
+from quizgen.web.routes import Json, Routes, page, state
 
-routes = Blueprint("bank", __name__)
+routes = Routes("bank")
 
 PAGE = "questions"
 ASIDE = ".aside"  # ends the name of a file that the bank no longer reads
@@ -31,7 +32,7 @@ _SAVING = threading.Lock()
 @routes.get("/example", defaults={"id": ""})  # an empty page, which the editor fills
 @routes.get("/example/<path:id>")
 def example(id: str) -> Response:
-    problem = id and state().catalogue.example(id, key="key" in request.args)
+    problem = id and example_html(state().catalogue.bank, id, "key" in request.args)
     return under(PREVIEW, page("example", problem=problem, styles=PROBLEM_STYLES, scrolls=False))
 
 
@@ -49,8 +50,7 @@ def own() -> str:
     )
 
 
-@routes.post(f"/{PAGE}/check")
-@background("Checking your questions")
+@routes.job(f"/{PAGE}/check", "Checking your questions")
 def check_own(*, seeds: int = SEEDS) -> Outcome:
     banks = state().catalogue.folders or abort(400, "You have no questions of your own yet.")
     state().outcomes.keep(Outcome(NO_RUN, "check"))  # the last verdict goes, even after Stop
@@ -87,8 +87,7 @@ def put_aside(*, id: str) -> Json:
     return Outcome(NO_RUN, "aside", page=PAGE).status()
 
 
-@routes.post(f"/{PAGE}/heads")
-@background("Running the model on your sentence")
+@routes.job(f"/{PAGE}/heads", "Running the model on your sentence")
 def from_sentence(*, text: str = "") -> Outcome:
     found = quizgen.heads(text, state().catalogue.home)
     note = f"{counted(len(found.questions), 'question')} in your bank"

@@ -50,9 +50,6 @@ class Catalogue:
                 faults.append(on_page(error))
         return sorted(questions, key=lambda q: LEVELS.index(q.level)), list(dict.fromkeys(faults))
 
-    def example(self, id: str, *, key: bool) -> Markup:
-        return _example(self.bank, id, key)
-
     def _stamps_now(self) -> dict[Path, int]:
         stamps = {}
         for folder in self.folders:
@@ -79,7 +76,7 @@ def _words(texts: Iterable[str]) -> str:
 
 
 @lru_cache(maxsize=512)
-def _example(bank: Bank, id: str, key: bool) -> Markup:
+def example_html(bank: Bank, id: str, key: bool) -> Markup:
     question = bank.question(id)
     with SOLVING:
         problem = draw(question, DrawKey("example"))

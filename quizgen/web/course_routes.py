@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import tomlkit
-from flask import Blueprint, Response, abort, request, send_file
+from flask import Response, abort, request, send_file
 from markupsafe import Markup
 from tomlkit.exceptions import TOMLKitError
 
@@ -24,9 +24,9 @@ from quizgen.web import guard
 from quizgen.web.background import NO_RUN, Outcome
 from quizgen.web.marking import POINTS
 from quizgen.web.messages import on_page
-from quizgen.web.state import Json, background, page, posted_object, state
+from quizgen.web.routes import Json, Routes, page, posted_object, state
 
-routes = Blueprint("course", __name__, url_prefix="/course")
+routes = Routes("course", "/course")
 
 
 def course_panel() -> Markup:
@@ -88,8 +88,7 @@ def save_assessments() -> Json:
     return save(text=tomlkit.dumps(document))
 
 
-@routes.post("/grades")
-@background("Working out the term's grades")
+@routes.job("/grades", "Working out the term's grades")
 def add_up_grades() -> Outcome:
     graded = grades(_file().parent, **state().in_parallel)
     return Outcome(NO_RUN, "course", warnings=graded.warnings, page="runs")

@@ -27,9 +27,9 @@ from quizgen.sheet.roster import Roster, read_roster
 from quizgen.sheet.run import Student
 from quizgen.sheet.store import RUN_FILE
 from quizgen.system.folders import unused, write_file
+from quizgen.system.safe_names import safe_name
 from quizgen.tables.table import read_bytes
 from quizgen.web.messages import on_page
-from quizgen.web.uploads import safe_name
 
 SheetRow = Pick | RecipeSection  # a section stands for its heading
 
@@ -74,6 +74,9 @@ class Draft:
     def revision(self) -> str:
         """A digest that changes whenever the papers can."""
         return key_of(self.recipe.model_dump_json(), *(f"{s.id} {s.name}" for s in self.students))
+
+    def changed(self, note: str = "", **changes: Any) -> "Draft":
+        return Draft(revised(self.recipe, **changes), self.class_list, note)
 
     def require_questions(self) -> None:
         """Refuse an empty sheet, which `make` would fill with its balanced default."""

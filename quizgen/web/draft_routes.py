@@ -3,7 +3,7 @@
 from contextlib import nullcontext
 from io import BytesIO
 
-from flask import Blueprint, Response, abort, send_file
+from flask import Response, abort, send_file
 
 from quizgen.bank.notes import LEVELS
 from quizgen.errors import QuizgenError
@@ -19,10 +19,9 @@ from quizgen.web.background import SOLVING, Outcome
 from quizgen.web.catalogue import notes_wording, wording
 from quizgen.web.draft_view import draft_view
 from quizgen.web.guard import PREVIEW, under
-from quizgen.web.state import Json, background, page, state
-from quizgen.web.uploads import on_disk
+from quizgen.web.routes import Json, Routes, on_disk, page, state
 
-routes = Blueprint("draft", __name__)
+routes = Routes("draft")
 
 TRIAL = "scanner-trial"  # a recipe that is made as it is, and is no start for a sheet
 
@@ -104,8 +103,7 @@ def make_run(*, revision: str) -> Json:
     return here.jobs.start("Making the papers", work)
 
 
-@routes.post("/draft/trial")
-@background("Making the trial sheet")
+@routes.job("/draft/trial", "Making the trial sheet")
 def make_trial() -> Outcome:
     out = new_folder(TRIAL, state().runs.folder)
     make(_shipped(TRIAL), out=out, progress=state().jobs.progress)

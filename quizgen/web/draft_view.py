@@ -18,17 +18,20 @@ from quizgen.sheet.seen import excluded_questions
 from quizgen.web.background import SOLVING
 from quizgen.web.draft import SETTINGS, Draft, SheetRow, copies_of, rows_of
 from quizgen.web.messages import on_page
-from quizgen.web.state import Json, state
+from quizgen.web.routes import Json, Routes, state
 
 
-def changes_draft(edit: Callable[..., Draft]) -> Callable[..., Json]:
-    """Make a route of a function from one draft to the next, which is saved and shown."""
+def changes_draft(routes: Routes, rule: str) -> Callable[[Callable[..., Draft]], object]:
+    """Add a route for a function from one draft to the next, which is saved and shown."""
 
-    @wraps(edit)
-    def route(**arguments: Any) -> Json:
-        return draft_view(state().drafts.change(partial(edit, **arguments)))
+    def decorate(edit: Callable[..., Draft]) -> object:
+        @wraps(edit)
+        def route(**arguments: Any) -> Json:
+            return draft_view(state().drafts.change(partial(edit, **arguments)))
 
-    return route
+        return routes.post(rule)(route)
+
+    return decorate
 
 
 def draft_view(draft: Draft) -> Json:

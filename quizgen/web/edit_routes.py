@@ -3,8 +3,6 @@
 from dataclasses import replace
 from typing import Any, Literal
 
-from flask import Blueprint
-
 from quizgen.bank.folders import Bank
 from quizgen.bank.notes import Frozen
 from quizgen.bank.pictures import parse_picture
@@ -19,10 +17,9 @@ from quizgen.sheet.resit import with_other_concepts
 from quizgen.sheet.seen import excluded_questions
 from quizgen.web.draft import SETTINGS, ClassList, Draft, SheetRow, copies_of, revised, rows_of
 from quizgen.web.draft_view import changes_draft, check_own_numbers, check_prose
-from quizgen.web.state import posted, posted_object, state
-from quizgen.web.uploads import uploaded
+from quizgen.web.routes import Routes, posted, posted_object, state, uploaded
 
-routes = Blueprint("edit", __name__, url_prefix="/draft")
+routes = Routes("edit", "/draft")
 
 ROLLS = 200  # as many as a recipe allows
 
@@ -43,8 +40,7 @@ class RowForm(Frozen):
     instructions: Paragraphs = ""
 
 
-@routes.post("/add")
-@changes_draft
+@changes_draft(routes, "/add")
 def add(draft: Draft, *, id: str) -> Draft:
     rows, bank = rows_of(draft.recipe), state().catalogue.bank
     if sum(isinstance(row, Pick) for row in rows) >= MAX_QUESTIONS:
@@ -55,8 +51,7 @@ def add(draft: Draft, *, id: str) -> Draft:
     return draft
 
 
-@routes.post("/swap-repeats")
-@changes_draft
+@changes_draft(routes, "/swap-repeats")
 def swap_repeats(draft: Draft) -> Draft:
     bank = state().catalogue.bank
     fresh, excluded = with_repeats_replaced(draft.recipe, bank), excluded_questions(draft.recipe)
@@ -70,8 +65,7 @@ def swap_repeats(draft: Draft) -> Draft:
     return replace(draft, recipe=fresh, note=" ".join([*notes, _sizes(draft.recipe, fresh, bank)]))
 
 
-@routes.post("/fit")
-@changes_draft
+@changes_draft(routes, "/fit")
 def fit_to_minutes(draft: Draft) -> Draft:
     bank = state().catalogue.bank
     if not draft.recipe.minutes:
@@ -91,8 +85,7 @@ def _sizes(before: Recipe, after: Recipe, bank: Bank) -> str:
     return f"The sheet still has {now}." if was == now else f"The sheet had {was}, and has {now}."
 
 
-@routes.post("/edit")
-@changes_draft
+@changes_draft(routes, "/edit")
 def edit_row(draft: Draft) -> Draft:
     edit, rows = posted(RowForm), rows_of(draft.recipe)
     if edit.seen != [row.id if isinstance(row, Pick) else "" for row in rows]:
@@ -170,12 +163,10 @@ def _with_rows(draft: Draft, rows: list[SheetRow], note: str = "") -> Draft:
         if not section["questions"]:
             note += f' The section "{section["title"]}" had no question left, and is gone.'
     kept = [section for section in sections if section["questions"]]
-    recipe = revised(draft.recipe, questions=first, sections=kept)
-    return replace(draft, recipe=recipe, note=note.strip())
+    return draft.changed(note.strip(), questions=first, sections=kept)
 
 
-@routes.post("/settings")
-@changes_draft
+@changes_draft(routes, "/settings")
 def set_settings(draft: Draft) -> Draft:
     changes = posted_object()
     if unknown := sorted(changes.keys() - SETTINGS):
@@ -189,8 +180,7 @@ def set_settings(draft: Draft) -> Draft:
     return replace(draft, recipe=recipe)
 
 
-@routes.post("/roster")
-@changes_draft
+@changes_draft(routes, "/roster")
 def set_roster(draft: Draft) -> Draft:
     """Take the uploaded class. Large print stays only where both id and name match."""
     class_list = ClassList.read(uploaded())
@@ -209,30 +199,25 @@ def set_roster(draft: Draft) -> Draft:
     return Draft(revised(draft.recipe, large_print_for=kept), class_list, note)
 
 
-@routes.post("/roster/remove")
-@changes_draft
+@changes_draft(routes, "/roster/remove")
 def remove_roster(draft: Draft) -> Draft:
     return Draft(revised(draft.recipe, large_print_for=None))
 
 
-@routes.post("/logo")
-@changes_draft
+@changes_draft(routes, "/logo")
 def set_logo(draft: Draft) -> Draft:
     file = uploaded()
-    logo = state().drafts.keep_logo(parse_picture(file.data, file.called))
-    return replace(draft, recipe=revised(draft.recipe, logo=logo))
+    return draft.changed(logo=state().drafts.keep_logo(parse_picture(file.data, file.called)))
 
 
-@routes.post("/logo/remove")
-@changes_draft
+@changes_draft(routes, "/logo/remove")
 def remove_logo(draft: Draft) -> Draft:
-    return replace(draft, recipe=revised(draft.recipe, logo=None))
+    return draft.changed(logo=None)
 
 
-@routes.post("/exclude")
-@changes_draft
+@changes_draft(routes, "/exclude")
 def exclude(draft: Draft, *, runs: tuple[str, ...]) -> Draft:
-    return replace(draft, recipe=revised(draft.recipe, exclude=[*map(state().runs.place, runs)]))
+    return draft.changed(exclude=[*map(state().runs.place, runs)])
 
 
 def _symbols(text: str) -> dict[str, str]:

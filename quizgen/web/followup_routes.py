@@ -2,10 +2,8 @@
 
 from typing import Annotated
 
-from flask import Blueprint
 from pydantic import BeforeValidator
 
-from quizgen.bank.notes import Frozen
 from quizgen.errors import counted
 from quizgen.jobs.export import SYSTEMS, export_run
 from quizgen.jobs.makeup import makeup
@@ -13,27 +11,19 @@ from quizgen.jobs.practice import TITLE, VARIANTS, practice
 from quizgen.jobs.remedial import MINUTES, remedial
 from quizgen.jobs.reprint import reprint
 from quizgen.printing.replacing import REPRINTS
-from quizgen.sheet.run import Format, PaperSize, PdfEngine
+from quizgen.sheet.run import Format
 from quizgen.web.background import Outcome
 from quizgen.web.downloads import PRACTICE
 from quizgen.web.marking import Marking
-from quizgen.web.state import background, posted, state
+from quizgen.web.routes import Routes, posted_for, state
 
-routes = Blueprint("followup", __name__, url_prefix="/runs/<name>")
+routes = Routes("followup", "/runs/<name>")
 
 _DECIMAL_COMMA = BeforeValidator(lambda x: x.replace(",", ".") if isinstance(x, str) else x)
 _Number = Annotated[float, _DECIMAL_COMMA]
 
 
-class ReprintForm(Frozen):
-    paper: PaperSize | None = None
-    engine: PdfEngine | None = None
-    large_print: bool = False
-    large_print_for: tuple[str, ...] = ()
-
-
-@routes.post("/practice")
-@background("Making the practice page")
+@routes.job("/practice", "Making the practice page")
 def make_practice(
     name: str, *, everything: bool = False, title: str = TITLE, variants: int = VARIANTS
 ) -> Outcome:
@@ -53,32 +43,29 @@ def make_practice(
     return Outcome(name, "practice", [note, *made.notes], made.warnings)
 
 
-@routes.post(f"/export/<any({', '.join(SYSTEMS)}):system>")
-@background("Exporting")
+@routes.job(f"/export/<any({', '.join(SYSTEMS)}):system>", "Exporting")
 def make_export(name: str, system: str) -> Outcome:
     out = state().runs.place(name, system + SYSTEMS[system].SUFFIX)
     made = export_run(out.parent, system, out=out, progress=state().jobs.progress)
     return Outcome(name, system, [SYSTEMS[system].HOW_TO_IMPORT, *made.warnings], made.losses)
 
 
-@routes.post("/makeup")
-@background("Making the make-up paper")
+@routes.job("/makeup", "Making the make-up paper")
 def make_makeup(name: str, *, ids: tuple[str, ...] = ()) -> Outcome:
     made = makeup(state().runs.place(name), ids, **state().in_parallel)
     return Outcome(name, "papers", made.notes, made.warnings)
 
 
-@routes.post("/remedial")
-@background("Making the remedial sheets")
+@routes.job("/remedial", "Making the remedial sheets")
 def make_remedial(name: str, *, minutes: _Number = MINUTES, format: Format = "pdf") -> Outcome:
     made = remedial(Marking(name).home(), minutes=minutes, formats=[format], **state().in_parallel)
     return Outcome(made.folder.name, "papers", made.notes, made.warnings)
 
 
-@routes.post("/reprint")
-@background("Printing again")
+@routes.job("/reprint", "Printing again")
 def make_reprint(name: str) -> Outcome:
     home = state().runs.place(name, REPRINTS).parent  # a link is refused
-    made = reprint(home, inside=True, **dict(posted(ReprintForm)), **state().in_parallel)
+    asked = posted_for(reprint, "paper", "engine", "large_print", "large_print_for")
+    made = reprint(home, inside=True, **asked, **state().in_parallel)
     note = "Printed again." if made.folder == home else "See the new papers under “Printed again”."
     return Outcome(name, "papers", [note], made.warnings)

@@ -1,10 +1,11 @@
 """The routes by which answers and points get into a run's mark book, and grades come out."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any, Literal
 from urllib.parse import urlencode
 
-from flask import Blueprint, request
+from flask import request
 
 from quizgen.bank.notes import Frozen
 from quizgen.errors import QuizgenError
@@ -18,13 +19,12 @@ from quizgen.web.background import SOLVING, Outcome
 from quizgen.web.marking import POINTS, Marking, run_page
 from quizgen.web.marks_view import part_in
 from quizgen.web.messages import by_file_name, naming_files, on_page
-from quizgen.web.state import Json, background, marker, posted, state
-from quizgen.web.uploads import on_disk, uploaded
+from quizgen.web.routes import Json, Routes, marker, on_disk, posted, state, uploaded
 
-routes = Blueprint("marks", __name__, url_prefix="/runs/<name>")
+routes = Routes("marks", "/runs/<name>")
 
 _KEPT = "What you entered is kept, but the grades are not up to date yet."
-_marking = background("Bringing the grades up to date", if_stopped=_KEPT)
+_marking_job = partial(routes.job, title="Bringing the grades up to date", if_stopped=_KEPT)
 
 
 class RegradeForm(Frozen):
@@ -59,8 +59,7 @@ def marks_stamp(name: str) -> Json:
 
 
 @routes.post("/mark")
-@routes.post("/mark/<any(marking, responses, missing, grading):place>")
-@_marking
+@_marking_job("/mark/<any(marking, responses, missing, grading):place>")
 def mark_again(
     name: str,
     place: str = "marking",
@@ -75,8 +74,7 @@ def mark_again(
     return _mark(name, place, blank=blank, excuse=excuse, remove=remove, undo=undo, pdf=pdf)
 
 
-@routes.post("/responses")
-@_marking
+@_marking_job("/responses")
 def mark_responses(name: str) -> Outcome:
     """Mark an upload. With `add` it joins the other files, and `replaces` may number one."""
     replaces = request.args.getlist("replaces", type=int)
@@ -84,29 +82,25 @@ def mark_responses(name: str) -> Outcome:
     return _mark(name, "marking", responses=uploaded(), remove=replaces, **flags)
 
 
-@routes.post("/points-file")
-@_marking
+@_marking_job("/points-file")
 def mark_with_points(name: str) -> Outcome:
     return _mark(name, "marking", points=uploaded())
 
 
-@routes.post("/paper")
-@_marking
+@_marking_job("/paper")
 def choose_paper(name: str, *, student: str, version: str) -> Outcome:
     outcome = _mark(name, "total", paper={student: version})
     return replace(outcome, page=f"student?{urlencode({'id': student})}")
 
 
-@routes.post("/agree")
-@_marking
+@_marking_job("/agree")
 def agree(name: str, *, student: str, part: str) -> Outcome:
     with MarkBook.open(Marking(name).home(), "write", marker=marker()) as book:
         book.agree(student, part)
     return _mark(name, "marking")
 
 
-@routes.post("/merge")
-@_marking
+@_marking_job("/merge")
 def merge(name: str) -> Outcome:
     with on_disk(uploaded()) as path:
         outcome = _mark(name, "marking", merge=[path])
@@ -128,8 +122,7 @@ def show_regrade(name: str) -> str:
     return run_page("regrade", name, part=part, form=form, trial=trial, fault=fault, **shown)
 
 
-@routes.post("/regrade")
-@_marking
+@_marking_job("/regrade")
 def apply_regrade(name: str) -> Outcome:
     done = regrade(Marking(name).home(), marker=marker(), **posted(RegradeForm).arguments())
     return _mark(name, "marking") if done.marks.papers else Outcome(name, "marking")

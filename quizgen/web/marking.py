@@ -20,7 +20,7 @@ from quizgen.reports.marks_folder import read_manifest
 from quizgen.sheet.store import RUN_FILE
 from quizgen.web.background import SOLVING
 from quizgen.web.messages import on_page
-from quizgen.web.state import page, state
+from quizgen.web.routes import page, state
 
 POINTS = f"{MARKS}/{BY_HAND}"
 _SOURCES = (RUN_FILE, BOOK, POINTS)  # all that the marks follow from
@@ -103,9 +103,12 @@ class Marking:
         if record:
             missing = f", {len(record['missing'])} missing" if record["missing"] else ""
             return RunStatus("return", f"{len(record['students'])} marked{missing}")
-        if self._modified_at(BOOK) or TAKEN in state().outcomes.of(self.name):
+        if not (self._modified_at(BOOK) or TAKEN in state().outcomes.of(self.name)):
+            return RunStatus("print", "ready to print")
+        if not state().runs.summary(self.name).is_scanner_trial:
             return RunStatus("scan", "no answers yet")
-        return RunStatus("print", "ready to print")
+        with MarkBook.open(self.home()) as book:
+            return RunStatus("scan", "scanned" if book.records("scan_pages") else "no scan yet")
 
     def current(self) -> ClassMarks:
         """Return the marks as they stand. A job must not call this, as it takes SOLVING."""

@@ -1,4 +1,4 @@
-"""Marks as the page shows them: a line for each part of a run, and one for each answer."""
+"""Marks as the page shows them: a line for each part of a run, and one for each ruling."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -6,20 +6,10 @@ from typing import Any
 
 from quizgen.errors import QuizgenError
 from quizgen.grading.entries import Ruling
-from quizgen.grading.marks import Mark, MarkedPaper, MarkerInput
 from quizgen.grading.parts import PartOfPaper, parts_of_paper
 from quizgen.grading.rulings import describe_ruling, part_called, standing_rulings
 from quizgen.sheet.run import Run
 from quizgen.web.marking import Marking
-
-_VERDICTS = {
-    "right": "Right",
-    "follow-through": "Follows from an earlier slip",
-    "partial": "Partly right",
-    "wrong": "Wrong",
-    "blank": "Left blank",
-}
-_RULED = {"drop": "Dropped", "full": "Given to everyone"}
 
 
 @dataclass
@@ -86,30 +76,3 @@ def rulings_of(run: Run, rulings: tuple[Ruling, ...]) -> Iterator[dict[str, Any]
     for part, ruling in held:
         text, is_last = describe_ruling(run, ruling), last[part] is ruling
         yield {"part": part, "text": text, "ruling": ruling, "is_last": is_last}
-
-
-def answer_view(paper: MarkedPaper | None, name: str) -> dict[str, Any]:
-    """Return what the line for one answer shows. It is sent again after each change."""
-    mark = paper.parts[name] if paper else None
-    cells = (mark.given if mark and mark.given else MarkerInput()).cells()
-    typed = paper.typed.get(name, "") if paper else ""
-    return {
-        "check": paper.check(name) if paper else "",
-        "fields": {key: cells[key] for key in ("points", "bonus", "comment")} | {"answer": typed},
-        "waits": mark is None or mark.score is None,
-        "score": "" if mark is None or mark.score is None else f"{mark.score:g} of {mark.out_of:g}",
-        "status": _status(mark) if mark else "",
-    }
-
-
-def _status(mark: Mark) -> str:
-    if mark.score is None:
-        return mark.reason
-    if mark.ruling:
-        return _RULED[mark.ruling]
-    plain = mark.automatic or mark
-    automatic = _VERDICTS.get(plain.verdict, "")
-    if not mark.given or mark.given.points is None:
-        return automatic
-    by = f"Marked by {mark.given.marker}" if mark.given.marker else "Marked by hand"
-    return f"{by}. The automatic mark was {plain.score:g}." if automatic else by

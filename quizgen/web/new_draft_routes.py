@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from flask import Blueprint, abort
+from flask import abort
 
 from quizgen.bank.source import Source, read_text
 from quizgen.course.plan import course_file
@@ -23,10 +23,9 @@ from quizgen.sheet.recipe import (
 from quizgen.sheet.resit import resit_recipe
 from quizgen.web.draft import ClassList, Draft, revised
 from quizgen.web.draft_view import changes_draft, check_own_numbers, check_prose
-from quizgen.web.state import posted_object, state
-from quizgen.web.uploads import on_disk, uploaded
+from quizgen.web.routes import Routes, on_disk, posted_object, state, uploaded
 
-routes = Blueprint("start", __name__, url_prefix="/draft/start")
+routes = Routes("start", "/draft/start")
 
 PICKING = {"topics", "minutes", "count", "level", "calculator"}
 CLASS_KEYS = ("versions", "spares", "paper", "large_print", "large_print_for")
@@ -43,15 +42,13 @@ class _UploadedSource(Source):
         return data
 
 
-@routes.post("/shipped/<name>")
-@changes_draft
+@changes_draft(routes, "/shipped/<name>")
 def from_shipped(draft: Draft, name: str) -> Draft:
     path = SHIPPED / f"{name}.toml" if name in shipped_recipes() else abort(404)
     return _from_recipe(draft, read_recipe(path))
 
 
-@routes.post("/<any(empty, balanced, picked):how>")
-@changes_draft
+@changes_draft(routes, "/<any(empty, balanced, picked):how>")
 def from_form(draft: Draft, how: str) -> Draft:
     asked = {name: value for name, value in posted_object().items() if name in PICKING}
     return _from_recipe(draft, Recipe().changed(**asked), empty=how == "empty")
@@ -68,8 +65,7 @@ def _from_recipe(draft: Draft, recipe: Recipe, *, empty: bool = False) -> Draft:
     return replace(draft, recipe=recipe if empty else drafts.settled(recipe), note=note)
 
 
-@routes.post("/upload")
-@changes_draft
+@changes_draft(routes, "/upload")
 def from_upload(draft: Draft) -> Draft:
     """Return a draft of an uploaded recipe. Class settings that it does not name stay."""
     with on_disk(file := uploaded()) as path:
@@ -95,8 +91,7 @@ def from_upload(draft: Draft) -> Draft:
     return replace(draft, recipe=adopted, note=" ".join(notes))
 
 
-@routes.post("/run/<name>")
-@changes_draft
+@changes_draft(routes, "/run/<name>")
 def from_run(_: Draft, name: str) -> Draft:
     """Return a draft of a run's recipe, with that run's roster or with none."""
     runs = state().runs
@@ -108,8 +103,7 @@ def from_run(_: Draft, name: str) -> Draft:
     return Draft(_adopted(recipe, _logo_of(name), notes), class_list, " ".join(notes))
 
 
-@routes.post("/resit/<name>")
-@changes_draft
+@changes_draft(routes, "/resit/<name>")
 def for_resit(_: Draft, name: str) -> Draft:
     notes = [f"This is a resit of {name}. Upload a roster of the students who sit it."]
     recipe = _adopted(resit_recipe(state().runs.place(name)), _logo_of(name), notes)

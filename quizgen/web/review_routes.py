@@ -3,7 +3,7 @@
 from io import BytesIO
 from itertools import groupby
 
-from flask import Blueprint, Response, abort, request, send_file, url_for
+from flask import Response, abort, request, send_file, url_for
 from markupsafe import Markup
 
 from quizgen.errors import QuizgenError
@@ -22,15 +22,14 @@ from quizgen.scanning.review.parts import (
     ScannedPart,
     comments_for,
     enter_edits,
-    enter_expression,
     scanned_parts,
 )
 from quizgen.web import guard
 from quizgen.web.marking import Marking, run_page
+from quizgen.web.routes import Json, Routes, posted, state
 from quizgen.web.scan_routes import is_scannable, jpeg, scans_of
-from quizgen.web.state import Json, posted, state
 
-routes = Blueprint("review", __name__, url_prefix="/runs/<name>/review")
+routes = Routes("review", "/runs/<name>/review")
 
 CHANGED = "An answer was changed elsewhere, so what you gave it was not saved. Reload this page."
 BOXES_PER_PAGE = 300
@@ -97,16 +96,17 @@ def save(name: str) -> Json:
     is_whole, is_behind = enter_edits(scans, form)
     answer: Json = {} if is_whole else {"warning": CHANGED}
     if (is_behind or form.refresh) and (part := _parts(name).get(request.args.get("part", ""))):
-        comments = [comment.model_dump() for comment in comments_for(scans, part)]
-        answer["news"] = {"comments": comments, "answers": [a.as_data() for a in part.answers]}
+        answers = [each.as_data() for each in part.answers]
+        answer["news"] = {"comments": comments_for(scans, part), "answers": answers}
     return answer
 
 
 @routes.post("/expression")
 def expression(name: str, *, alias: str, text: str) -> Json:
-    """Store what a student wrote, and return the answer as it now stands."""
+    """Store what a student wrote, or take that back with "". Return the answer as it now stands."""
     answers = {answer.alias: answer for answer in _requested_part(_parts(name)).answers}
-    enter_expression(scans_of(name), answers.get(alias) or abort(400, CHANGED), text)
+    entries = (answers.get(alias) or abort(400, CHANGED)).entries
+    scans_of(name).correct({each.id: text.strip() or None for each in entries})
     return next(a for a in _requested_part(_parts(name)).answers if a.alias == alias).as_data()
 
 

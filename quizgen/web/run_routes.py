@@ -4,7 +4,7 @@ from io import BytesIO
 from pathlib import Path
 from unicodedata import normalize
 
-from flask import Blueprint, Response, abort, request, send_file
+from flask import Response, abort, request, send_file
 
 from quizgen.jobs.export import SYSTEMS
 from quizgen.markbook.files import RESPONSES
@@ -21,10 +21,10 @@ from quizgen.web.downloads import PRACTICE, ZIPS, papers_in, reprinted_papers, z
 from quizgen.web.marking import STEPS, TAKEN, Marking, run_page
 from quizgen.web.marks_view import parts_of, rulings_of
 from quizgen.web.review_routes import review_panel
+from quizgen.web.routes import Json, Routes, page, state
 from quizgen.web.scan_routes import scan_panel
-from quizgen.web.state import Json, page, state
 
-routes = Blueprint("runs", __name__)
+routes = Routes("runs")
 
 
 @routes.get("/runs")

@@ -26,6 +26,7 @@ class RunSummary:
     questions: tuple[str, ...] = ()
     seed: str = ""
     mixed: bool = False  # whether it holds remedial sheets
+    is_scanner_trial: bool = False
 
 
 class Runs:
@@ -116,5 +117,5 @@ def _summary(path: Path, stamp: int) -> RunSummary:
         counted(len(run.students), "student") if run.students else "",
     ]
     about = tuple(filter(None, facts))
-    code, questions = run.versions[0].code, tuple(run.questions)
-    return RunSummary(name, made, run.sheet.title, about, code, questions, run.seed, run.mixed)
+    code, ids, is_trial = run.versions[0].code, tuple(run.questions), run.is_scanner_trial
+    return RunSummary(name, made, run.sheet.title, about, code, ids, run.seed, run.mixed, is_trial)

@@ -6,7 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Literal
 
-from flask import Blueprint, Response, abort, request
+from flask import Response, abort, request
 from markupsafe import Markup
 
 from quizgen.errors import QuizgenError, counted
@@ -18,13 +18,13 @@ from quizgen.scanning.review.placing import Placement, UnconfirmedError
 from quizgen.scanning.review.scans import Scans
 from quizgen.scanning.trial import report_trial
 from quizgen.sheet.layout import LAYOUT_FILE
+from quizgen.system.safe_names import safe_name
 from quizgen.web.background import SOLVING, Outcome
 from quizgen.web.marking import Marking, run_page
 from quizgen.web.messages import by_file_name, naming_files, on_page
-from quizgen.web.state import Json, background, marker, state
-from quizgen.web.uploads import safe_name
+from quizgen.web.routes import Json, Routes, marker, state
 
-routes = Blueprint("scans", __name__, url_prefix="/runs/<name>/scans")
+routes = Routes("scans", "/runs/<name>/scans")
 
 UNPLACED = "unknown", "unnamed", "foreign", "damaged"
 _KEPT = "The pages read so far are kept. Upload the same files again to go on."
@@ -90,8 +90,7 @@ def drop_batch(name: str, batch: int) -> Json:
     return {}
 
 
-@routes.post("/batch/<int:batch>/read")
-@background("Reading the scans", if_stopped=_KEPT)
+@routes.job("/batch/<int:batch>/read", "Reading the scans", if_stopped=_KEPT)
 def read_batch(name: str, batch: int) -> Outcome:
     folder = _batch(batch)
     files = sorted(folder.glob("*/*"), key=lambda path: int(path.parent.name))

@@ -2,9 +2,6 @@
 
 from typing import Any
 
-from flask import Blueprint
-
-from quizgen.bank.notes import Frozen
 from quizgen.errors import QuizgenError
 from quizgen.jobs.send import OUTBOX, Route, Sent, send
 from quizgen.sending.parcels import Contents, Parcel
@@ -13,20 +10,11 @@ from quizgen.system.folders import write_file
 from quizgen.web.background import SOLVING, Outcome
 from quizgen.web.marking import Marking, run_page
 from quizgen.web.messages import on_page
-from quizgen.web.state import Json, background, posted, state
-from quizgen.web.uploads import on_disk, uploaded
+from quizgen.web.routes import Json, Routes, on_disk, posted_for, state, uploaded
 
-routes = Blueprint("send", __name__, url_prefix="/runs/<name>/send/<any(feedback, papers):what>")
+routes = Routes("send", "/runs/<name>/send/<any(feedback, papers):what>")
 
 ADDRESSES = f"{OUTBOX}/newer-roster"  # as it was uploaded
-
-
-class MailForm(Frozen):
-    sender: str | None = None
-    smtp: str | None = None
-    user: str | None = None
-    password: str | None = None
-    again: tuple[str, ...] = ()
 
 
 @routes.get("")
@@ -42,20 +30,18 @@ def show(name: str, what: Contents) -> str:
     return run_page("send", name, what=what, parcels=parcels, fault=fault, **written)
 
 
-@routes.post("/mail")
-@background("Sending", if_stopped="Those who have had their mail will not get it again.")
+@routes.job("/mail", "Sending", if_stopped="Those who have had their mail will not get it again.")
 def mail(name: str, what: Contents) -> Outcome:
-    return _deliver(name, what, "mail", **dict(posted(MailForm)))
+    asked = posted_for(send, "sender", "smtp", "user", "password", "again")
+    return _deliver(name, what, "mail", **asked)
 
 
-@routes.post("/drafts")
-@background("Writing")
+@routes.job("/drafts", "Writing")
 def drafts(name: str, what: Contents) -> Outcome:
     return _deliver(name, what, "drafts")
 
 
-@routes.post("/moodle")
-@background("Writing")
+@routes.job("/moodle", "Writing")
 def moodle(name: str, what: Contents) -> Outcome:
     with on_disk(uploaded()) as worksheet:
         return _deliver(name, what, "moodle", participants=worksheet)

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from quizgen.cli.output import prepare_streams, say
+from quizgen.cli.command import prepare_streams, say
 
 
 @pytest.mark.parametrize(

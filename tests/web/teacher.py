@@ -6,9 +6,9 @@ import sys
 import time
 from contextlib import contextmanager
 
-from quizgen.web.app import create_app
 from quizgen.web.guard import Guard
-from quizgen.web.state import State
+from quizgen.web.routes import State
+from quizgen.web.server import create_app
 
 CLASS = b"id,name\n00417,Ann Lee\n00418,<b>Bo</b> Chen\n"
 

@@ -64,6 +64,14 @@ def test_a_number_is_read_with_its_comma_and_outlasts_a_reload_unleft(page):
     expect(page.locator("#rows .shares")).to_contain_text(["5 points", "4 points", "6 points"])
 
 
+def test_start_from_can_be_closed_without_a_change(page):
+    press(page, "Start from…")
+    starts = page.locator("#starts")
+    starts.get_by_role("button", name="Close").click()
+    expect(starts).to_be_hidden()
+    expect(page.locator("#totals")).to_contain_text("3 questions7 points")
+
+
 def test_search_knows_the_usual_names_of_things(page):
     press(page, "Add questions")
     for words, topic in [

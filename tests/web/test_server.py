@@ -10,7 +10,7 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_ope
 import pytest
 
 from quizgen.cli import main
-from quizgen.web.server import Server
+from quizgen.web.server import listening
 from tests.web.teacher import serving, until
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and file modes")
@@ -44,8 +44,7 @@ def test_the_browser_is_given_a_private_file_and_not_our_window(tmp_path, monkey
     (browser := tmp_path / "browser").write_text(f'#!/bin/sh\necho noise\nprintf %s "$1" >{opened}')
     browser.chmod(0o700)
     monkeypatch.setenv("BROWSER", str(browser))
-    with Server(0, tmp_path, [], 1) as server:
-        server.open_browser()
+    with listening(0, tmp_path, [], 1, browser=True) as server:
         address = opened.read_text()
         assert capfd.readouterr().out == ""
         file = Path(url2pathname(urlsplit(address).path))

@@ -41,7 +41,7 @@ def marking_data(scans: Scans, part: ScannedPart, source: PictureAddress) -> dic
             "extras": [source(page, "") for page in answer.extras],
         }
         answers.append(answer.as_data() | pictures | {"part": name, "key": by_code[code]})
-    comments = [comment.model_dump() for comment in comments_for(scans, part)]
+    comments = comments_for(scans, part)
     return {"about": part.about, "answers": answers, "comments": comments, "keys": list(keys)}
 
 

@@ -5,14 +5,13 @@ from typing import Any, NamedTuple
 
 from quizgen.answers.kinds import kind_of
 from quizgen.bank.notes import Frozen
-from quizgen.errors import QuizgenError
 from quizgen.formula.sampler import key_of
 from quizgen.grading.marks import ClassMarks, Mark, MarkedPaper
 from quizgen.grading.parts import PartOfPaper, parts_of_paper
 from quizgen.markbook.book import MarkBook, MarkChange
 from quizgen.scanning.answers import GAP, REVIEW, by_part
 from quizgen.scanning.collation import Paper, PaperEntry
-from quizgen.scanning.review.boxes import correct_each, is_doubtful
+from quizgen.scanning.review.boxes import is_doubtful
 from quizgen.scanning.review.comments import (
     Comment,
     comments_key,
@@ -140,13 +139,14 @@ def scanned_parts(scans: Scans, marks: ClassMarks) -> dict[str, ScannedPart]:
     return {id: part for id, part in found.items() if part.answers or part.held}
 
 
-def comments_for(scans: Scans, part: ScannedPart) -> list[Comment]:
-    """A part's comments. They start with the marking guide, if all papers have the same."""
+def comments_for(scans: Scans, part: ScannedPart) -> list[dict[str, Any]]:
+    """A part's comments as data. They start with the marking guide, if all papers have the same."""
     first = part.place.part
     same = all(answer.place.part.credit == first.credit for answer in part.answers)
     in_use = {line for answer in part.answers for line in answer.mark.comment.splitlines()}
     with MarkBook.open(scans.printed.folder) as book:
-        return read_comments(book, part.about, guide_comments(first, in_use) if same else ())
+        comments = read_comments(book, part.about, guide_comments(first, in_use) if same else ())
+    return [comment.model_dump() for comment in comments]
 
 
 def enter_edits(scans: Scans, marking: MarkerEdits) -> tuple[bool, bool]:
@@ -171,13 +171,6 @@ def enter_edits(scans: Scans, marking: MarkerEdits) -> tuple[bool, bool]:
         edited = [(change.id, change.part) for change in changes]
         is_behind = save_comments(book, marking.about, marking.comments, marking.known, edited)
     return len(changes) == len(marking.edits), is_behind
-
-
-def enter_expression(scans: Scans, answer: ScannedAnswer, text: str) -> None:
-    """Say what a student wrote, so that it is marked like a typed answer. "" takes that back."""
-    texts = {each.id: text.strip() or None for each in answer.entries}
-    if refused := correct_each(scans, texts):
-        raise QuizgenError(next(iter(refused.values())))
 
 
 def _alias(student: str, code: str, part: str) -> str:
