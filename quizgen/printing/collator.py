@@ -1,22 +1,18 @@
 """Putting what the printing tasks give into a run's folder as it comes, so that little is held."""
 
-from concurrent.futures import Executor
 from contextlib import ExitStack
 from pathlib import Path
 
 from markupsafe import Markup
 
 from quizgen.printing.file_names import MARKING_SHEET
-from quizgen.printing.layout_file import carry_blanks, layouts_in, write_layouts
-from quizgen.printing.pdf.binder import Binder
-from quizgen.printing.pdf.chapter import Chapter, Places
-from quizgen.printing.plan import Handout, Task
-from quizgen.printing.tasks import TaskResult, with_warnings
+from quizgen.printing.layout_file import carry_blanks, packed, write_layouts
+from quizgen.printing.pdf.binder import Binder, Chapter
+from quizgen.printing.tasks import TaskResult
 from quizgen.render.html import html
 from quizgen.render.page import marking
-from quizgen.sheet.layout import LAYOUT_FILE, Copy, Layouts, blank_file, read_layouts
+from quizgen.sheet.layout import LAYOUT_FILE, Copy, Layouts, read_layouts
 from quizgen.sheet.run import Run
-from quizgen.system.pool import Progress, run_all
 
 
 class Collator(ExitStack):
@@ -28,8 +24,8 @@ class Collator(ExitStack):
         before = read_layouts(earlier) if earlier else Layouts()
         self.written = set(carry_blanks(before, earlier, folder) if earlier else ())
         self.warnings: list[str] = []
-        self.handouts: dict[Handout, tuple[bytes, Places]] = {}  # those that need more copies
-        self._layouts, self._earlier_copies = layouts_in(before), before.papers
+        self._layouts = {n: packed(x, before.layouts.get(n, ())) for n, x in before.blanks.items()}
+        self._earlier_copies = before.papers
         self._copies: list[Copy] = []
         self._binders: dict[str, Binder] = {}
         self._padding: Chapter | None = None
@@ -39,29 +35,16 @@ class Collator(ExitStack):
         if name not in self.written:  # or it is a picture that papers share, or a kept layout
             self._path(name).write_bytes(data)
 
-    def run(self, tasks: list[Task], executor: Executor | None, progress: Progress | None) -> None:
-        work = [task.work for task in tasks]
-        results = run_all(with_warnings, work, jobs=1, executor=executor, progress=progress)
-        for task, printed in zip(tasks, results, strict=True):
-            self._take(task, printed)
-
-    def _take(self, task: Task, printed: TaskResult) -> None:
-        if task.handout and printed.handout:
-            self.handouts[task.handout] = printed.handout
+    def take(self, printed: TaskResult) -> None:
         self.warnings += printed.warnings
         self._copies += printed.copies
+        self._layouts |= printed.layouts
+        self._padding = printed.padding or self._padding
         self._html += [printed.html] if printed.html else []
         for name, data in printed.files.items():
             self.write(name, data)
-        if printed.layout:
-            layout, blank = printed.layout
-            self._layouts[layout.name] = layout
-            self.write(blank_file(layout.name), blank)
-        for place, chapter in printed.chapters.items():
-            if task.pads:
-                self._padding = chapter
-            else:
-                self._bind(task.bound_in, place, chapter)
+        for name, place, chapter in printed.chapters:
+            self._bind(name, place, chapter)
 
     def finish(self) -> None:
         for binder in self._binders.values():

@@ -4,41 +4,29 @@ import json
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from pydantic_core import to_json
 
 from quizgen.sheet.layout import BlankPages, Box, Copy, Layouts, blank_file
 from quizgen.system.folders import duplicate, files_inside
 
-
-class Layout(NamedTuple):
-    name: str
-    blank: BlankPages
-    boxes: bytes  # compressed JSON: as values, a thousand students' boxes would take 130 MB
-
-    @classmethod
-    def of(cls, blank: BlankPages, boxes: Sequence[Box], name: str) -> "Layout":
-        packed = zlib.compress(to_json(boxes, exclude_none=True))
-        return cls(name, blank, packed)
+# Blank pages, and their boxes as compressed JSON. As values, 1,000 students' would take 130 MB.
+Layout = tuple[BlankPages, bytes]
 
 
-def layouts_in(stored: Layouts) -> dict[str, Layout]:
-    return {
-        name: Layout.of(blank, stored.layouts.get(name, ()), name)
-        for name, blank in stored.blanks.items()
-    }
+def packed(blank: BlankPages, boxes: Sequence[Box]) -> Layout:
+    return blank, zlib.compress(to_json(boxes, exclude_none=True))
 
 
 def write_layouts(path: Path, papers: Sequence[Copy], layouts: dict[str, Layout]) -> None:
-    blanks = {name: layout.blank for name, layout in layouts.items()}
+    blanks = {name: blank for name, (blank, _) in layouts.items()}
     head = Layouts(papers=tuple(dict.fromkeys(papers)), blanks=blanks)
     with path.open("wb") as file:
         file.write(head.model_dump_json(exclude_none=True, exclude={"layouts"}).encode()[:-1])
         file.write(b',\n"layouts":{')
-        for index, (name, layout) in enumerate(layouts.items()):
+        for index, (name, (_, boxes)) in enumerate(layouts.items()):
             start = f"{',' if index else ''}\n{json.dumps(name)}:"
-            file.write(start.encode() + zlib.decompress(layout.boxes))
+            file.write(start.encode() + zlib.decompress(boxes))
         file.write(b"}}\n")
 
 

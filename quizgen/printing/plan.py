@@ -1,34 +1,17 @@
-"""Dividing the printing of a run into two rounds of tasks.
+"""Dividing the printing of a run into tasks, by the run alone and not the number of workers."""
 
-The first lays out each handout with its first copies, and writes all else. The second makes the
-other copies. The division depends on the run alone, never on the number of workers.
-"""
-
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property, partial
-from typing import NamedTuple
 
 from quizgen.grading.paper import questions_of
 from quizgen.printing import tasks
-from quizgen.printing.file_names import MARKING_SHEET, PRINT_FILE, in_format, owners, print_file_of
-from quizgen.printing.pdf.chapter import Places
-from quizgen.printing.tasks import CopyToPrint, TaskResult
+from quizgen.printing.file_names import PRINT_FILE, in_format, owners, print_file_of
+from quizgen.printing.tasks import BATCH, CopyToPrint, Task
 from quizgen.render.page import marking
 from quizgen.render.page.handout import handout
 from quizgen.render.page.key import key, solutions
 from quizgen.render.page.traces import TraceWriter
-from quizgen.sheet.run import Run, Sheet, Student, Version
-
-BATCH = 24  # copies that are stamped in one task
-
-Handout = tuple[str, bool]  # a version's label, and whether it is in large print
-
-
-class Task(NamedTuple):
-    work: Callable[[], TaskResult]
-    bound_in: str = ""  # the file that its chapters belong to
-    handout: Handout | None = None  # the one that it lays out
-    pads: bool = False  # whether its chapter is the print file's blank page
+from quizgen.sheet.run import Run, Sheet
 
 
 def useful_workers(sheet: Sheet, versions: int, students: int) -> int:
@@ -46,25 +29,18 @@ class PrintPlan:
         self._print_file = print_file_of(only) if only else PRINT_FILE
 
     def first_round(self) -> Iterator[Task]:
-        sheet, pieces = self._sheet, self._pieces
+        """All the tasks but those for a handout's later copies, which the first ones leave."""
+        sheet, pieces = self._sheet, self._pieces()
         if any(paper.place is not None for papers in self._papers.values() for paper in papers):
-            yield Task(partial(tasks.padding, sheet), pads=True)
+            yield partial(tasks.padding, sheet)
         for (label, large), papers in self._papers.items():
-            given = self._head(large), self._versions[label], papers[:BATCH], len(papers) > BATCH
-            yield Task(partial(tasks.first_copies, *given), self._print_file, (label, large))
+            version = self._versions[label]
+            yield partial(tasks.copies, self._head(large), version, papers, self._print_file)
         for index, piece in enumerate(pieces if "pdf" in sheet.formats else ()):
-            path, place = f"{MARKING_SHEET}.pdf", index if len(pieces) > 1 else None
-            yield Task(partial(tasks.marking_pdf, sheet, piece, place, path), path)
+            yield partial(tasks.marking_pdf, sheet, piece, index if len(pieces) > 1 else None)
         for piece in pieces if "html" in sheet.formats else ():
-            yield Task(partial(tasks.marking_html, sheet, piece))
+            yield partial(tasks.marking_html, sheet, piece)
         yield from self._documents()
-
-    def second_round(self, handouts: Mapping[Handout, tuple[bytes, Places]]) -> Iterator[Task]:
-        for (label, large), laid_out in handouts.items():
-            papers = self._papers[label, large]
-            for start in range(BATCH, len(papers), BATCH):
-                given = self._head(large), *laid_out, papers[start : start + BATCH]
-                yield Task(partial(tasks.more_copies, *given), self._print_file)
 
     @property
     def first_share(self) -> float:
@@ -73,24 +49,21 @@ class PrintPlan:
 
     def _documents(self) -> Iterator[Task]:
         """All that is written whole: keys, solutions, and handouts in any format but PDF."""
-        wanted: list[tuple[tasks.Build, Version, Student | None, tuple[str, ...]]] = []
-        questions = questions_of(self._run) if self._sheet.solutions else {}
-        traced = partial(solutions, traces=TraceWriter(self._sheet, questions))
+        sheet = self._sheet
+        traces = TraceWriter(sheet, questions_of(self._run) if sheet.solutions else {})
+        quicker = sheet.model_copy(update={"engine": sheet.solutions_engine or sheet.engine})
         for label, version in self._versions.items():
             owner = self._owned.get(label)
-            unnamed = () if owner else _without_pdf(version.handouts)
-            wanted += [(key, version, owner, version.keys), (handout, version, None, unnamed)]
-            wanted += [(traced, version, owner, version.solutions)]
-        wanted += [
-            (handout, self._versions[student.version], student, _without_pdf(student.handouts))
-            for student in self._students
-        ]
-        for build, version, who, paths in wanted:
-            sheet = self._sheet
-            if build is traced and sheet.solutions_engine:
-                sheet = sheet.model_copy(update={"engine": sheet.solutions_engine})
-            if paths:
-                yield Task(partial(tasks.document, build, sheet, version, who, paths))
+            yield partial(tasks.document, key, sheet, version, owner, version.keys)
+            if not owner and (paths := _without_pdf(version.handouts)):
+                yield partial(tasks.document, handout, sheet, version, None, paths)
+            if version.solutions:
+                traced = partial(solutions, traces=traces)
+                yield partial(tasks.document, traced, quicker, version, owner, version.solutions)
+        for student in self._students:
+            if paths := _without_pdf(student.handouts):
+                version = self._versions[student.version]
+                yield partial(tasks.document, handout, sheet, version, student, paths)
 
     def _head(self, large_print: bool) -> Run:
         """The run without what grows with the class, so that it is cheap to send to a worker."""
@@ -99,9 +72,9 @@ class PrintPlan:
         return Run(seed="", sheet=sheet, recipe="", questions={}, versions=(first,))
 
     @cached_property
-    def _papers(self) -> dict[Handout, list[CopyToPrint]]:
-        """The copies of each handout that is laid out, the unnamed ones first."""
-        papers: dict[Handout, list[CopyToPrint]] = {}
+    def _papers(self) -> dict[tuple[str, bool], list[CopyToPrint]]:
+        """The copies by version and whether they are in large print, the unnamed ones first."""
+        papers: dict[tuple[str, bool], list[CopyToPrint]] = {}
         for label, paper in self._every_paper() if "pdf" in self._sheet.formats else ():
             large = self._sheet.large_print or bool(paper.student and paper.student.large_print)
             papers.setdefault((label, large), []).append(paper)
@@ -129,7 +102,6 @@ class PrintPlan:
             file, place = in_format(student.handouts, "pdf"), index if bound else None
             yield student.version, CopyToPrint(file, place, "", student, None, file if scan else "")
 
-    @cached_property
     def _pieces(self) -> list[marking.Piece]:
         """The marking sheet goes by the questions' numbers, which a mixed run does not share."""
         run = self._run

@@ -9,13 +9,14 @@ from quizgen.online.page import ONLINE, online_page
 from quizgen.printing.collator import Collator
 from quizgen.printing.file_names import WHO_HAS_WHICH, owners, who_has_which, with_file_names
 from quizgen.printing.plan import PrintPlan
+from quizgen.printing.tasks import with_warnings
 from quizgen.render import choose_engine
 from quizgen.render.weasy.engine import has_pango
 from quizgen.sheet.recipe import Recipe
 from quizgen.sheet.run import PdfEngine, Run, Sheet
 from quizgen.sheet.store import RUN_FILE, write_run
 from quizgen.system.folders import relative_path
-from quizgen.system.pool import Progress, stretch
+from quizgen.system.pool import Progress, run_all, stretch
 from quizgen.tables.table import write_csv
 
 RECIPE = "sheet.toml"
@@ -78,11 +79,13 @@ def publish(
     run = with_file_names(run.model_copy(update={"sheet": sheet}))
     plan = PrintPlan(run, only)
     with Collator(run, folder, earlier) as collator:
-        share = plan.first_share
-        collator.run(list(plan.first_round()), executor, stretch(progress, 0, share))
-        collator.run(
-            list(plan.second_round(collator.handouts)), executor, stretch(progress, share, 1)
-        )
+        tasks = list(plan.first_round())
+        for bar in stretch(progress, 0, plan.first_share), stretch(progress, plan.first_share, 1):
+            results = run_all(with_warnings, tasks, jobs=1, executor=executor, progress=bar)
+            tasks = []
+            for printed in results:
+                collator.take(printed)
+                tasks += printed.later
         collator.finish()
     write = collator.write
     for name, data in input_files(run).items():

@@ -5,34 +5,33 @@ pikepdf and the engines are imported late, since a run with no PDFs does without
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from importlib import import_module
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING, cast
+from typing import NamedTuple, cast
 
 from markupsafe import Markup
 
 from quizgen.language import words
-from quizgen.printing.layout_file import Layout
-from quizgen.printing.pdf.binder import bound_alone
-from quizgen.printing.pdf.chapter import Chapter, Places
+from quizgen.printing.file_names import MARKING_SHEET
+from quizgen.printing.layout_file import Layout, packed
+from quizgen.printing.pdf.binder import Chapter, bound_alone
 from quizgen.render import WRITERS, page_pdf
 from quizgen.render.html import body
 from quizgen.render.page import marking
 from quizgen.render.page.blocks import Page
 from quizgen.render.page.handout import handout
 from quizgen.render.page.warnings import collected_warnings
-from quizgen.sheet.layout import Copy, PageCode
+from quizgen.sheet.layout import Copy, PageCode, blank_file, layout_name
 from quizgen.sheet.run import Format, Run, Sheet, Student, Version
 
-if TYPE_CHECKING:
-    from pikepdf import Pdf
+BATCH = 24  # copies that are stamped in one task
 
-Files = dict[str, bytes]  # by path inside the run's folder
+Task = Callable[[], "TaskResult"]
 Build = Callable[[Sheet, Version, Student | None], Page]
 
 
-@dataclass(frozen=True)
-class CopyToPrint:
+class CopyToPrint(NamedTuple):
     """One copy of a handout."""
 
     file: str  # "" for one that is only in the print file
@@ -47,16 +46,17 @@ class CopyToPrint:
 class TaskResult:
     """What a task gives. Only its files are finished."""
 
-    files: Files = field(default_factory=dict)
-    chapters: dict[int, Chapter] = field(default_factory=dict)  # by place in the bound file
-    handout: tuple[bytes, Places] | None = None  # of which more copies are to be made
-    layout: tuple[Layout, bytes] | None = None  # and its blank pages, for the scanner
+    files: dict[str, bytes] = field(default_factory=dict)  # by path inside the run's folder
+    chapters: list[tuple[str, int, Chapter]] = field(default_factory=list)  # after file and place
+    padding: Chapter | None = None  # the print file's blank page
+    layouts: dict[str, Layout] = field(default_factory=dict)  # by name
     copies: list[Copy] = field(default_factory=list)  # those that have the scanner's marks
     html: Markup = field(default_factory=Markup)  # a piece of the marking sheet
+    later: list[Task] = field(default_factory=list)  # for the second round
     warnings: list[str] = field(default_factory=list)
 
 
-def with_warnings(task: Callable[[], TaskResult]) -> TaskResult:
+def with_warnings(task: Task) -> TaskResult:
     with collected_warnings() as warnings:
         return replace(task(), warnings=warnings)
 
@@ -81,66 +81,47 @@ def document(
     return TaskResult(files)
 
 
-def first_copies(
-    head: Run, version: Version, papers: Sequence[CopyToPrint], more: bool
+def copies(
+    head: Run, version: Version, papers: Sequence[CopyToPrint], print_file: str, data: bytes = b""
 ) -> TaskResult:
-    """Lay a handout out, and make some copies. `head` is the run without its class."""
-    from quizgen.printing.pdf.objects import opened, saved
-    from quizgen.printing.pdf.places import take_places
+    """Make a batch of a handout's copies, each with its name and its marks, and leave the others.
 
-    with opened(page_pdf(handout(head.sheet, version), head.sheet.engine)) as pdf:
-        places = take_places(pdf, version.code)
-        tagged = saved(pdf) if more else b""
-        printed = _copies(head, pdf, places, papers, with_blank=head.sheet.scan)
-    return replace(printed, handout=(tagged, places)) if more else printed
-
-
-def more_copies(
-    head: Run, data: bytes, places: Places, papers: Sequence[CopyToPrint]
-) -> TaskResult:
-    from quizgen.printing.pdf.objects import opened
-
-    with opened(data) as pdf:
-        return _copies(head, pdf, places, papers)
-
-
-def _copies(
-    head: Run,
-    pdf: "Pdf",
-    places: Places,
-    papers: Sequence[CopyToPrint],
-    *,
-    with_blank: bool = False,
-) -> TaskResult:
-    """Each with its name and its marks."""
+    The handout is laid out unless its PDF is given as `data`. `head` is the run without its class.
+    """
     from quizgen.printing.pdf.extract_pages import PageExtractor
+    from quizgen.printing.pdf.objects import opened
     from quizgen.printing.pdf.overlay import overlay, stamps_for
+    from quizgen.printing.pdf.places import take_places
     from quizgen.printing.pdf.stamp import stamped
 
-    names, stamps = stamps_for([paper.student for paper in papers if paper.student])
-    printed, filed, layout = TaskResult(), {}, places.layout
-    bound = any(paper.place is not None for paper in papers)
-    leaves = PageExtractor(pdf, names) if bound or with_blank else None
-    if leaves and with_blank:
-        printed.layout = (
-            Layout.of(places.blank, places.boxes, layout),
-            bound_alone(leaves.chapter("")),
-        )
-    for paper in papers:
-        codes = []
-        if paper.scanned_as:
-            student = paper.student.id if paper.student else None
-            copy = Copy(student=student, spare=paper.spare, file=paper.scanned_as, layout=layout)
-            codes = [PageCode.of(head, copy, n + 1) for n in range(places.blank.pages)]
-            printed.copies.append(copy)
-        stamp = stamps.pop(0) if paper.student else None
-        drawn = overlay(places, stamp, codes, head.sheet.large_print)
-        if leaves and paper.place is not None:
-            bookmark = stamp.text if stamp else paper.bookmark
-            printed.chapters[paper.place] = leaves.chapter(bookmark, drawn)
-        if paper.file:
-            filed[paper.file] = drawn
-    printed.files = dict(zip(filed, stamped(pdf, list(filed.values()), names), strict=True))
+    with_blank = head.sheet.scan and not data
+    data = data or page_pdf(handout(head.sheet, version), head.sheet.engine)
+    batch, *others = (papers[start : start + BATCH] for start in range(0, len(papers), BATCH))
+    printed = TaskResult()
+    printed.later = [partial(copies, head, version, each, print_file, data) for each in others]
+    names, stamps = stamps_for([paper.student for paper in batch if paper.student])
+    with opened(data) as pdf:
+        places, filed = take_places(pdf, version.code), {}
+        layout = layout_name(places.blank, places.boxes)
+        bound = any(paper.place is not None for paper in batch)
+        leaves = PageExtractor(pdf, names) if bound or with_blank else None
+        if leaves and with_blank:
+            printed.layouts[layout] = packed(places.blank, places.boxes)
+            printed.files[blank_file(layout)] = bound_alone(leaves.chapter(""))
+        for file, place, bookmark, student, spare, scanned_as in batch:
+            codes = []
+            if scanned_as:
+                id = student.id if student else None
+                copy = Copy(student=id, spare=spare, file=scanned_as, layout=layout)
+                codes = [PageCode.of(head, copy, n + 1) for n in range(places.blank.pages)]
+                printed.copies.append(copy)
+            drawn = overlay(places, stamps.pop(0) if student else {}, codes, head.sheet.large_print)
+            if leaves and place is not None:
+                chapter = leaves.chapter(bookmark or drawn.text, drawn)
+                printed.chapters.append((print_file, place, chapter))
+            if file:
+                filed[file] = drawn
+        printed.files.update(zip(filed, stamped(pdf, list(filed.values()), names), strict=True))
     return printed
 
 
@@ -149,17 +130,16 @@ def padding(sheet: Sheet) -> TaskResult:
     from quizgen.render.typst import blank_pdf
 
     wording = words(sheet.language).gettext("This page is blank on purpose.")
-    return TaskResult(chapters={0: _chapter("", blank_pdf(sheet.paper, wording))})
+    return TaskResult(padding=_chapter("", blank_pdf(sheet.paper, wording)))
 
 
-def marking_pdf(sheet: Sheet, piece: marking.Piece, place: int | None, path: str) -> TaskResult:
+def marking_pdf(sheet: Sheet, piece: marking.Piece, place: int | None) -> TaskResult:
     """A sheet of one piece, which has no `place`, is a file with all of its tags."""
-    data = page_pdf(
-        replace(marking.marking_sheet(sheet, piece), tagged=place is None), sheet.engine
-    )
+    page = replace(marking.marking_sheet(sheet, piece), tagged=place is None)
+    path, data = f"{MARKING_SHEET}.pdf", page_pdf(page, sheet.engine)
     if place is None:
         return TaskResult({path: data})
-    return TaskResult(chapters={place: _chapter(piece.bookmark, data)})
+    return TaskResult(chapters=[(path, place, _chapter(piece.bookmark, data))])
 
 
 def marking_html(sheet: Sheet, piece: marking.Piece) -> TaskResult:

@@ -8,7 +8,7 @@ import pytest
 import zxingcpp
 
 import quizgen
-from quizgen.printing import plan as print_plan
+from quizgen.printing import tasks
 from quizgen.sheet.layout import PageCode, blank_file, read_layouts
 from tests.printing.test_class import CHOICE, HEAD, bookmarks, files_in, roster, texts
 
@@ -20,7 +20,7 @@ SCALE = 3  # pixels to the point
 def exam(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp(request.param)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(print_plan, "BATCH", 2)  # so that copies are made in both rounds
+        patch.setattr(tasks, "BATCH", 2)  # so that copies are made in both rounds
         return quizgen.make(
             questions=[CHOICE, "masks/empty-row", HEAD],
             kind="exam",

@@ -2,6 +2,7 @@
 
 import io
 from itertools import chain, pairwise
+from urllib.parse import parse_qsl
 
 import pikepdf
 import pytest
@@ -30,11 +31,17 @@ def found(page, kind):
     return [block for block in walk(page.blocks) if isinstance(block, kind)]
 
 
+def address_of(url):
+    """The place that a link stands for, if it is one to answer in."""
+    fields = parse_qsl(url.partition("quizgen:answer?")[2])
+    return fields and Address(**{k: int(v) if k in ("row", "column") else v for k, v in fields})
+
+
 def places(pdf):
     """Each answer's address, page and rectangle, in millimetres from the bottom left."""
     with pikepdf.open(io.BytesIO(pdf)) as document:
         links = [
-            (Address.from_url(str(link.A.URI)), number, [float(n) / MM for n in link.Rect])
+            (address_of(str(link.A.URI)), number, [float(n) / MM for n in link.Rect])
             for number, page in enumerate(document.pages, 1)
             for link in page.obj.get("/Annots", ())
         ]

@@ -9,12 +9,22 @@ import io
 import re
 from array import array
 from collections.abc import Iterable
-from typing import BinaryIO
-
-from quizgen.printing.pdf.chapter import Chapter
+from typing import BinaryIO, NamedTuple
 
 _REFERENCE = re.compile(rb"\0(\w+)\0")
 _CATALOGUE, _PAGES, _OUTLINE, _TAGS, _DOCUMENT, _INFO = range(1, 7)  # objects' numbers
+
+
+class Chapter(NamedTuple):
+    """One of the documents that are joined into one PDF.
+
+    Its objects are written in PDF's own syntax, but one refers to another by a digest of its
+    content, between two zero bytes. So what chapters share has one name, whoever made them.
+    """
+
+    bookmark: str
+    pages: tuple[bytes, ...]  # the entries of each page's dictionary
+    objects: dict[bytes, tuple[bytes, bytes]]  # by digest: the object, and its stream if it has one
 
 
 class Binder:

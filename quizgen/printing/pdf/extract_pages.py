@@ -6,7 +6,8 @@ from hashlib import sha256
 
 from pikepdf import Array, Object, Page, Pdf, Stream
 
-from quizgen.printing.pdf.chapter import Chapter, Overlay
+from quizgen.printing.pdf.binder import Chapter
+from quizgen.printing.pdf.overlay import Overlay
 from quizgen.printing.pdf.stamp import as_artifact, marked
 
 _TAG = re.compile(rb"/\w+\s*<<[^<>]*?/MCID\s+\d+[^<>]*?>>\s*BDC")
@@ -26,8 +27,8 @@ class PageExtractor:
         self._names = [self._form(names, page) for page in names.pages] if names else []
 
     def chapter(self, bookmark: str, overlay: Overlay | None = None) -> Chapter:
-        overlay = overlay or Overlay(unread=(b"",) * len(self._pages))
-        lines = overlay.stamp.lines.items() if overlay.stamp else ()
+        overlay = overlay or Overlay({}, b"", [b""] * len(self._pages))
+        lines = overlay.stamp.items()
         names = b"".join(b"/%s %s" % (k.encode(), self._names[line.page]) for k, line in lines)
         pages: list[bytes] = []
         for (box, form), unread in zip(self._pages, overlay.unread, strict=True):

@@ -4,11 +4,12 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from pikepdf import Pdf
 
-from quizgen.printing.pdf.chapter import Line, Overlay, Places, Stamp
 from quizgen.printing.pdf.objects import opened
+from quizgen.printing.pdf.places import Places
 from quizgen.render.page.warnings import warn
 from quizgen.render.typst.compiler import compiled, lacking
 from quizgen.render.typst.values import call
@@ -25,6 +26,29 @@ _HEADER_DROP = 11 * MM  # from the top of the page to the header's baseline
 _CLEARANCE = 3  # points between a text and its blank line, below it and at either end
 
 
+class Line(NamedTuple):
+    """A text, and where it is in a PDF of names."""
+
+    text: str
+    page: int
+    width: float  # in points
+
+
+Stamp = dict[str, Line]  # a student's name, and any other id, by the blank line that each goes on
+
+
+class Overlay(NamedTuple):
+    """What is drawn over one copy of a handout, as PDF operators."""
+
+    stamp: Stamp
+    named: bytes  # on the first page, and read out as `text`
+    unread: list[bytes]  # for each page: the running name, and the scanner's marks
+
+    @property
+    def text(self) -> str:
+        return ", ".join(line.text for line in self.stamp.values())
+
+
 def stamps_for(students: Sequence[Student]) -> tuple[Pdf, list[Stamp]]:
     """Set each name and id on a page of a PDF, by Typst and so in any script, for a stamp each."""
     if not students:
@@ -33,13 +57,13 @@ def stamps_for(students: Sequence[Student]) -> tuple[Pdf, list[Stamp]]:
     pdf = opened(compiled(call("names", list(texts), SIZE, MARGIN), pdf_tags=False))
     widths = [float(page.mediabox[2]) - 2 * MARGIN for page in pdf.pages]
     lines = [Line(text, page, widths[page]) for page, text in enumerate(texts)]
-    stamps = [Stamp(*lines[n : n + 2]) for n in range(0, len(lines), 2)]
-    for stamp in stamps:
-        if lacking(stamp.text):
+    stamps = []
+    for name, id in zip(lines[::2], lines[1::2], strict=True):
+        stamps.append({"name-line": name} | ({"id-line": id} if id.text != name.text else {}))
+        if lacking(f"{name.text} {id.text}"):
             warn(
-                f"No installed font has all the characters of {stamp.name.text} (id "
-                f"{stamp.id.text}), so it is misprinted. Install a font for that script, such as "
-                "Noto, and reprint."
+                f"No installed font has all the characters of {name.text} (id {id.text}), so it "
+                "is misprinted. Install a font for that script, such as Noto, and reprint."
             )
     return pdf, stamps
 
@@ -49,15 +73,13 @@ def _one_line(text: str) -> str:
     return unicodedata.normalize("NFC", re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", text).strip())
 
 
-def overlay(
-    places: Places, stamp: Stamp | None, codes: Sequence[PageCode], large_print: bool
-) -> Overlay:
+def overlay(places: Places, stamp: Stamp, codes: Sequence[PageCode], large_print: bool) -> Overlay:
     """`codes` has one for each page, or none for a paper that is not to be scanned."""
     pages = [b""] * places.blank.pages
     if stamp:
         header = _header(places, stamp, LARGE if large_print else SMALL)
         filled = [b""] * len(pages)
-        for blank, line in stamp.lines.items():
+        for blank, line in stamp.items():
             page, (left, _, right, bottom) = places.lines[blank]
             scale = _fitted(line, LARGE if large_print else SIZE, right - left - 2 * _CLEARANCE)
             y = places.blank.height - bottom + _CLEARANCE
@@ -66,16 +88,16 @@ def overlay(
     named, pages[0] = pages[0], b""
     for index, code in enumerate(codes):
         pages[index] += _marks(code, places.blank.width, places.blank.height)
-    return Overlay(stamp, named, tuple(pages))
+    return Overlay(stamp, named, pages)
 
 
 def _header(places: Places, stamp: Stamp, size: float) -> bytes:
     """The name on the left of the top margin, and the id on its right."""
     left, y = (places.blank.width - TEXT_WIDTH) / 2, places.blank.height - _HEADER_DROP
-    drawing = _draw("name-line", left, y, _fitted(stamp.name, size, 0.62 * TEXT_WIDTH))
-    if "id-line" in stamp.lines:
-        scale = _fitted(stamp.id, size, 0.35 * TEXT_WIDTH)
-        drawing += _draw("id-line", left + TEXT_WIDTH - scale * stamp.id.width, y, scale)
+    drawing = _draw("name-line", left, y, _fitted(stamp["name-line"], size, 0.62 * TEXT_WIDTH))
+    if id := stamp.get("id-line"):
+        scale = _fitted(id, size, 0.35 * TEXT_WIDTH)
+        drawing += _draw("id-line", left + TEXT_WIDTH - scale * id.width, y, scale)
     return drawing
 
 

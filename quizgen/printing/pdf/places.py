@@ -3,16 +3,25 @@
 import re
 from functools import lru_cache
 from itertools import product
+from typing import NamedTuple
+from urllib.parse import parse_qsl
 
 from pikepdf import Array, Dictionary, Name, NumberTree, Object, Pdf
 
-from quizgen.printing.pdf.chapter import Places
-from quizgen.render.page.blocks import SCHEME, UNMARKED, Address
+from quizgen.render.page.blocks import ANSWER_URL, SCHEME, UNMARKED
 from quizgen.sheet.layout import BlankPages, Box, Rect
 
 _URL = re.compile(rb"/URI \((%s[^()]*)\)" % SCHEME.encode())  # within a string, a ( is escaped
 _RECT = re.compile(rb"/Rect \[([^\]]*)\]")
 _PARENT = re.compile(rb"/StructParent (\d+)")
+
+
+class Places(NamedTuple):
+    """What is where on a handout."""
+
+    blank: BlankPages  # its size, and how many pages it has
+    lines: dict[str, tuple[int, Rect]]  # each line for a name or id: its page, from 1, and rect
+    boxes: list[Box]
 
 
 def take_places(pdf: Pdf, code: str) -> Places:
@@ -30,10 +39,10 @@ def take_places(pdf: Pdf, code: str) -> Places:
                 continue
             url, (x0, y0, x1, y1) = ours[1].decode(), map(float, rect[1].split())
             edges = min(x0, x1), height - max(y0, y1), max(x0, x1), height - min(y0, y1)
-            if (found := _boxes(url, number, edges)) is None:
-                lines[url.removeprefix(SCHEME)] = number, _rounded(*edges)
+            if url.startswith(ANSWER_URL):
+                boxes += _boxes(url.removeprefix(ANSWER_URL), number, edges)
             else:
-                boxes += found
+                lines[url.removeprefix(SCHEME)] = number, _rounded(*edges)
             if parent := _PARENT.search(entries):
                 _untag(tags[int(parent[1])])
         if others:
@@ -43,23 +52,22 @@ def take_places(pdf: Pdf, code: str) -> Places:
     head = max((rect[3] for page, rect in lines.values() if page == 1), default=0)
     wide, high = round(width, 2), round(height, 2)
     blank = BlankPages(code=code, pages=len(pdf.pages), width=wide, height=high, head=head)
-    return Places(blank, lines, tuple(boxes))
+    return Places(blank, lines, boxes)
 
 
 @lru_cache(maxsize=256)  # most students' papers have the same ones
-def _boxes(url: str, page: int, edges: Rect) -> list[Box] | None:
+def _boxes(link: str, page: int, edges: Rect) -> list[Box]:
     """Return the marked boxes under a link. In Typst one link covers a grid, and says how."""
-    url, _, division = url.partition("#")
-    if not (first := Address.from_url(url)):
-        return None
+    query, _, division = link.partition("#")
+    first = Box.model_validate({**dict(parse_qsl(query)), "page": page, "rect": edges})
     rows, columns, high, wide = map(float, (division or "1,1,1,1").split(","))
     down, across = _spans(*edges[1::2], rows, high), _spans(*edges[::2], columns, wide)
     boxes = []
     for (row, top, bottom), (column, left, right) in product(down, across):
-        fields: dict[str, object] = {**first.fields, "rect": _rounded(left, top, right, bottom)}
+        fields: dict[str, object] = {"rect": _rounded(left, top, right, bottom)}
         if first.row is not None and first.column is not None:
             fields |= {"row": first.row + row, "column": first.column + column}
-        boxes.append(Box.model_validate(fields | {"page": page}))
+        boxes.append(first.model_copy(update=fields))
     return [] if first.part == UNMARKED else boxes
 
 

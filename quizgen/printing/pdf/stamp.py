@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from pikepdf import Array, Dictionary, Name, NumberTree, Object, Page, Pdf
 
-from quizgen.printing.pdf.chapter import Overlay
 from quizgen.printing.pdf.objects import saved
+from quizgen.printing.pdf.overlay import Overlay
 
 
 def stamped(pdf: Pdf, overlays: Sequence[Overlay], names: Pdf) -> Iterator[bytes]:
@@ -17,14 +17,16 @@ def stamped(pdf: Pdf, overlays: Sequence[Overlay], names: Pdf) -> Iterator[bytes
         page.contents_add(push, prepend=True)
         page.contents_add(pop)
         page.contents_add(drawing)
-    pictures = [_pictures_of(page) for page in pages]
+        if "/XObject" not in page.obj.Resources:
+            page.obj.Resources.XObject = Dictionary()
+    pictures = [page.obj.Resources.XObject for page in pages]
     tag, mark = None, 0
     for overlay in overlays:
         written = [as_artifact(unread) for unread in overlay.unread]
         if overlay.stamp:
             forms = {
                 f"/{blank}": pdf.copy_foreign(names.pages[line.page].as_form_xobject())
-                for blank, line in overlay.stamp.lines.items()
+                for blank, line in overlay.stamp.items()
             }
             for known in pictures:
                 if "/id-line" in known:
@@ -33,7 +35,7 @@ def stamped(pdf: Pdf, overlays: Sequence[Overlay], names: Pdf) -> Iterator[bytes
                     known[name] = form
             if tag is None:
                 tag, mark = _new_tag(pdf, pages[0])
-            tag.ActualText = overlay.stamp.text
+            tag.ActualText = overlay.text
             written[0] += marked(overlay.named, mark)
         for drawing, operators in zip(drawings, written, strict=True):
             drawing.write(operators)
@@ -48,12 +50,6 @@ def marked(drawing: bytes, mark: int) -> bytes:
 def as_artifact(drawing: bytes) -> bytes:
     """A drawing that a screen reader passes over."""
     return b"/Artifact BMC\n%sEMC\n" % drawing if drawing else b""
-
-
-def _pictures_of(page: Page) -> Object:
-    if "/XObject" not in page.obj.Resources:
-        page.obj.Resources.XObject = Dictionary()
-    return page.obj.Resources.XObject
 
 
 def _new_tag(pdf: Pdf, page: Page) -> tuple[Object, int]:

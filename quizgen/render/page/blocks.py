@@ -8,14 +8,14 @@ from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import urlencode
 
 from quizgen.problem.model import Figure
 from quizgen.render.page.inline import Line
 
 SCHEME = "quizgen:"  # prose can link only to http and https, so a question cannot forge these
 UNMARKED = "-"  # in place of a part's name, for boxes that nobody marks
-_ANSWER = f"{SCHEME}answer?"
+ANSWER_URL = f"{SCHEME}answer?"
 
 Blocks = tuple["Block", ...]
 Align = Literal["left", "centre", "right"]
@@ -148,23 +148,10 @@ class Address:
     option: str | None = None
 
     @property
-    def fields(self) -> dict[str, str | int]:
-        """The fields that are set, as layout.json names them."""
-        every = {"part": self.part, "row": self.row, "column": self.column, "option": self.option}
-        return {name: value for name, value in every.items() if value is not None}
-
-    @property
     def url(self) -> str:
-        return _ANSWER + urlencode(self.fields)
-
-    @classmethod
-    def from_url(cls, url: str) -> "Address | None":
-        """Read an address from its link, or return None for any other link."""
-        if not url.startswith(_ANSWER):
-            return None
-        found = dict(parse_qsl(url.removeprefix(_ANSWER)))
-        row, column = (int(found[name]) if name in found else None for name in ("row", "column"))
-        return cls(found["part"], row, column, found.get("option"))
+        """Its query has the fields that are set, as layout.json names them."""
+        every = {"part": self.part, "row": self.row, "column": self.column, "option": self.option}
+        return ANSWER_URL + urlencode({name: x for name, x in every.items() if x is not None})
 
 
 @dataclass(frozen=True, slots=True)
