@@ -2,6 +2,12 @@
 
 #import "text.typ": *
 
+#let with-maths(body) = {
+  set math.mat(column-gap: 0.9em, row-gap: 0.25em)
+  show math.equation: set text(font: "New Computer Modern Math", weight: 400, style: "normal")
+  body
+}
+
 #let sheet(
   body,
   title: "",
@@ -22,8 +28,7 @@
   set par(spacing: spacing)
   set block(spacing: spacing)
   set underline(stroke: 0.4pt, offset: 0.13em)
-  set math.mat(column-gap: 0.9em, row-gap: 0.25em)
-  show math.equation: set text(font: "New Computer Modern Math", weight: 400, style: "normal")
+  show: with-maths
   show heading: set text(size: size)
   show heading: it => it.body
   show figure: it => it.body
@@ -141,4 +146,17 @@
   set document(date: none)
   set page(width: width, height: width * ratio, margin: 0pt, fill: none)
   image("/picture.svg", width: 100%, height: 100%)
+}
+
+// A formula on a page that just holds it, in type of `size` points. `cut` ends it at the baseline.
+#let lone-formula(body, size, cut) = {
+  set text(font: serif, size: size * 1pt, top-edge: "bounds", bottom-edge: "bounds")
+  set par(leading: 0pt)
+  show: with-maths
+  context {
+    let padded = box(inset: (x: 0.05em, y: 0.25em), body) // for ink that overhangs
+    let (width, height) = measure(padded)
+    let above = measure(box(height: 0pt, baseline: 1000pt) + body).height - 1000pt + 0.25em
+    page(width: width + 0.1pt, height: if cut { above } else { height }, margin: 0pt, fill: none, place(padded))
+  }
 }

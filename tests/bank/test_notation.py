@@ -13,10 +13,10 @@ from quizgen.bank.macros import expand, expand_prose
 from quizgen.errors import QuizgenError
 from quizgen.export.writer import HtmlWriter
 from quizgen.render import WRITERS
-from quizgen.render.maths import typeset
 from quizgen.render.maths.parser import parse
 from quizgen.render.page.blocks import Formula, Page
 from quizgen.sheet.run_bank import RunBank
+from tests.render.written import typeset
 
 MACROS = {"vx": r"\mathbf{x}", "norm": r"\lVert #1 \rVert", "unit": r"\frac{#1}{\norm{#1}}"}
 QUESTION = """title = "Length"
@@ -144,7 +144,7 @@ def test_usual_commands_mean_what_they_do_in_latex(usual, same):
 def test_every_writer_sets_every_usual_command():
     names = tomllib.loads((TEMPLATES / "tex-commands.toml").read_text(encoding="utf-8"))
     formulas = [rf"a \{name}{{B}}{{c}} \mathopen(d\mathclose)" for name in names]
-    assert not any("<svg" in typeset(tex) for tex in formulas)
+    assert not any("<img" in typeset(tex) for tex in formulas)
     page = Page("", tuple(map(Formula, formulas)), "")
     assert all(write(page, "typst").data for write in WRITERS.values())
     exported = "".join(HtmlWriter("", {}).maths(tex) for tex in formulas)

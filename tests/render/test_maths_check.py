@@ -1,5 +1,6 @@
 """Broken, unsafe and oversized TeX is refused; whatever is accepted can be written safely."""
 
+from base64 import b64decode
 from xml.etree import ElementTree
 
 import pytest
@@ -7,8 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from quizgen.errors import QuizgenError
-from quizgen.render.maths import mathml, missing_glyphs, symbols, typeset
+from quizgen.render.maths import missing_glyphs, symbols
 from quizgen.render.maths.parser import parse
+from tests.render.written import mathml, typeset
 
 
 def matrix(rows, columns, cell="-10.1234"):
@@ -69,7 +71,7 @@ def test_commands_that_reach_outside_the_formula_are_refused(command):
 def test_markup_in_tex_stays_text(write, wrapper):
     root = ElementTree.fromstring(write(wrapper.replace("@", '"><script>a&lt;b</script>')))
     assert not [element for element in root.iter() if "script" in element.tag]
-    assert "<script>a&lt;b" in "".join(root.itertext()) + root.get("aria-label", "")
+    assert "<script>a&lt;b" in "".join(root.itertext()) + root.get("alt", "")
 
 
 def test_a_large_matrix_and_the_deepest_nesting_are_within_the_limits():
@@ -90,22 +92,24 @@ def test_every_symbol_command_is_set_as_text(level, bold):
         assert char in "".join(ElementTree.fromstring(html).itertext()), name
 
 
+def shapes(tex):
+    """The glyphs and strokes of a formula that is drawn as a picture."""
+    svg = b64decode(ElementTree.fromstring(typeset(tex)).get("src").partition(",")[2])
+    return svg.count(b"<use") + svg.count(b"stroke=")
+
+
 def test_rare_tex_is_drawn_with_a_text_alternative():
-    svg = ElementTree.fromstring(typeset(r"\underbrace{a+b}_{n}"))
-    assert (svg.tag, svg.get("aria-label")) == ("svg", r"\underbrace{a+b}_{n}")
-    assert len(svg.findall(".//path")) >= 5
+    picture = ElementTree.fromstring(typeset(r"\underbrace{a+b}_{n}"))
+    assert (picture.tag, picture.get("alt")) == ("img", "a plus b sub n")
+    assert shapes(r"\underbrace{a+b}_{n}") >= 5
 
 
 def test_a_drawn_formula_keeps_its_overline():
-    def shapes(tex):
-        return len(list(ElementTree.fromstring(typeset(tex)).iter()))
-
     assert shapes(r"\underbrace{\overline{x}}") > shapes(r"\underbrace{x}")
 
 
-def test_a_formula_too_intricate_to_draw_is_refused():
-    with pytest.raises(QuizgenError, match="too large"):
-        typeset(r"\underbrace{x}" + r"\left(" * 25 + "x" + r"\right)" * 25)
+def test_a_deeply_nested_formula_is_drawn():
+    assert shapes(r"\underbrace{x}" + r"\left(" * 25 + "x" + r"\right)" * 25) >= 53
 
 
 def test_a_character_that_no_font_has_is_named():

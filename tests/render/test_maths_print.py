@@ -7,8 +7,10 @@ import pypdfium2
 import pytest
 
 from quizgen.assets import TEMPLATES
-from quizgen.render.maths import typeset
+from quizgen.render.maths.layout import MathsStyle
+from quizgen.render.typst import drawn_formula
 from quizgen.render.weasy.engine import _weasyprint
+from tests.render.written import typeset
 
 weasyprint = _weasyprint()  # as the product loads it, which leaves Pillow strict
 pytestmark = pytest.mark.skipif(os.name == "nt" and not weasyprint, reason="needs Pango")
@@ -118,3 +120,12 @@ def test_a_short_formula_moves_to_the_next_line_whole(printed):
     [word], [a], [c] = only(chars, "w"), only(chars, "a"), only(chars, "c")
     assert a.bottom == pytest.approx(c.bottom, abs=0.5)
     assert a.top < word.bottom
+
+
+@pytest.mark.parametrize(("brace", "side"), [(r"\underbrace{a}_n", -1), (r"\overbrace{a}^n", 1)])
+def test_a_drawn_formula_hangs_from_the_baseline_on_the_side_of_its_brace(brace, side):
+    picture, depth = drawn_formula(brace, MathsStyle())
+    above, below = picture.height - depth - 0.25, depth - 0.25  # less the margins
+    bare, braced = (above, below)[::-side]
+    assert bare == pytest.approx(0.44 if side < 0 else 0.01, abs=0.02)  # the letter's own extent
+    assert braced > 1

@@ -6,7 +6,8 @@ import pytest
 from fontTools.ttLib import TTFont
 
 from quizgen.assets import TEMPLATES
-from quizgen.render.maths import mathml, symbols
+from quizgen.render.maths import symbols
+from tests.render.written import mathml
 
 
 def tokens(tex):

@@ -25,5 +25,8 @@ def body(page: Page, *, on_paper: bool = False) -> Markup:
 
 def styles(page: Page, *, on_paper: bool) -> tuple[str, ...]:
     """Return the files of templates/css/ that the page needs."""
-    extra = {"compact.css": page.compact, "marking-sheet.css": page.landscape}
-    return (*HtmlTarget(on_paper, page.large_print).styles, *filter(extra.get, extra))
+    screen = ("maths-screen", "problem", "page", "problem-screen", "page-screen")
+    always = ("maths-print", "problem", "page") if on_paper else screen
+    extra = {"large-print": page.large_print, "compact": page.compact}
+    extra["marking-sheet"] = page.landscape
+    return tuple(f"{name}.css" for name in (*always, *filter(extra.get, extra)))

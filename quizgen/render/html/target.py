@@ -8,7 +8,11 @@ from typing import assert_never
 from markupsafe import Markup
 
 from quizgen.bank.pictures import Picture
-from quizgen.render.maths import mathml, typeset
+from quizgen.render.maths.boxes import BeyondTypesetter
+from quizgen.render.maths.layout import MathsStyle
+from quizgen.render.maths.mathml import formula_mathml
+from quizgen.render.maths.parser import parse
+from quizgen.render.maths.spans import formula_html
 from quizgen.render.page import blocks as b
 from quizgen.render.page import inline as i
 from quizgen.render.page.prose import Figures, prose
@@ -20,6 +24,7 @@ from quizgen.templating import macro
 # Inline TeX shorter than this fits on a phone, and so needs no box of its own to scroll in.
 _SHORT_FORMULA = 24
 _CLINGING = tuple(".,;:?)")  # punctuation that a browser would wrap apart from its formula
+_MAX_CACHED = 1000  # characters of TeX; longer formulas seldom repeat, and would fill memory
 
 
 @dataclass(frozen=True)
@@ -34,14 +39,6 @@ class HtmlTarget:
     pictures: Mapping[str, Picture] = field(default_factory=dict, compare=False)  # by name
     links: bool = False  # whether each place to answer in is a link, for the scanner to find
     level: int = 2  # of a question's heading
-
-    @property
-    def styles(self) -> tuple[str, ...]:
-        """The files of templates/css/ that a whole page needs."""
-        maths = "maths-print.css" if self.on_paper else "maths-screen.css"
-        screen = () if self.on_paper else ("problem-screen.css", "page-screen.css")
-        large = ("large-print.css",) if self.large_print else ()
-        return (maths, "problem.css", "page.css", *screen, *large)
 
     @property
     def settings(self) -> PageSettings:
@@ -68,10 +65,11 @@ class HtmlTarget:
         return written
 
     def _fitted(self, tex: str, display: bool, bold: bool, margin: float) -> Markup:
+        write = _formula if len(tex) <= _MAX_CACHED else _formula.__wrapped__
         if not self.on_paper:
-            return mathml(tex, display=display)
+            return write(tex, MathsStyle(display), None)
         room = self.settings.line - margin, 1.2 * self.settings.height
-        return typeset(tex, display=display, bold=bold, large=self.large_print, room=room)
+        return write(tex, MathsStyle(display, bold, self.large_print), room)
 
     def clinging(self, following: str) -> str:
         """Return the punctuation at the start of `following` that goes inside a formula."""
@@ -128,6 +126,19 @@ class HtmlTarget:
     @staticmethod
     def kind(block: b.Block) -> str:
         return type(block).__name__.lower()
+
+
+@lru_cache(maxsize=4096)
+def _formula(tex: str, style: MathsStyle, room: tuple[float, float] | None) -> Markup:
+    """Write a formula for paper, shrunk if it exceeds `room`; or with no `room`, as MathML."""
+    if not room:
+        return Markup(formula_mathml(parse(tex), style))
+    try:
+        return Markup(formula_html(parse(tex), style, *room))
+    except BeyondTypesetter:  # the style sheet keeps a picture within the page
+        from quizgen.render.typst import drawn_formula
+
+        return macro("pages/inline.html", "drawn_formula", *drawn_formula(tex, style))
 
 
 @lru_cache(maxsize=4096)

@@ -19,13 +19,12 @@ _STRUT = '<mspace height="0.75em" depth="0.25em"></mspace>'  # keeps rows evenly
 _APPLIED = '<mo lspace="0" rspace="0">\u2061</mo>'  # lets a screen reader say "log of x"
 
 
-def formula_mathml(row: tree.Row, display: bool) -> str:
-    style = MathsStyle(display)
+def formula_mathml(row: tree.Row, style: MathsStyle) -> str:
     items = spaced(row.items)
     spans = pieces(items, [measure(item.node, style, LONG / 2).width for item in items])
     body = "".join(_items(items[span.start : span.stop], style) for span in spans)
-    long = "m-long" if len(spans) > 1 else ""
-    return _tag("math", body, xmlns=_NAMESPACE, display="block" if display else "", class_=long)
+    long, display = "m-long" if len(spans) > 1 else "", "block" if style.display else ""
+    return _tag("math", body, xmlns=_NAMESPACE, display=display, class_=long)
 
 
 def _tag(name: str, body: str, **attributes: str) -> str:

@@ -5,6 +5,7 @@ text around it. Ink is the text's colour, so it suits a dark screen and a photoc
 """
 
 import math
+import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import chain, pairwise
@@ -37,6 +38,12 @@ def figure_width(figure: Figure) -> float:
     """Return the ems of body text that it takes when its lettering is 0.91 em."""
     places = _plot(figure) if figure.kind == "lines" else cell_layout(figure)
     return float(round(0.91 * places["width"] / EM, 2))
+
+
+def svg_size(svg: str) -> tuple[float, float]:
+    """Return the width and height of a drawing, in its own units."""
+    width, height = re.findall(r'viewBox="0 0 (\S+) (\S+)"', svg)[0]
+    return float(width), float(height)
 
 
 def ticks(low: float, high: float, most: int = 6) -> list[float]:

@@ -81,16 +81,16 @@ def formula(tex: str, place: TypstPosition, display: bool = False, bold: bool = 
     style, row = MathsStyle(display, bold, place.large), parse(tex)
     tall = guess_height(tex) > 0.7 * place.depth
     if len(tex) < LONG:
-        return _equation(row, style, place, guess_width(row), tall)
+        return _fitted(row, style, place, guess_width(row), tall)
     items = spaced(row.items)
     widths = [guess_width(item.node) - 0.45 * (item.kind in ("bin", "rel")) for item in items]
     spans = pieces(items, widths)
     if len(spans) <= 1:
-        return _equation(row, style, place, sum(widths) + sum(i.gap for i in items), tall)
+        return _fitted(row, style, place, sum(widths) + sum(i.gap for i in items), tall)
     written: list[str] = []
     for span in spans:
         needed = sum(widths[n] + items[n].gap for n in span)
-        written.append(_equation(_row([items[n] for n in span]), style, place, needed, tall))
+        written.append(_fitted(_row([items[n] for n in span]), style, place, needed, tall))
         written.append(call("gap", em(items[span[-1]].gap)))
     return joined(written[:-1])
 
@@ -106,11 +106,14 @@ def _row(items: list[SpacedNode]) -> tree.Row:
     return tree.Row(tuple(nodes))
 
 
-def _equation(
+def _fitted(
     row: tree.Row, style: MathsStyle, place: TypstPosition, needed: float, tall: bool
 ) -> TypstCode:
-    body = source(row, style)
-    equation = call("maths", spoken(row), f"display({body})" if style.display else body)
     if tall or needed * _MARGIN_OF_ERROR > place.room:
-        return call("within", em(place.room), em(0.75 * place.depth), equation)
-    return equation
+        return call("within", em(place.room), em(0.75 * place.depth), equation(row, style))
+    return equation(row, style)
+
+
+def equation(row: tree.Row, style: MathsStyle) -> TypstCode:
+    body = source(row, style)
+    return call("maths", spoken(row), f"display({body})" if style.display else body)

@@ -1,11 +1,9 @@
 """Pictures, charts and listings, and the masthead with its logo."""
 
-import re
-
 from markupsafe import Markup
 
 from quizgen.render.page import blocks as b
-from quizgen.render.svg.figures import EM, cell_layout, figure_svg
+from quizgen.render.svg.figures import EM, cell_layout, figure_svg, svg_size
 from quizgen.render.typst import drawn, placeable
 from quizgen.render.word.place import WordPosition
 from quizgen.templating import joined, macro, printable
@@ -30,9 +28,8 @@ def chart(block: b.Chart, at: WordPosition) -> Markup:
     figure, kept = block.figure, at.but(keep=True)
     if figure.kind == "lines":
         svg = figure_svg(figure.model_copy(update={"alt": ""}))
-        box = re.search(r'viewBox="0 0 (\S+) (\S+)"', svg)
-        assert box
-        ratio = float(box[2]) / float(box[1])
+        width, height = svg_size(svg)
+        ratio = height / width
         plot = drawn(printable(svg).encode(), ratio, "png")
         drawing = _drawing(plot, figure.alt, block.width, block.width * ratio, at)
         return kept.paragraph(drawing, "Figure") + caption(figure.caption, at)
