@@ -8,8 +8,8 @@ from quizgen.markbook.responses import blank_responses
 from quizgen.online.page import ONLINE, online_page
 from quizgen.printing.collator import Collator
 from quizgen.printing.file_names import WHO_HAS_WHICH, owners, who_has_which, with_file_names
-from quizgen.printing.plan import PrintPlan
-from quizgen.printing.tasks import with_warnings
+from quizgen.printing.plan import first_round
+from quizgen.printing.tasks import BATCH, with_warnings
 from quizgen.render import choose_engine
 from quizgen.render.weasy.engine import has_pango
 from quizgen.sheet.recipe import Recipe
@@ -77,10 +77,10 @@ def publish(
     """
     sheet = with_engine(run.sheet, bool(owners(run)))
     run = with_file_names(run.model_copy(update={"sheet": sheet}))
-    plan = PrintPlan(run, only)
+    tasks = list(first_round(run, only))
+    share = 0.7 if len(run.students) > BATCH * len(run.versions) else 1  # of the time, roughly
     with Collator(run, folder, earlier) as collator:
-        tasks = list(plan.first_round())
-        for bar in stretch(progress, 0, plan.first_share), stretch(progress, plan.first_share, 1):
+        for bar in stretch(progress, 0, share), stretch(progress, share, 1):
             results = run_all(with_warnings, tasks, jobs=1, executor=executor, progress=bar)
             tasks = []
             for printed in results:

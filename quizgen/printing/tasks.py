@@ -89,10 +89,8 @@ def copies(
     The handout is laid out unless its PDF is given as `data`. `head` is the run without its class.
     """
     from quizgen.printing.pdf.extract_pages import PageExtractor
-    from quizgen.printing.pdf.objects import opened
-    from quizgen.printing.pdf.overlay import overlay, stamps_for
     from quizgen.printing.pdf.places import take_places
-    from quizgen.printing.pdf.stamp import stamped
+    from quizgen.printing.pdf.stamp import opened, overlay, stamped, stamps_for
 
     with_blank = head.sheet.scan and not data
     data = data or page_pdf(handout(head.sheet, version), head.sheet.engine)
@@ -148,7 +146,7 @@ def marking_html(sheet: Sheet, piece: marking.Piece) -> TaskResult:
 
 def _chapter(bookmark: str, data: bytes) -> Chapter:
     from quizgen.printing.pdf.extract_pages import PageExtractor
-    from quizgen.printing.pdf.objects import opened
+    from quizgen.printing.pdf.stamp import opened
 
     with opened(data) as pdf:
         return PageExtractor(pdf).chapter(bookmark)

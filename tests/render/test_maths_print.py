@@ -1,4 +1,4 @@
-"""What typeset() gives once WeasyPrint has made a PDF of it."""
+"""What a formula shows once WeasyPrint has made a PDF of it."""
 
 import os
 from typing import NamedTuple

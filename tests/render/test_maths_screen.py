@@ -1,4 +1,4 @@
-"""What mathml() says to a screen reader, and how Chromium lays it out."""
+"""What MathML says to a screen reader, and how Chromium lays it out."""
 
 from xml.etree import ElementTree
 

@@ -18,9 +18,8 @@ import pytest
 from PIL import Image
 
 from quizgen.errors import QuizgenError
-from quizgen.printing.pdf.objects import saved
-from quizgen.printing.pdf.overlay import stamps_for
 from quizgen.printing.pdf.places import take_places
+from quizgen.printing.pdf.stamp import saved, stamps_for
 from quizgen.render.maths import symbols
 from quizgen.render.maths.parser import parse
 from quizgen.render.maths.speech import spoken

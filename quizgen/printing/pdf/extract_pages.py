@@ -7,8 +7,7 @@ from hashlib import sha256
 from pikepdf import Array, Object, Page, Pdf, Stream
 
 from quizgen.printing.pdf.binder import Chapter
-from quizgen.printing.pdf.overlay import Overlay
-from quizgen.printing.pdf.stamp import as_artifact, marked
+from quizgen.printing.pdf.stamp import Overlay, as_artifact, marked
 
 _TAG = re.compile(rb"/\w+\s*<<[^<>]*?/MCID\s+\d+[^<>]*?>>\s*BDC")
 _SUBSET = re.compile(rb"/[A-Z]{6}\+")

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader
 
 from quizgen.assets import TEMPLATES
 from quizgen.render.maths.latex_characters import escaped
+from quizgen.templating import environment
 
 FLUSH = "\0"  # starts a line that is not to be indented, as in a listing. No text holds it.
 
@@ -42,7 +43,7 @@ def _indented(source: Tex, levels: int = 1) -> Tex:
 
 @cache
 def _environment() -> Environment:
-    jinja = Environment(
+    jinja = environment().overlay(
         loader=FileSystemLoader(TEMPLATES / "latex", encoding="utf-8"),
         block_start_string="<%",
         block_end_string="%>",
@@ -51,10 +52,7 @@ def _environment() -> Environment:
         comment_start_string="<#",
         comment_end_string="#>",
         finalize=_written,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
+        autoescape=False,
     )
-    jinja.filters.update(indented=_indented, tex=Tex)
+    jinja.filters = jinja.filters | {"indented": _indented, "tex": Tex}
     return jinja

@@ -64,10 +64,9 @@ def _can_show(text: str, all_fonts: bool) -> bool:
 
     Its own font for maths has the letters of Devanagari, but cannot join them.
     """
+    sample = call("sample", text)
     try:
-        pdf = text and compiled(
-            call("sample", text), {}, all_fonts, pdf_standards="a-2b", timestamp=0
-        )
+        pdf = text and compiled(sample, all_fonts=all_fonts, pdf_standards="a-2b", timestamp=0)
     except QuizgenError:
         return False
     return not (pdf and _DEVANAGARI.search(text) and b"NewCMMath" in pdf)
