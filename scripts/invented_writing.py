@@ -18,7 +18,7 @@ from scripts.simulated_pen import Strokes, extent
 Points = NDArray[np.float64]
 Image = NDArray[np.uint8]
 
-_KINDS = {"whole": 46, "decimal": 28, "fraction": 17, "sum": 1.5, "∞": 3.5, "?": 4}  # per cent
+_KINDS = {"whole": 46, "decimal": 25, "fraction": 20, "sum": 1.5, "∞": 3.5, "?": 4}  # per cent
 _HIDDEN = "83", "83", "65", "86", "89", "94", "17", "14", "06", "09"  # a digit that hides another
 
 
@@ -85,12 +85,15 @@ class Hand:
         self.gap = chance.uniform(0.7, 3.4)
         self.plain_ones = chance.random() < 0.25
         self.unsteady = chance.uniform(0.4, 1.25)
+        self.skips = chance.uniform(0.85, 1.7) if chance.random() < 0.2 else 0
 
     def line(self, text: str) -> Strokes:
         chance, x = self.chance, 0.0
         strokes: Strokes = []
         for symbol in text:
             glyph = self._point(symbol) if symbol in ".," else self._glyph(symbol)
+            if chance.random() < 0.015:  # it is gone over again, which changes nothing
+                glyph = glyph + [stroke + self.normal(0, 0.25, 2) for stroke in glyph]
             corner, size = extent(glyph)
             gap = self.gap + chance.gauss(0, 0.7)
             if symbol in ".," and chance.random() < 0.35:  # it is squeezed under its neighbours
@@ -200,12 +203,16 @@ class Hand:
         picture = np.zeros((height, width), np.uint8)
         # Of a picture's ink, what is fainter than this is left out, as by a finer pen.
         faintest = chance.uniform(0.1, 0.6) / self._pressure(picture.shape) ** 0.6
+        flow = self._flow(picture.shape, scale)
         for path in ((stroke - corner) * scale + 16 for stroke in strokes):
             if isinstance(path, Outline):
                 shown = (path.drawn(picture.shape) - faintest) * chance.uniform(450, 900)
-                picture = np.maximum(picture, np.clip(shown, 0, 255).astype(np.uint8))
             else:
-                cv2.polylines(picture, [np.rint(path).astype(np.int32)], False, 255, pen)
+                shown = np.zeros_like(picture)
+                cv2.polylines(shown, [np.rint(path).astype(np.int32)], False, 255, pen)
+            shown = np.clip(shown, 0, 255)
+            is_sign = self.skips and np.ptp(path, axis=0)[1] < 3 * scale  # these are never lost
+            picture = np.maximum(picture, (shown if is_sign else shown * flow).astype(np.uint8))
         if chance.random() < 0.05:  # an edge of it lay on the box's outline
             np.rot90(picture, chance.randrange(4))[: round(16 + chance.uniform(0, scale))] = 0
         if chance.random() < 0.06:
@@ -219,6 +226,11 @@ class Hand:
             speck = chance.randrange(width), chance.randrange(12, height // 2)
             cv2.circle(picture, speck, 2, 200, -1)
         soft = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        if chance.random() < 0.2:  # a coarse scan makes strokes lumpy
+            by = min(chance.uniform(3, 5) / scale, 1)
+            coarse = cv2.resize(cv2.blur(soft, (2, 2)), None, fx=by, fy=by)
+            soft = cv2.resize(coarse, soft.shape[::-1], interpolation=cv2.INTER_CUBIC)
+            soft = cv2.subtract(soft, np.full_like(soft, chance.uniform(0.1, 0.35) * soft.max()))
         noise = np.asarray(self.normal(0, chance.uniform(0, 1), soft.shape))
         grain = cv2.GaussianBlur(noise, (0, 0), 1)
         ink = cv2.GaussianBlur(soft, (0, 0), chance.uniform(0.4, 1.3)) * np.exp(0.7 * grain)
@@ -227,6 +239,15 @@ class Hand:
         if chance.random() < 0.3:
             ink = cv2.GaussianBlur(255.0 * (ink > chance.uniform(70, 140)), (0, 0), 0.6)
         return np.asarray(np.clip(ink * chance.uniform(0.95, 1.5), 0, 255), np.uint8)
+
+    def _flow(self, shape: tuple[int, ...], scale: float) -> NDArray[np.float32] | int:
+        """Return how much ink the pen leaves on each pixel. Some pens skip, and break strokes."""
+        if not self.skips:
+            return 1
+        spots = [round(side / scale / self.chance.uniform(1.3, 3.5)) + 2 for side in shape]
+        wet = np.asarray(self.normal(self.skips, 1, spots), np.float32)
+        smooth = cv2.resize(wet, shape[::-1], interpolation=cv2.INTER_CUBIC)
+        return np.asarray(np.clip(0.7 + 1.2 * smooth, 0, 1), np.float32)
 
     def _pressure(self, shape: tuple[int, ...]) -> NDArray[np.float32]:
         """Return how hard the pen presses on each pixel. Often it is the same all over."""

@@ -29,6 +29,20 @@ _UNKNOWN = -100  # a label that the loss passes over
 Example = tuple[Image, str | None, str | None, str]
 
 
+class Residual(torch.nn.Module):  # type: ignore[misc]
+    """Adds to what it is given. It starts by adding nothing."""
+
+    def __init__(self, channels: int) -> None:
+        super().__init__()
+        last = nn.Conv2d(channels, channels, 3, padding=1)
+        for weights in last.parameters():
+            nn.init.zeros_(weights)
+        self.change = nn.Sequential(*_layer(channels, channels), last)
+
+    def forward(self, shapes: Any) -> Any:
+        return shapes + self.change(shapes)
+
+
 class Network(torch.nn.Module):  # type: ignore[misc]
     """Gives the log chances of each symbol on each slice of 4 pixels, of each form and letter."""
 
@@ -42,16 +56,16 @@ class Network(torch.nn.Module):  # type: ignore[misc]
             *_layer(64, 64),
             nn.MaxPool2d((2, 1)),
             *_layer(64, 96),
+            Residual(96),
+            Residual(96),
         )
-        self.details = nn.Sequential(*_layer(96, 96), nn.Conv2d(96, 96, 3, padding=1))
         self.slices = nn.Sequential(nn.Linear(96 * HEIGHT // 8, 128), nn.ReLU())
         self.context = nn.LSTM(128, 64, batch_first=True, bidirectional=True)
         self.symbol, self.form = nn.Linear(128, len(SYMBOLS)), nn.Linear(128, len(FORMS))
         self.letter = nn.Sequential(nn.Linear(128, 64), nn.ReLU(), nn.Linear(64, len(LETTERS)))
 
     def forward(self, lines: Any) -> tuple[Any, ...]:
-        shapes = self.shapes(lines)
-        slices = self.slices((shapes + self.details(shapes)).permute(0, 3, 2, 1).flatten(2))
+        slices = self.slices(self.shapes(lines).permute(0, 3, 2, 1).flatten(2))
         slices = slices + self.context(slices)[0]
         scores = self.symbol(slices), self.form(slices.amax(1)), self.letter(slices.amax(1))
         return tuple(score.float().log_softmax(-1) for score in scores)
