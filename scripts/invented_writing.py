@@ -19,7 +19,7 @@ Points = NDArray[np.float64]
 Image = NDArray[np.uint8]
 
 _KINDS = {"whole": 46, "decimal": 25, "fraction": 20, "sum": 1.5, "∞": 3.5, "?": 4}  # per cent
-_HIDDEN = "83", "83", "65", "86", "89", "94", "17", "14", "06", "09"  # a digit that hides another
+_HIDDEN = *["83"] * 4, "65", "86", "89", "94", "17", "14", "06", "09"  # one hides the other
 
 
 def example(seed: int, real: RealWriting) -> tuple[Image, str | None, str | None, str]:
@@ -40,7 +40,7 @@ def example(seed: int, real: RealWriting) -> tuple[Image, str | None, str | None
         strokes = hand.line(text)
     if chance.random() < 0.09:
         strokes, form = strokes + hand.crossing_out(strokes, form), "crossed out"
-    elif form == "line" and chance.random() < 0.05:
+    elif form == "line" and chance.random() < 0.06:
         strokes, form = hand.overwritten(letter, text), "crossed out"
     ink = hand.inked(strokes, small=form == "stacked")
     if form != "line":
@@ -92,7 +92,7 @@ class Hand:
         strokes: Strokes = []
         for symbol in text:
             glyph = self._point(symbol) if symbol in ".," else self._glyph(symbol)
-            if chance.random() < 0.015:  # it is gone over again, which changes nothing
+            if symbol not in "0689" and chance.random() < 0.015:  # gone over, and hiding nothing
                 glyph = glyph + [stroke + self.normal(0, 0.25, 2) for stroke in glyph]
             corner, size = extent(glyph)
             gap = self.gap + chance.gauss(0, 0.7)

@@ -32,12 +32,28 @@ def as_glyph(picture: NDArray[np.uint8]) -> Strokes:
     large = cv2.resize(picture.astype("f4"), None, fx=4, fy=4, interpolation=cv2.INTER_CUBIC)
     usual = np.median(large[large > 0.25 * large.max()])  # which is made as dark as the pen
     ink = np.clip((large / usual - 0.35) / 0.55, 0, 1)
-    _, labels, stats, _ = cv2.connectedComponentsWithStats((ink > 0.15).astype(np.uint8))
-    kept = np.flatnonzero(stats[1:, 4] > 0.06 * stats[1:, 4].max()) + 1  # not the dust around it
-    x, y, width, height = cv2.boundingRect(np.isin(labels, kept).astype(np.uint8))
+    own = _own_ink(ink > 0.15)
+    x, y, width, height = cv2.boundingRect(own)
+    ink *= cv2.dilate(own, np.ones((9, 9), np.uint8))
     stroke = np.array([(0, 0), (100 * width / height, 100)]).view(Pictured)
     stroke.picture = ink[y : y + height, x : x + width]
     return [stroke]
+
+
+def _own_ink(inked: NDArray[np.bool_]) -> NDArray[np.uint8]:
+    """Return 1 on a symbol's strokes, and 0 on dust, a full stop and the edge of its box.
+
+    Between two digits, a full stop would make another number than the one that is meant.
+    """
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(inked.astype(np.uint8))
+    rim = len(inked) // 9
+    inner = np.setdiff1d(labels[rim:-rim, rim:-rim], [0])
+    _, tops, widths, heights, _ = stats[inner].T
+    sides = np.maximum(widths, heights)
+    main = sides.argmax()
+    is_high = tops < tops[main] + heights[main] / 4  # such as the hook of a 7
+    own = sides > sides[main] / np.where(is_high, 8, 3)
+    return np.isin(labels, inner[own]).astype(np.uint8)
 
 
 def as_strokes(raw: Sequence[Any]) -> Strokes:

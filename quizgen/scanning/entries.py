@@ -66,9 +66,9 @@ def _entry(inked: InkedPage, part: Part, box: Box, likely: list[str]) -> Entry:
     amid_writing = any(is_near(phrase, box.rect) for phrase in inked.phrases)
     if crossed_out >= (MAYBE_CROSSED_OUT if amid_writing else CROSSED_OUT):
         doubt = doubt or "crossed-out"
-    if written.with_specks is not None and guesses:
-        fuller = read(written.with_specks)
-        if fuller.chances.get(guesses[0], 0) < 0.5:
+    if written.with_traces is not None and guesses:
+        fuller = read(written.with_traces)
+        if fuller.chances.get(guesses[0], 0) < 0.5 or fuller.crossed_out >= CROSSED_OUT:
             others, _ = judge(fuller.chances, hoped, 0)
             doubt, guesses = doubt or "faint", list(dict.fromkeys(guesses[:1] + others + guesses))
     usable = [text for text in guesses if is_readable(text, part, row, column)]

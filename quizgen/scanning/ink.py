@@ -18,6 +18,7 @@ from quizgen.sheet.layout import Rect, code_rect
 FAINT = 45  # darkness from here up is ink; less may be print that shows through from behind
 _TRACE = 19  # this much darker than the paper, it may be a light or a rubbed-out stroke
 _STROKE = 4 * MM  # pixels: fewer of those are a speck
+_DUST = 10  # pixels: so few are not even a decimal point
 _FIRM = 72  # the least darkness of a pen that is taken at its word
 _AROUND = round(4 * MM)  # of a box, where its writing may have strayed
 _HEADER = round(14 * MM)  # the top of a page, where the name is stamped
@@ -28,7 +29,7 @@ _SLACK = 5  # pixels by which a box may be out of place
 class Written:
     ink: Image | None  # None if the box is empty
     doubt: Doubt | None = None
-    with_specks: Image | None = None  # the ink and the fainter specks by it, if there are any
+    with_traces: Image | None = None  # the ink and the fainter marks by it, if there are any
 
 
 class InkedPage:
@@ -101,14 +102,14 @@ class InkedPage:
         elif self._is_faint(pen):
             doubt = doubt or "faint"
         ink = strokes.only(ink, own)
-        left, top, width, height = strokes.bounds(ink)
-        margin, by_it = round(MM), np.zeros_like(inside)
-        by_it[max(top - margin, 0) : top + height + margin] = True
-        if np.count_nonzero(traces[by_it]) > _STROKE:
-            return Written(ink, doubt or "faint")
-        by_it[: top + height // 3] = by_it[:, left + width :] = False
-        by_it[:, : max(left - 3 * margin, 0)] = False  # what is left may hold a point or a minus
-        return Written(ink, doubt, np.maximum(ink, traces * by_it) if traces[by_it].any() else None)
+        _, top, _, height = strokes.bounds(ink)
+        traces[: max(top - round(MM), 0)] = traces[top + height + round(MM) :] = 0
+        dust = _DUST if pen < 255 else 0  # black and white may leave only a speck of a stroke
+        if (faint := np.count_nonzero(traces)) <= dust:
+            return Written(ink, doubt)
+        joined = self._traces(dark, _grown(traces > 0, 3) & ~border)
+        doubt = doubt or ("faint" if faint > 2 * _STROKE else None)
+        return Written(ink, doubt, np.maximum(ink, joined))
 
     def shape(self, rect: Rect) -> Shape:
         """Return the shape of what is in a box to cross."""
