@@ -7,9 +7,11 @@ from quizgen.bank.question import Question
 from quizgen.errors import QuizgenError
 from quizgen.problem.model import Part, Problem
 from quizgen.sheet.recipe import Pick
+from quizgen.sheet.rewriting import Value, rewritten
 
 # Maths, which is passed over, or a reference to a part, such as "(b)".
 _REFERENCE = re.compile(r"\$\$.*?\$\$|\$.*?\$|(?<![\w)])\(([a-l])\)", re.DOTALL)
+_NOT_PROSE = "parts", "printed", "wrong", "symbol", "exact_form", "variables", "exact_given"
 _MATHS = re.compile(r"\$+(.+?)\$+", re.DOTALL)
 
 
@@ -37,23 +39,21 @@ def without_parts(problem: Problem, labels: tuple[str, ...]) -> Problem:
     kept = [part for part in problem.parts if part.label not in labels]
     new_labels = dict(zip((part.label for part in kept), ascii_lowercase, strict=False))
 
-    def relettered(text: str, part: Part) -> str:
+    def relettered(value: Value, where: str) -> Value:
         def reference(found: re.Match[str]) -> str:
             if found[1] in labels:
-                raise _needed(problem, part, found[1])
+                raise _needed(problem, where, found[1])
             return f"({new_labels[found[1]]})" if found[1] in new_labels else found[0]
 
-        return _REFERENCE.sub(reference, text)
+        return rewritten(value, lambda _, text: _REFERENCE.sub(reference, text), _NOT_PROSE)
 
     def moved(part: Part) -> Part:
-        texts = {n: relettered(getattr(part, n), part) for n in ("ask", "hint", "solution")}
-        texts["ask"] = _with_definitions(texts["ask"], part, problem, labels)
-        columns = tuple(relettered(text, part) for text in part.column_labels)
-        return part.model_copy(
-            update={"label": new_labels[part.label], "column_labels": columns, **texts}
-        )
+        new = relettered(part, f"Part ({part.label})")
+        ask = _with_definitions(new.ask, part, problem, labels)
+        return new.model_copy(update={"label": new_labels[part.label], "ask": ask})
 
-    return problem.model_copy(update={"parts": tuple(map(moved, kept)), "left_out": labels})
+    parts = tuple(map(moved, kept))
+    return relettered(problem, "The text").model_copy(update={"parts": parts, "left_out": labels})
 
 
 def _with_definitions(ask: str, part: Part, problem: Problem, labels: tuple[str, ...]) -> str:
@@ -65,7 +65,7 @@ def _with_definitions(ask: str, part: Part, problem: Problem, labels: tuple[str,
                 m for m in _MATHS.findall(earlier.ask) if m.startswith(f"{earlier.symbol} =")
             )
             if not (formula := next(formulas, "")):
-                raise _needed(problem, part, earlier.label)
+                raise _needed(problem, f"Part ({part.label})", earlier.label)
             ask += f" (${formula}$)"
     return ask
 
@@ -77,8 +77,8 @@ def _mentions(text: str, symbol: str) -> bool:
     return bool(re.search(rf"(?<!_){re.escape(symbol)}(?!_)", maths))
 
 
-def _needed(problem: Problem, part: Part, label: str) -> QuizgenError:
+def _needed(problem: Problem, where: str, label: str) -> QuizgenError:
     return QuizgenError(
-        f'Part ({part.label}) of "{problem.title}" ({problem.question}) refers to part ({label}). '
-        "Leave out both, or neither."
+        f'{where} of "{problem.title}" ({problem.question}) refers to part ({label}). '
+        "Keep that part, or take out what refers to it."
     )

@@ -3,12 +3,9 @@
 import re
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import Any, TypeVar
 
-from quizgen.bank.notes import Frozen
 from quizgen.errors import QuizgenError
-
-Value = TypeVar("Value", bound=Frozen)
+from quizgen.sheet.rewriting import Value, rewritten
 
 _TEX_FIELDS = ("symbol", "exact_form", "tex")
 _KEPT_FIELDS = ("symbols", "pictures", "given", "exact_given")
@@ -25,8 +22,12 @@ def renamed(value: Value, symbols: Mapping[str, str]) -> Value:
     """Return a problem, topic, mistake or sheet with new symbols in its maths. Apply it once."""
     if not symbols:
         return value
-    result: Value = _within(value, "", _renamer(tuple(symbols.items())))
-    return result
+    rename = _renamer(tuple(symbols.items()))
+
+    def rewrite(field: str, text: str) -> str:
+        return rename(text) if field in _TEX_FIELDS else _in_prose(text, rename)
+
+    return rewritten(value, rewrite, _KEPT_FIELDS)
 
 
 def as_tex(symbol: str) -> str:
@@ -81,23 +82,3 @@ def _in_prose(text: str, rename: Callable[[str], str]) -> str:
         return f"{found[1]}{rename(found[2])}{found[1]}" if found[1] else found[0]
 
     return _MATHS.sub(one, text)
-
-
-def _within(value: Any, field: str, rename: Callable[[str], str]) -> Any:
-    match value:
-        case _ if field in _KEPT_FIELDS:
-            return value
-        case str() if field in _TEX_FIELDS:
-            return rename(value)
-        case str():
-            return _in_prose(value, rename)
-        case tuple():
-            return tuple(_within(item, field, rename) for item in value)
-        case dict():
-            return {name: _within(item, field, rename) for name, item in value.items()}
-        case Frozen():
-            fields = {name: _within(item, name, rename) for name, item in value}
-            return value.model_copy(
-                update={n: v for n, v in fields.items() if v != getattr(value, n)}
-            )
-    return value
