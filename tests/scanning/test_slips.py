@@ -1,6 +1,7 @@
 """Ink that may change an answer makes it wait, unless it is read as the student meant it."""
 
 import random
+import shutil
 from dataclasses import replace
 
 import cv2
@@ -182,15 +183,21 @@ def name_on(paper, other):
     return np.array([xs.min(), ys.min(), xs.max(), ys.max()]) / SCALE
 
 
-def test_a_paper_with_a_changed_name_is_not_given_to_the_printed_student(run, tmp_path):
-    ann = Sitting(run, "ann")
+@pytest.mark.parametrize("handouts_deleted", [False, True])
+def test_a_paper_with_a_changed_name_is_not_given_to_the_printed_student(
+    run, tmp_path, handouts_deleted
+):
+    ann, bob = Sitting(run, "ann"), Sitting(run, "bob")
     ann.write("1b", "0.75")
+    bob.write("1b", "0.75")
     pen, _ = ann.at("1b")
-    change_name(
-        pen, lambda text: compose(text, HAND, ann.chance), name_on(ann, Sitting(run, "bob"))
-    )
-    pile = scan(run, [ann.save(n, tmp_path / f"{n}.png") for n in ann.pages]).pile
-    assert [page.state for page in pile.pages.values()] == ["unnamed", "unnamed"]
+    change_name(pen, lambda text: compose(text, HAND, ann.chance), name_on(ann, bob))
+    if handouts_deleted:
+        shutil.rmtree(run / "handouts")
+    pages = [ann.save(n, tmp_path / f"{n}.png") for n in ann.pages]
+    pile = scan(run, [*pages, bob.save(1, tmp_path / "bob.png")]).pile
+    assert [page.student for page in pile.pages.values()] == [None, None, "bob"]
+    assert [page.state for page in pile.pages.values()][:2] == ["unnamed", "unnamed"]
 
 
 @pytest.mark.parametrize("seed", range(4))
