@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from base64 import b64decode
 from itertools import combinations
 from xml.etree import ElementTree
 
@@ -41,7 +42,7 @@ def word_text():
 def exported():
     writer = HtmlWriter("files/", {})
     [picture] = writer.pictures_in(html := writer.blocks(LABEL_IT, {})).values()
-    return str(html) + picture.decode()
+    return str(html) + b64decode(picture).decode()
 
 
 @pytest.mark.parametrize(
