@@ -102,14 +102,12 @@ class InkedPage:
         elif self._is_faint(pen):
             doubt = doubt or "faint"
         ink = strokes.only(ink, own)
-        _, top, _, height = strokes.bounds(ink)
-        traces[: max(top - round(MM), 0)] = traces[top + height + round(MM) :] = 0
+        faint = _by_the_writing(traces > 0, ink)
         dust = _DUST if pen < 255 else 0  # black and white may leave only a speck of a stroke
-        if (faint := np.count_nonzero(traces)) <= dust:
+        if faint.sum() <= dust:
             return Written(ink, doubt)
-        joined = self._traces(dark, _grown(traces > 0, 3) & ~border)
-        doubt = doubt or ("faint" if faint > 2 * _STROKE else None)
-        return Written(ink, doubt, np.maximum(ink, joined))
+        fuller = np.maximum(ink, self._traces(dark, _grown(faint, 3) & ~border))
+        return Written(ink, doubt or ("faint" if faint.sum() > 2 * _STROKE else None), fuller)
 
     def shape(self, rect: Rect) -> Shape:
         """Return the shape of what is in a box to cross."""
@@ -217,6 +215,17 @@ def is_empty(picture: Image) -> bool:
     inner = cv2.resize(inner.view(np.uint8), picture.shape[::-1]) > 0
     marks = _marks((darkness(picture) > FAINT) & inner)
     return int(marks.sum()) < 8 * MM or _says_blank(marks, inner)
+
+
+def _by_the_writing(faint: np.ndarray, ink: Image) -> np.ndarray:
+    """Return the faint marks level with the ink; of mere specks, those where a sign could be."""
+    left, top, width, height = strokes.bounds(ink)
+    margin, by_it = round(MM), np.zeros_like(faint)
+    by_it[max(top - margin, 0) : top + height + margin] = True
+    if (faint & by_it).sum() <= _STROKE:
+        by_it[: top + height // 3] = by_it[:, left + width :] = False
+        by_it[:, : max(left - 3 * margin, 0)] = False
+    return np.asarray(faint & by_it)
 
 
 def _says_blank(marks: Image, sheet: np.ndarray) -> bool:

@@ -12,7 +12,7 @@ _NUMBER = re.compile(r"-?((0|[1-9]\d*)(\.\d+|/[1-9]\d*)?|inf)")
 _WHOLE = re.compile(r"-?(0|[1-9]\d*)")
 # The network learnt from worse writing than it meets, and from other numbers. So its chances are
 # raised to a power, and weighed by how much more often a sign is meant than it expects.
-SHARPNESS, SLASH, POINT = 1.3, 4.0, 0.4
+SHARPNESS, SLASH, POINT = 1.3, 20.0, 0.4
 
 
 class Recognised(NamedTuple):
