@@ -13,7 +13,7 @@ from itertools import zip_longest
 from quizgen.scanning.network import Chances
 
 # The least chance at which a reading is accepted, if it is ...
-AS_KEY = 0.4  # the key
+AS_KEY = 0.5  # the key
 AS_EXPECTED = 0.7  # what a mistake or an earlier answer gives, or a fraction that rounds to the key
 AS_OTHER = 0.93  # anything else
 # A reading that costs points is accepted only if a right answer has less than this chance.
