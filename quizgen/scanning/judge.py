@@ -19,7 +19,7 @@ AS_OTHER = 0.93  # anything else
 # A reading that costs points is accepted only if a right answer has less than this chance.
 RIGHT_AFTER_ALL = 0.0001
 SLASH_OR_ONE = 0.01  # from this chance that they are confused, an unexpected reading waits
-CROSSED_OUT = 0.3  # from this chance up, writing is taken to be crossed out
+CROSSED_OUT = 0.15  # from this chance up, writing is taken to be crossed out
 MAYBE_CROSSED_OUT = 0.08  # and from this one, if a correction may stand in the working near it
 
 GUESSES = 4

@@ -106,6 +106,7 @@ def test_a_text_has_the_chance_of_all_its_paths():
         ({"1/4": 0.98, "114": 0.02}, ["2"], "1/4", False),
         ({"150": 1.0}, ["1.50"], "150", False),
         ({"217": 1.0}, ["2/7"], "217", False),
+        ({"-8": 1.0}, ["-3"], "-8", False),  # a 3 may be written over it
         ({"-8": 1.0}, ["-inf"], "-8", False),
         ({"1.024": 1.0}, ["1024"], "1.024", False),  # it may be 1,024
         ({"-11/2": 1.0}, ["-3/2"], "-11/2", False),  # it may be -1 1/2
@@ -152,6 +153,17 @@ def test_what_is_crossed_out_or_spills_waits(ann, read):
     pen, (left, top, right, bottom) = ann.at("1a", 2)
     pen.write(compose("12", HAND, ann.chance), (left, top - 3 * MM, right, top + 4 * MM))
     assert [doubt for _, doubt in read("1a")] == ["crossed-out", "beside", "spills"]
+
+
+@pytest.mark.parametrize(("radius", "grey", "doubt"), [(1, 120, None), (3, 180, "faint")])
+def test_grey_dust_is_passed_over_but_a_faint_point_waits(ann, read, radius, grey, doubt):
+    pen, (left, top, _, bottom) = ann.at("1a", 2)
+    one = pen.write(compose("1", HAND, ann.chance), (left, top, left + 6 * MM, bottom))
+    two = [stroke * pen.digit / 100 for stroke in compose("2", HAND, ann.chance)]
+    pen.draw([stroke - extent(two)[0] + (one[2] + 3 * MM, one[1]) for stroke in two])
+    at = round((one[2] + 1.5 * MM) * pen.scale), round(one[3] * pen.scale)
+    cv2.circle(pen.page, at, radius, grey, -1)
+    assert read("1a")[2] == ("12", doubt)
 
 
 def test_an_empty_box_is_blank_unless_the_answer_may_be_in_the_working(ann, read):
