@@ -13,12 +13,7 @@ import numpy as np
 from scripts.simulated_pen import Strokes, extent
 
 Glyphs = dict[str, list[Strokes]]  # by symbol
-SOURCES = {
-    "mnist": 1,
-    "bhmsds": 1,
-    "pendigits": 3,
-    "optdigits": 4,
-}  # uses of each picture
+SOURCES = {"mnist": 1, "bhmsds": 1, "pendigits": 3, "optdigits": 4}  # uses of each picture
 
 
 class RealWriting(NamedTuple):

@@ -107,7 +107,8 @@ def _identify(printed: Printed, page: ScannedPage, picture: Image, codes: list[F
             note = NO_FIT.format(code.page)
     if len(fits) == 1:
         straight, copy, at = fits[0]
-        changed = at == 1 and is_name_changed(printed, copy, straight)
+        blank = _blank(printed, copy.layout, at)
+        changed = at == 1 and is_name_changed(printed, copy, straight, blank)
         whose = {"student": copy.student, "spare": copy.spare, "name_changed": changed}
         page = page.model_copy(update=whose)
         return _read_boxes(printed, page, copy.layout, at, straight)

@@ -7,7 +7,7 @@ from quizgen.scanning.ink import InkedPage
 from quizgen.scanning.opencv import cv2
 from quizgen.scanning.pictures import SCALE, Image
 from quizgen.scanning.printed import Printed
-from quizgen.sheet.layout import MM, Copy, blank_file
+from quizgen.sheet.layout import MM, Copy
 
 _AROUND = np.array([-2, -4, 30, 1]) * MM  # of a printed name, where another would be written
 _CORNER = 14 * MM  # the corner marks, which are stamped too, start above this
@@ -15,13 +15,12 @@ _LINES = 18 * MM  # the height of the lines for the name and the id together
 _PRINT = 4.4 * MM  # a printed name is no taller
 
 
-def is_name_changed(printed: Printed, copy: Copy, picture: Image) -> bool:
+def is_name_changed(printed: Printed, copy: Copy, picture: Image, blank: Image) -> bool:
     """Return whether there is ink on or by the name or id, on a paper's straightened first page."""
     file, size = printed.folder / copy.file, printed.layouts.blanks[copy.layout]
     latest = next(each for each in printed.layouts.papers if each.file == copy.file)
     if copy.student is None:
         return False
-    blank = pdf_page(printed.folder / blank_file(copy.layout), 1, SCALE)
     if latest != copy or not file.is_file():  # how the name was printed is no longer known
         return _has_tall_writing(InkedPage(picture, blank, []), size.head)
     named = pdf_page(file, 1, SCALE)
