@@ -17,7 +17,7 @@ from quizgen.scanning.pictures import Image
 from quizgen.scanning.printed import Printed, hull
 from quizgen.scanning.recognition import read_letter, read_number
 from quizgen.scanning.records import ON_PAPER, Doubt, Entry
-from quizgen.scanning.strays import corrections, is_near
+from quizgen.scanning.strays import corrections, is_near, widened
 from quizgen.sheet.layout import MM, Box, Rect
 
 
@@ -79,13 +79,13 @@ def _entry(inked: InkedPage, part: Part, box: Box, likely: list[str]) -> Entry:
 def _with_strays(inked: InkedPage, entries: list[Entry], working: Rect) -> Iterator[Entry]:
     """Yield the entries, with a doubt on each that the writing outside the boxes may change."""
     none = not any(entry.text for entry in entries)  # then the answer may be anywhere
-    corrected = corrections(inked.phrases, entries)
+    corrected = corrections(inked, entries)
     for entry in entries:
         doubt = entry.doubt
         if entry.text:
             doubt = doubt or ("near" if entry in corrected else None)
         elif entry in corrected or inked.has_writing(
-            working if none else _widened(entry.rect, 12 * MM, 12 * MM), loose=True
+            working if none else widened(entry.rect, 12 * MM, 12 * MM), loose=True
         ):
             doubt = doubt or "beside"
         yield entry.model_copy(update={"doubt": doubt})
@@ -104,7 +104,7 @@ def _choice(inked: InkedPage, part: Part, boxes: list[Box]) -> Entry:
     several = len(chosen) > 1 and not part.many
     if letters("unclear") or mixed or filled or several:
         doubt = "crosses"
-    elif inked.has_writing(_widened(rect, 200 * MM, 5 * MM), loose=True):  # a ring, or a letter
+    elif inked.has_writing(widened(rect, 200 * MM, 5 * MM), loose=True):  # a ring, or a letter
         doubt = "near" if chosen else "beside"
     possible = letters("crossed", "ticked", "unclear", "filled")
     ways = [chosen, letters("ticked"), letters("crossed", "ticked", "unclear"), possible]
@@ -126,7 +126,3 @@ def _in_words(inked: InkedPage, part: Part, boxes: list[Box], working: Rect) -> 
 def _at(box: Box, text: str, doubt: Doubt | None, guesses: Iterable[str] = ()) -> Entry:
     place = box.model_dump(include={"part", "row", "column", "rect"})
     return Entry(**place, text=text, doubt=doubt, guesses=tuple(guesses))
-
-
-def _widened(rect: Rect, across: float, down: float) -> Rect:
-    return rect[0] - across, rect[1] - down, rect[2] + across, rect[3] + down

@@ -22,6 +22,7 @@ _DUST = 10  # pixels: so few are not even a decimal point
 _FIRM = 72  # the least darkness of a pen that is taken at its word
 _AROUND = round(4 * MM)  # of a box, where its writing may have strayed
 _HEADER = round(14 * MM)  # the top of a page, where the name is stamped
+_RIM = round(3 * MM)  # the sides of a page, where straightening draws dust out into dashes
 _SLACK = 5  # pixels by which a box may be out of place
 
 
@@ -48,6 +49,10 @@ class InkedPage:
     def has_writing(self, rect: Rect, *, loose: bool = False, least: float = 5 * MM) -> bool:
         """Return whether over `least` pixels are inked; with `loose`, only outside the boxes."""
         return int((self._loose if loose else self._writing)[_area(rect)].sum()) > least
+
+    def has_scraps(self, rect: Rect) -> bool:
+        """Return whether there is any ink at all outside the boxes."""
+        return bool((self._unprinted[_area(rect)] & ~self._near_boxes[_area(rect)]).any())
 
     def has_traces(self, rect: Rect) -> bool:
         """Return whether there is writing, however faint."""
@@ -189,6 +194,7 @@ class InkedPage:
         found = ((self.dark > FAINT) & ~_grown(self.printed > 12, 4)).view(np.uint8)
         height, width = np.divide(found.shape, SCALE)
         found[_area(code_rect(width, height), _SLACK)] = found[:_HEADER] = 0
+        found[:, :_RIM] = found[:, -_RIM:] = 0
         return np.asarray(found)
 
     @cached_property

@@ -7,6 +7,7 @@ writing near a box may change its answer.
 from collections.abc import Sequence
 from math import hypot
 
+from quizgen.scanning.ink import InkedPage
 from quizgen.scanning.records import Entry
 from quizgen.sheet.layout import MM, Rect
 
@@ -17,11 +18,11 @@ _TOUCHING = 1.5 * MM  # a line that comes this close may have an arrow on it
 _AWAY = 6 * MM  # further than this from a box, writing belongs to working that is nearer
 
 
-def corrections(phrases: Sequence[Rect], entries: Sequence[Entry]) -> list[Entry]:
+def corrections(inked: InkedPage, entries: Sequence[Entry]) -> list[Entry]:
     """Return those entries of one part that some phrase outside the boxes may be about."""
     start, found = min(entry.rect[0] for entry in entries), []
-    working = [phrase for phrase in phrases if _is_working(phrase, entries, start)]
-    for phrase in phrases:
+    working = [phrase for phrase in inked.phrases if _is_working(inked, phrase, entries, start)]
+    for phrase in inked.phrases:
         near = [entry for entry in entries if is_near(phrase, entry.rect)]
         if phrase in working or not near:
             continue
@@ -36,17 +37,23 @@ def corrections(phrases: Sequence[Rect], entries: Sequence[Entry]) -> list[Entry
     return found
 
 
+def widened(rect: Rect, across: float, down: float) -> Rect:
+    return rect[0] - across, rect[1] - down, rect[2] + across, rect[3] + down
+
+
 def is_near(phrase: Rect, box: Rect) -> bool:
     across, down = _gaps(phrase, box)
     return across / (_LEFT if phrase[0] < box[0] else _RIGHT) + down / _ABOVE < 1
 
 
-def _is_working(phrase: Rect, entries: Sequence[Entry], start: float) -> bool:
+def _is_working(inked: InkedPage, phrase: Rect, entries: Sequence[Entry], start: float) -> bool:
     left, _, right, _ = phrase
-    away = min(_distance(phrase, entry.rect) for entry in entries)
-    if left + _LINE < min(start, right):
-        return away > _TOUCHING
-    return away > _CLEAR and right - left > _LONG_LINE
+    starts_far_left = left + _LINE < min(start, right)
+    clear = _TOUCHING if starts_far_left else _CLEAR
+    close = (entry.rect for entry in entries if _distance(phrase, entry.rect) <= clear)
+    # A line that climbs or sinks has corners with nothing in them, so its ink decides.
+    touches = any(inked.has_scraps(widened(box, clear, clear)) for box in close)
+    return not touches and (starts_far_left or right - left > _LONG_LINE)
 
 
 def _distance(one: Rect, other: Rect) -> float:

@@ -108,6 +108,31 @@ def test_a_line_of_working_that_runs_up_to_the_boxes_changes_nothing(paper):
     assert row.read() == [("25", None), ("-3", None), ("12", None)]
 
 
+def test_a_line_of_working_that_climbs_past_the_boxes_changes_nothing(paper):
+    row = paper("1a")
+    for text, rect in zip(("25", "-3", "12"), row.rects, strict=True):
+        row.pen.write(row.spell(text), rect)
+    (left, top, _, _), right = row.rects[0], row.rects[-1][2]
+    for x in np.arange(30 * MM, right - 10 * MM, 11 * MM):
+        bottom = top - 2 * MM + max(left - 30 * MM - x, 0) / 12
+        row.pen.write(row.spell("0.25"), (x, bottom - 7 * MM, x + 11 * MM, bottom))
+    assert row.read() == [("25", None), ("-3", None), ("12", None)]
+
+
+def test_dust_at_the_side_of_a_scan_is_not_a_correction(run, tmp_path):
+    ann = Sitting(run, "ann")
+    ann.write("1b", "0.75")
+    pen, (_, top, _, bottom) = ann.at("1b")
+    for x in np.arange(2.7, 3.3, 0.2) * MM:  # where the picture is drawn out sideways
+        at = (
+            pen.page.shape[1] - round(x * SCALE),
+            round((top + bottom + 40 * (x - 3 * MM)) / 2 * SCALE),
+        )
+        cv2.circle(pen.page, at, 2, 0, -1)
+    scan(run, ann.save(1, tmp_path / "1.png"))
+    assert doubtful_boxes(Scans(run)) == []
+
+
 @pytest.mark.parametrize(
     ("away", "has_working", "doubt"), [(5, True, "near"), (9, False, "near"), (9, True, None)]
 )
