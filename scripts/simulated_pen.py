@@ -16,6 +16,7 @@ Strokes = list[NDArray[np.float64]]
 Hand = Mapping[str, Sequence[Any]]  # for each symbol, some ways in which one person writes it
 Rect = Sequence[float]  # left, top, right, bottom, in points
 MM = 72 / 25.4
+_PAPER = 0.22  # of a picture's usual ink: what is no darker is paper
 
 
 class Pictured(np.ndarray):
@@ -31,7 +32,9 @@ def as_glyph(picture: NDArray[np.uint8]) -> Strokes:
     """Return the symbol on a small picture, in which 0 is paper, as if it were strokes."""
     large = cv2.resize(picture.astype("f4"), None, fx=4, fy=4, interpolation=cv2.INTER_CUBIC)
     usual = np.median(large[large > 0.25 * large.max()])  # which is made as dark as the pen
-    ink = np.clip((large / usual - 0.35) / 0.55, 0, 1)
+    # Enlarging blurs a stroke, so it is trimmed by its own darkness. A light one stays light.
+    peak = np.clip(cv2.dilate(large / usual, np.ones((9, 9), np.uint8)), _PAPER, 1)
+    ink = np.clip((large / usual / peak - 0.35) / 0.55, 0, 1) * peak * (peak > _PAPER)
     own = _own_ink(ink > 0.15)
     x, y, width, height = cv2.boundingRect(own)
     ink *= cv2.dilate(own, np.ones((9, 9), np.uint8))
