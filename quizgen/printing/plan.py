@@ -103,9 +103,9 @@ def _marking_pieces(run: Run) -> list[marking.Piece]:
             who = version.label, ""
         else:
             who = f"Version {version.label}", ""
-        holders.append(marking.Holder(*who, version.code))
+        holders.append(marking.holder(*who, version.code))
     return marking.pieces(run.versions, holders)
 
 
 def _without_pdf(files: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(name for name in files if name != in_format(files, "pdf"))
+    return tuple(name for name in files if not name.endswith(".pdf"))

@@ -144,7 +144,7 @@ def test_in_large_print_a_keys_last_part_does_not_wait_for_its_notes(engine):
 
 
 def test_a_marking_sheet_of_one_version_gives_its_spare_width_to_the_questions():
-    holder = marking.Holder("Version A", "", "K7Q2-9XM4")
+    holder = marking.holder("Version A", "", "K7Q2-9XM4")
     [piece] = marking.pieces([version(ONE_HEAD)], [holder])
     [table] = found(marking.marking_sheet(sheet(), piece), blocks.Table)
     assert table.widths[0] > 0.5

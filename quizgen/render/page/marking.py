@@ -31,25 +31,9 @@ Mistakes = list[tuple[str, list[list[str]]]]  # what a student did, and what it 
 
 
 @dataclass(frozen=True)
-class Holder:
-    """Whose answers these are."""
-
-    name: str  # "Version A", or a student's
-    id: str
-    code: str
-
-    @property
-    def cell(self) -> b.Cell:
-        """The holder as a cell. The invisible marks let a name run in its own direction."""
-        name, number = (f"\u2068{text}\u2069" for text in (self.name, self.id))
-        code = f"{number} · {self.code}" if self.id else self.code
-        return b.Cell((b.Paragraph((bold(name), LineBreak(), Text(code))),), header=True)
-
-
-@dataclass(frozen=True)
 class Piece:
     bookmark: str
-    holders: Sequence[Holder]
+    holders: Sequence[b.Cell]
     questions: dict[int, list[Problem]]  # by number: that problem on each holder's paper
     abreast: bool
     opens: bool  # whether the sheet starts with this piece
@@ -92,7 +76,15 @@ class PartColumn:
         return any(entry != AnswerCell() for entry in self.entries)
 
 
-def pieces(versions: Sequence[Version], holders: Sequence[Holder]) -> list[Piece]:
+def holder(name: str, id: str, code: str) -> b.Cell:
+    """Build the cell that says whose answers these are: a student's, or those of "Version A"."""
+    # The invisible marks let a name run in its own direction.
+    name, number = (f"\u2068{text}\u2069" for text in (name, id))
+    below = f"{number} · {code}" if id else code
+    return b.Cell((b.Paragraph((bold(name), LineBreak(), Text(below))),), header=True)
+
+
+def pieces(versions: Sequence[Version], holders: Sequence[b.Cell]) -> list[Piece]:
     numbers = range(1, len(versions[0].problems) + 1)
     if len(versions) <= MAX_ABREAST:
         questions = {n: [version.problems[n - 1] for version in versions] for n in numbers}
@@ -124,59 +116,58 @@ def marking_sheet(sheet: Sheet, piece: Piece) -> b.Page:
         blocks.append(b.Heading((Text(f"{number}. {problems[0].title} [{worth}]"),), "topic"))
         layout = _side_by_side if piece.abreast else _row_per_paper
         wrong = [(sheet.mistakes[name].did, signs) for name, signs in _wrong(problems).items()]
-        blocks += layout(piece.holders, list(_steps(number, problems)), wrong, settings)
+        blocks += layout(piece.holders, list(_part_columns(number, problems)), wrong, settings)
     page = settings.page(sheet, title_of(sheet), tuple(blocks), piece.bookmark or "Marking sheet")
     return replace(page, landscape=True)
 
 
 def _side_by_side(
-    holders: Sequence[Holder], steps: list[PartColumn], wrong: Mistakes, settings: PageSettings
+    holders: Sequence[b.Cell], parts: list[PartColumn], wrong: Mistakes, settings: PageSettings
 ) -> Iterator[b.Block]:
     room = _LINE // 2 if settings.large_print else _LINE
     side = 26 if settings.large_print or len(holders) > 4 else 46
-    width = max(entry.width for step in steps for entry in step.entries)
-    shown = [step for step in steps if step.shown]
+    width = max(entry.width for part in parts for entry in part.entries)
+    shown = [part for part in parts if part.shown]
     for run in runs(len(holders), (room - side) // width) if shown else ():
         rows = [
             (
-                b.Cell(step.heading() + prose(step.ask, settings), header=True),
-                *(step.entries[index].cell(settings) for index in run),
+                b.Cell(part.heading() + prose(part.ask, settings), header=True),
+                *(part.entries[index].cell(settings) for index in run),
             )
-            for step in shown
+            for part in shown
         ]
         if wrong:
-            probably, wrote = (
-                b.Paragraph((italic(t),)) for t in ("They probably", "if they wrote")
-            )
-            rows.append((b.Cell((probably,), True), b.Cell((wrote,), True, len(run))))
+            probably = b.Cell((b.Paragraph((italic("They probably"),)),), header=True)
+            wrote = b.Cell((b.Paragraph((italic("if they wrote"),)),), header=True, span=len(run))
+            rows.append((probably, wrote))
         for did, signs in wrong:
             cells = (b.Cell(plain_lines(*signs[index])) for index in run)
             rows.append((b.Cell(prose(did, settings), header=True), *cells))
-        head = b.Cell(plain_lines("Part")), *(holders[index].cell for index in run)
+        head = b.Cell(plain_lines("Part")), *(holders[index] for index in run)
         # With few papers, what the answers do not need saves lines in the first column.
         first = max(side, min(0.6 * room, room - len(run) * max(width, _WRONG)))
         yield _table(head, rows, [first, *[(room - first) / len(run)] * len(run)])
-    yield from _guidance(steps, settings)
+    yield from _guidance(parts, settings)
 
 
 def _row_per_paper(
-    holders: Sequence[Holder], steps: list[PartColumn], wrong: Mistakes, settings: PageSettings
+    holders: Sequence[b.Cell], parts: list[PartColumn], wrong: Mistakes, settings: PageSettings
 ) -> Iterator[b.Block]:
     room, side = (_LINE // 2, 22) if settings.large_print else (_LINE, 40)
-    for step in steps:
-        yield from run_on(step.heading(), captioned(Text("·"), prose(step.ask, settings)))
-    yield from _guidance(steps, settings)
+    for part in parts:
+        yield from run_on(part.heading(), captioned(Text("·"), prose(part.ask, settings)))
+    yield from _guidance(parts, settings)
     for number, (did, _) in enumerate(wrong, 1):
         yield from captioned(bold(f"M{number}"), prose(f"They probably {did}", settings))
-    columns = [(step.heading(two_lines=True), step.entries) for step in steps if step.shown]
+    columns = [(part.heading(two_lines=True), part.entries) for part in parts if part.shown]
     if wrong:
         columns.append((plain_lines("Wrong answers to expect"), _first_signs(wrong, len(holders))))
     widths = [max(entry.width for entry in entries) + 2 for _, entries in columns]
     for run in _fitting(widths, room - side):
         head = b.Cell(plain_lines("Paper")), *(b.Cell(columns[index][0]) for index in run)
         rows = [
-            (holder.cell, *(columns[index][1][row].cell(settings) for index in run))
-            for row, holder in enumerate(holders)
+            (whose, *(columns[index][1][row].cell(settings) for index in run))
+            for row, whose in enumerate(holders)
         ]
         fixed = [side, *widths[run.start : run.stop - 1]]
         yield _table(head, rows, [*fixed, room - sum(fixed)])
@@ -189,14 +180,14 @@ def _table(
     return b.Table("marking", (head,), tuple(rows), aligned("left", len(head)), shares)
 
 
-def _guidance(steps: list[PartColumn], settings: PageSettings) -> Iterator[b.Block]:
-    for step in steps:
-        for index, (caption, text) in enumerate(step.guidance):
+def _guidance(parts: list[PartColumn], settings: PageSettings) -> Iterator[b.Block]:
+    for part in parts:
+        for index, (caption, text) in enumerate(part.guidance):
             blocks = captioned(italic(caption), prose(text, settings))
-            yield from blocks if index else run_on(step.heading(), blocks)
+            yield from blocks if index else run_on(part.heading(), blocks)
 
 
-def _steps(number: int, problems: Sequence[Problem]) -> Iterator[PartColumn]:
+def _part_columns(number: int, problems: Sequence[Problem]) -> Iterator[PartColumn]:
     for parts in zip(*(problem.parts for problem in problems), strict=True):
         first, finals = parts[0], [kinds.final(part) for part in parts]
         ask = _common([part.ask for part in parts]) or (first.symbol and f"${first.symbol}$")
