@@ -33,12 +33,9 @@ def write_latex(page: b.Page) -> tuple[bytes, dict[str, bytes]]:
         page=page,
         body=body,
         uses=set(re.findall(r"\\(?:begin\{)?([a-zA-Z]+)", body)),
-        size=page.type_size,
-        line_length=page.line_length,
         margin=margin,
         points=points,
         numbered=all(question.number for question in questions),
-        full_labels=page.has_full_labels,
         counter=Tex(counter.replace(r"\{pages\}", r"\numpages{}")),
         characters=[
             (f"{ord(c):04X}", tex if tex is None else Tex(tex)) for c, tex in lacking.items()

@@ -44,8 +44,8 @@ def display_lines(tex: str, room: float) -> list[Tex]:
 
 
 def _large(row: Row, room: float) -> bool:
-    size = measure(row)
-    return size.width > 0.95 * room or size.height > _TALL
+    box = measure(row)
+    return box.width > 0.95 * room or box.height + box.depth > _TALL
 
 
 def _piece(piece: inline.Inline, room: float) -> str:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple, assert_never
+from typing import assert_never
 
 from quizgen.render.maths import tree
-from quizgen.render.maths.boxes import BeyondTypesetter
+from quizgen.render.maths.boxes import BeyondTypesetter, Box
 from quizgen.render.maths.layout import MathsStyle, lay_out
 from quizgen.render.maths.parser import parse
 from quizgen.render.maths.spacing import Break, SpacedNode, pieces, spaced
@@ -13,18 +13,12 @@ from quizgen.render.maths.spacing import Break, SpacedNode, pieces, spaced
 _DISPLAYED = MathsStyle(display=True)
 
 
-class Size(NamedTuple):
-    width: float
-    height: float
-
-
-def measure(node: tree.Node, style: MathsStyle = _DISPLAYED, unknown: float = 1) -> Size:
-    """Return the size of `node`. What the bundled fonts cannot set counts as `unknown` ems."""
+def measure(node: tree.Node, style: MathsStyle = _DISPLAYED, unknown: float = 1) -> Box:
+    """Lay `node` out for its size. What the bundled fonts cannot set counts as `unknown` ems."""
     try:
-        box = lay_out(node, style)
+        return lay_out(node, style)
     except BeyondTypesetter:
-        return Size(unknown, unknown)
-    return Size(box.width, box.height + box.depth)
+        return Box(unknown, unknown)
 
 
 def guess_width(node: tree.Node) -> float:
