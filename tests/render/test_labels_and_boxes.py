@@ -7,8 +7,8 @@ from quizgen.problem import kinds
 from quizgen.render.page import final_answers
 from quizgen.render.page.answering import lettered_items, precision
 from quizgen.render.page.blocks import Items
-from quizgen.render.page.key import solved
 from quizgen.render.page.settings import PageSettings
+from quizgen.render.page.solving import solved
 from tests.render import written
 from tests.render.samples import (
     MISTAKES,

@@ -8,10 +8,10 @@ from quizgen.bank.notes import Mistake
 from quizgen.bank.pictures import Picture
 from quizgen.problem.model import Problem
 from quizgen.render.html import body
-from quizgen.render.page import key as keys
 from quizgen.render.page.blocks import Page
 from quizgen.render.page.handout import asked
 from quizgen.render.page.settings import PageSettings
+from quizgen.render.page.solving import solved
 
 
 def problem_html(
@@ -22,6 +22,6 @@ def problem_html(
     pictures: Mapping[str, Picture] | None = None,
 ) -> Markup:
     """Write one unnumbered problem, or its key, for a page that has PROBLEM_STYLES."""
-    setting = PageSettings(pictures=pictures or {})
-    block = keys.solved(problem, None, setting, mistakes) if key else asked(problem, None, setting)
+    settings = PageSettings(pictures=pictures or {})
+    block = solved(problem, None, settings, mistakes) if key else asked(problem, None, settings)
     return body(Page(problem.title, (block,), ""))

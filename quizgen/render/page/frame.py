@@ -42,7 +42,7 @@ def in_sections(
     sheet: Sheet,
     settings: PageSettings,
     questions: Sequence[Question],
-    write_lesson: Callable[[WorkbookLesson], Iterable[Block]],
+    write_lesson: Callable[[WorkbookLesson, PageSettings], Iterable[Block]],
 ) -> Iterator[Block]:
     """Yield the questions under their sections' headings."""
     sections = {section.start: section for section in sheet.sections}
@@ -50,7 +50,7 @@ def in_sections(
         if section := sections.get(index):
             yield Heading((Text(section.title),), "section")
             yield from prose(section.instructions, settings)
-            yield from write_lesson(section.lesson) if section.lesson else ()
+            yield from write_lesson(section.lesson, settings) if section.lesson else ()
         yield question
 
 

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 
 from quizgen.problem import kinds
 from quizgen.problem.model import Problem
 from quizgen.render.page import frame, front, notes
 from quizgen.render.page.answering import Answering
 from quizgen.render.page.blocks import Block, Blocks, Page, PageBreak, Paragraph, Question
-from quizgen.render.page.key import solved
 from quizgen.render.page.lessons import lesson_blocks
 from quizgen.render.page.settings import PageSettings
 from quizgen.render.page.sizes import height
@@ -47,8 +45,7 @@ def handout(sheet: Sheet, version: Version, student: Student | None = None) -> P
         closing = PageBreak(), *formulas
     else:
         study += formulas
-    pages = partial(lesson_pages, settings=settings, solve=solved)
-    body = frame.in_sections(sheet, settings, questions, pages)
+    body = frame.in_sections(sheet, settings, questions, lesson_pages)
     blocks = (*opening, *study, *contents(sheet, settings), *body, *closing)
     footer = frame.footer(frame.lettered(version, settings), version)
     page = settings.page(sheet, sheet.title, blocks, footer)
@@ -77,9 +74,8 @@ def asked(problem: Problem, number: int | None, settings: PageSettings) -> Quest
     intro, asks = frame.intro_and_asks(problem, settings)
     parts = []
     for part, ask in zip(problem.parts, asks, strict=True):
-        answering = Answering(
-            problem.part_name(number or 1, part), part.room, settings, problem.figures
-        )
+        name = problem.part_name(number or 1, part)
+        answering = Answering(name, part.room, settings, problem.figures)
         label = f"({part.label})" if len(problem.parts) > 1 else ""
         ask, room = answering.ask_and_room(ask, kinds.room(part))
         parts.append(frame.part_block(label, part.points, ask, room, settings))

@@ -1,6 +1,6 @@
 """A lesson in a workbook, and its answers on the key."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from string import ascii_uppercase
 
@@ -13,10 +13,8 @@ from quizgen.render.page.inline import Text
 from quizgen.render.page.phrases import bold, captioned
 from quizgen.render.page.prose import prose
 from quizgen.render.page.settings import PageSettings
+from quizgen.render.page.solving import solved
 from quizgen.sheet.run import Sheet, WorkbookLesson
-
-# `key.solved`, which is passed in because the key prints lessons too.
-Solve = Callable[[Problem, None, PageSettings, None], Question]
 
 
 def contents(sheet: Sheet, settings: PageSettings) -> Iterator[Block]:
@@ -29,7 +27,7 @@ def contents(sheet: Sheet, settings: PageSettings) -> Iterator[Block]:
         yield PageBreak()
 
 
-def lesson_pages(lesson: WorkbookLesson, settings: PageSettings, solve: Solve) -> Iterator[Block]:
+def lesson_pages(lesson: WorkbookLesson, settings: PageSettings) -> Iterator[Block]:
     """Yield all that comes before a lesson's problems."""
     _ = settings.words.gettext
     yield from prose(lesson.explanation, settings)
@@ -40,11 +38,11 @@ def lesson_pages(lesson: WorkbookLesson, settings: PageSettings, solve: Solve) -
         asked = prose(f"{guess.ask}\\\n{choices}", settings)
         yield Group("framed", captioned(bold(_("Guess before you read on.")), asked))
     yield from prose(lesson.after, settings)
-    yield _example(_("A worked example"), lesson.worked, (), settings, solve)
-    yield _example(_("Finish this one"), lesson.blanked, lesson.blanks, settings, solve)
+    yield _example(_("A worked example"), lesson.worked, (), settings)
+    yield _example(_("Finish this one"), lesson.blanked, lesson.blanks, settings)
 
 
-def lesson_answers(lesson: WorkbookLesson, settings: PageSettings, solve: Solve) -> Iterator[Block]:
+def lesson_answers(lesson: WorkbookLesson, settings: PageSettings) -> Iterator[Block]:
     """Yield the answer to the guess, the picture that shows it, and the blanks filled in."""
     _ = settings.words.gettext
     if guess := lesson.guess:
@@ -52,21 +50,21 @@ def lesson_answers(lesson: WorkbookLesson, settings: PageSettings, solve: Solve)
         answer = prose(f"**{right}.** {guess.why}", settings)
         yield from captioned(bold(_("The guess.")), (*prose(guess.ask, settings), *answer))
         yield from prose(lesson.outcome, replace(settings, repeating=True))
-    whole = _example(_("Finish this one"), lesson.blanked, (), settings, solve)
+    whole = _example(_("Finish this one"), lesson.blanked, (), settings)
     parts = zip(whole.parts, lesson.blanked.parts, strict=True)
     yield replace(whole, parts=tuple(shown for shown, part in parts if part.label in lesson.blanks))
 
 
 def _example(
-    title: str, problem: Problem, blanks: tuple[str, ...], settings: PageSettings, solve: Solve
+    title: str, problem: Problem, blanks: tuple[str, ...], settings: PageSettings
 ) -> Question:
     """Return a problem that earns no points, solved except for the parts named in `blanks`."""
     plain = tuple(part.model_copy(update={"exact_form": ""}) for part in problem.parts)
     problem = problem.model_copy(update={"parts": plain})
-    solved = solve(problem, None, replace(settings, traces=None), None)
+    whole = solved(problem, None, replace(settings, traces=None), None)
     intro, asks = frame.intro_and_asks(problem, settings)
     parts = []
-    for part, asked, shown in zip(problem.parts, asks, solved.parts, strict=True):
+    for part, asked, shown in zip(problem.parts, asks, whole.parts, strict=True):
         ask, blocks = asked, shown.blocks
         if part.label in blanks:
             answering = Answering(UNMARKED, part.room, settings, problem.figures)
