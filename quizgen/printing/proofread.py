@@ -95,9 +95,8 @@ def faults_in_problems(problems: Iterable[tuple[Question, Problem]]) -> Iterator
     readers: dict[str, Proofreader] = defaultdict(Proofreader)
     for question, problem in problems:
         for finding in readers[question.id](problem):
-            yield finding._replace(
-                place=question.file, message=f"{question.file}: {finding.message}"
-            )
+            message = f"{question.file}: {finding.message}"
+            yield finding._replace(place=question.file, message=message)
 
 
 def faults_in_sheet(sheet: Sheet) -> Iterator[Finding]:

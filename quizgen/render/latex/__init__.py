@@ -17,9 +17,8 @@ _POINTS_MARGIN = 5.0  # ems, to the right of the questions
 def write_latex(page: b.Page) -> tuple[bytes, dict[str, bytes]]:
     """Return the source, and the pictures that belong in its folder, by name."""
     questions = page.questions
-    points = ExamPoints(
-        [part.points for each in questions for part in each.parts], page.point_words
-    )
+    worth = [part.points for question in questions for part in question.parts]
+    points = ExamPoints(worth, page.point_words)
     writer = Body(points, {}, page.width)
     margin = 0 if page.large_print else _POINTS_MARGIN
     body = _body(sizes.loosened(page), writer, margin)

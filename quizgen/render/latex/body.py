@@ -39,11 +39,8 @@ class ExamPoints:
     def counted(self, fact: str) -> str:
         """Return a fact from the heading, with the class's own total if that is what it states."""
         number, _, word = fact.partition(" ")
-        if (
-            self.added_up
-            and number.replace(",", ".") == f"{sum(self.each):g}"
-            and word in self.words
-        ):
+        is_total = number.replace(",", ".") == f"{sum(self.each):g}" and word in self.words
+        if is_total and self.added_up:
             return Tex(rf"\numpoints\ {escaped(word)}")
         return fact
 

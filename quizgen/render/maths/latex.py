@@ -85,13 +85,11 @@ def _symbol(node: tree.Symbol) -> str:
         return f"\\{_TEXTS.get(node.font, 'text')}{{{escaped(text)}}}"
     if node.kind == "op" and node.font == "regular":
         known = symbols.FUNCTIONS_WITH_LIMITS if node.limits else symbols.FUNCTIONS
+        if text in known:
+            return f"\\{text}"
         name = escaped(text).replace(" ", r"\,")
         name = name if name.replace(r"\,", "").isalnum() and name.isascii() else rf"\text{{{name}}}"
-        return (
-            f"\\{text}"
-            if text in known
-            else rf"\operatorname{'*' if node.limits else ''}{{{name}}}"
-        )
+        return rf"\operatorname{'*' if node.limits else ''}{{{name}}}"
     if (text, node.kind) == ("mod", "bin"):
         return r"\bmod"
     if node.height:

@@ -42,9 +42,7 @@ class Answering:
         """Return the ask, which goes on to say how to answer, and the blocks to answer in."""
         blocks = list(self._blocks(room))
         if self.settings.compact:
-            blocks = [
-                block for block in blocks if not isinstance(block, b.Room | b.Boxes | b.Lines)
-            ]
+            blocks = [each for each in blocks if not isinstance(each, b.Room | b.Boxes | b.Lines)]
         elif self.need == 0:
             blocks.append(b.Room(0, _LEAST_SHARE))
         return run_on(ask, self._instruction(room)), tuple(blocks)

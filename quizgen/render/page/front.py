@@ -32,10 +32,8 @@ def heading(
     sheet: Sheet, version: Version, student: Student | None, settings: PageSettings
 ) -> b.Blocks:
     _ = settings.words.gettext
-    small = plain_lines(_allowed(sheet, settings))
-    small += captioned(
-        bold(_("Answers.")), prose(" ".join(_rules(sheet, version, settings)), settings)
-    )
+    rules = prose(" ".join(_rules(sheet, version, settings)), settings)
+    small = plain_lines(_allowed(sheet, settings)) + captioned(bold(_("Answers.")), rules)
     return (
         _masthead(sheet, version, settings),
         b.Blanks(_blanks(student, settings)),

@@ -116,10 +116,8 @@ def narrowed(table: b.Table, line: float) -> b.Blocks:
             return *row[:side], replace(row[-1], span=len(span))
 
         head, rows = tuple(map(cut, table.head)), tuple(map(cut, table.rows))
-        align, caption = (
-            tuple(table.align[n] for n in kept),
-            table.caption if span is spans[-1] else "",
-        )
+        align = tuple(table.align[n] for n in kept)
+        caption = table.caption if span is spans[-1] else ""
         return replace(table, head=head, rows=rows, align=align, caption=caption)
 
     return tuple(map(piece, spans))

@@ -154,10 +154,8 @@ class TypstWriter:
         worth = [call("trailing", part.worth)] if place.large else []
         label = call("hanging", indent, part.label)
         opening = joined([label, _styled(first, role, beside), *worth])
-        ask, whole = (
-            joined([call("par", opening), self.blocks(rest, beside)]),
-            beside.holds(part.ask),
-        )
+        ask = joined([call("par", opening), self.blocks(rest, beside)])
+        whole = beside.holds(part.ask)
         held = whole and (final >= 0 or sticks)
         written = [call("ask", ask, part.worth, indent=indent, whole=whole, sticky=held)]
         for n, run in enumerate(runs):
@@ -172,9 +170,8 @@ class TypstWriter:
         return written
 
     def _ruled(self, lines: b.Lines, **look: Value) -> TypstCode:
-        return call(
-            "ruled", lines.least, lines.share, self._url(lines.address), lines.frame, **look
-        )
+        url = self._url(lines.address)
+        return call("ruled", lines.least, lines.share, url, lines.frame, **look)
 
     def _heading(self, rank: str, content: str) -> TypstCode:
         self._in_section |= rank == "section"
@@ -200,9 +197,8 @@ class TypstWriter:
 
     def _options(self, block: b.Options, place: TypstPosition) -> TypstCode:
         within = place._replace(room=place.room / block.abreast).narrower(4.2)
-        return call(
-            "options", block.abreast, *(self._option(each, within) for each in block.options)
-        )
+        options = [self._option(each, within) for each in block.options]
+        return call("options", block.abreast, *options)
 
     def _option(self, option: b.Option, place: TypstPosition) -> TypstCode:
         first, role, rest = first_line(option.blocks)
@@ -257,9 +253,8 @@ class TypstWriter:
             divides = not in_head and count > 1 and all(cell.header for cell in row)
             written: list[Value] = []
             for column, cell in b.placed(row):
-                body = self._cell(
-                    cell, place._replace(room=sum(rooms[column : column + cell.span]))
-                )
+                room = sum(rooms[column : column + cell.span])
+                body = self._cell(cell, place._replace(room=room))
                 if divides:
                     body = call("divider", body)
                 if in_head and cell.span > 1:
@@ -287,9 +282,8 @@ class TypstWriter:
                 return line(content, place)
             case (b.Listing(numbered=False) as listing, *rest):
                 figures = "\n".join(breakable(text, 1.5 * place.room) for text in listing.texts)
-                return joined(
-                    [call("par", call("typed", figures)), self.blocks(tuple(rest), place)]
-                )
+                typed = call("par", call("typed", figures))
+                return joined([typed, self.blocks(tuple(rest), place)])
         return self.blocks(cell.blocks, place)
 
     def _listing(self, listing: b.Listing, place: TypstPosition) -> TypstCode:

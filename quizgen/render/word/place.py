@@ -65,9 +65,8 @@ class WordPosition:
         rows, written = split_lines(tex, self.room / WIDER), Markup()
         for row in rows:
             equation = _xml("display", Equations(True, False, self._size(row)).equation(row))
-            written += self.but(keep=self.keep or row is not rows[-1]).paragraph(
-                equation, "Formula"
-            )
+            here = self.but(keep=self.keep or row is not rows[-1])
+            written += here.paragraph(equation, "Formula")
         return written
 
     def _size(self, row: Row) -> float | None:
