@@ -54,7 +54,7 @@ def terms(a: Value, b: Value) -> Shown:
     """A dot product, term by term."""
     if a.ndim != 1 or a.shape != b.shape:
         raise Refusal(f"needs two vectors of one length, not {described(a)} and {described(b)}")
-    left, right = _cells(a, align=False), _cells(b, align=False)
+    left, right = listed(a), listed(b)
     tex = " + ".join(
         rf"{bracketed(x.tex)} \cdot {bracketed(y.tex)}" for x, y in zip(left, right, strict=True)
     )
@@ -63,8 +63,7 @@ def terms(a: Value, b: Value) -> Shown:
 
 def added(x: Value) -> Shown:
     """A sum, term by term."""
-    cells = _cells(x, align=False)
-    return _between(" + ", cells, lambda tex: tex.replace("+ -", "- "))
+    return _between(" + ", listed(x), lambda tex: tex.replace("+ -", "- "))
 
 
 def sizes(x: Value) -> Shown:
@@ -76,7 +75,7 @@ def sizes(x: Value) -> Shown:
 
 def listed(x: Value) -> list[Shown]:
     """Each entry on its own, for a list in a sentence."""
-    return _cells(x, align=False)
+    return _cells(x.ravel())
 
 
 def key_as_typed(spec: PartSpec, value: Value, exact: bool, question: Question) -> tuple[str, bool]:
@@ -147,8 +146,8 @@ def _arranged(cells: list[Shown], shape: tuple[int, ...]) -> Shown:
     return Shown(rf"\begin{{bmatrix}}{body}\end{{bmatrix}}", any(cell.rounded for cell in cells))
 
 
-def _cells(x: Value, *, align: bool = True) -> list[Shown]:
-    """The entries in one style. With `align`, a matrix's decimals all have as many places."""
+def _cells(x: Value) -> list[Shown]:
+    """The entries in one style. A matrix's decimals all have as many places."""
     if is_words(x):
         return [Shown(_word(word)) for word in x.flat]
     entries = list(EXACT.numeric(x).flat)
@@ -160,16 +159,13 @@ def _cells(x: Value, *, align: bool = True) -> list[Shown]:
     places = [_places(cell) for cell in finite]
     fractions = all(cell.is_Rational and cell.q < 1000 for cell in finite)
     if max(places, default=0) <= (4 if fractions else 8):
-        common = max(places, default=0) if align and x.ndim == 2 else 0
+        common = max(places, default=0) if x.ndim == 2 else 0
         return [_decimal(cell, max(common, _places(cell))) for cell in entries]
     if all(map(_is_plain, finite)):
         return [Shown(_tex(cell)) for cell in entries]
     largest = max(map(abs, map(as_float, finite)))
     count = min(10, 3 - math.floor(math.log10(largest))) if 1e-30 < largest < 0.01 else 4
-    return [
-        _decimal(cell, count if align and x.ndim == 2 else min(count, _places(cell)))
-        for cell in entries
-    ]
+    return [_decimal(cell, count if x.ndim == 2 else min(count, _places(cell))) for cell in entries]
 
 
 def _places(x: Expr) -> int:
