@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -51,11 +52,8 @@ def attention_maps(
         maps.append(each.weights)
         return np.hstack(list(each.output))
 
-    def normalise(x: Array, gain: Array, shift: Array) -> Array:
-        return layer_norm(x, gain, shift, eps=eps)
-
     x = embed(tokens, parameter).astype(np.float64)
-    run_blocks(x, parameter, layers=layers, attend=attend, normalise=normalise)
+    run_blocks(x, parameter, layers=layers, attend=attend, normalise=partial(layer_norm, eps=eps))
     return np.array(maps)
 
 

@@ -36,7 +36,6 @@ def solve(question: Question, draw: Draw, fixed: Mapping[str, Formula]) -> Probl
     verify(question, exact, floats)
     points = draw_points(question, floats)
     variables = variables_at(question, points)
-    given = {name: exact[name] for name in question.given}
     lettered = exact.replace(letters(variables))
     filled = partial(fill, question=question, working=lettered)
     solved = Solved(
@@ -54,7 +53,7 @@ def solve(question: Question, draw: Draw, fixed: Mapping[str, Formula]) -> Probl
         asks=question.asks,
         prompt=solved.handout(question.prompt),
         given={name: as_data(floats[name]) for name in question.visible if floats[name].ndim <= 2},
-        exact_given={name: _as_formula(value) for name, value in given.items()},
+        exact_given={name: _as_formula(exact[name]) for name in question.given},
         parts=tuple(_part(index, solved) for index in range(len(question.parts))),
         figures={
             name: draw_figure(spec, floats, handout=name in on_handout)
