@@ -1,6 +1,6 @@
 """Errors and warnings as data, and help for wording them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Self
@@ -36,11 +36,6 @@ class Message(str):
         message = super().__new__(cls, f"{cause} {hint}" if hint else cause)
         message.what, message.code, message.where, message.hint = what, code, where, hint
         return message
-
-    def reworded(self, change: Callable[[str], str]) -> "Message":
-        """This message with `change` made to its place and its cause."""
-        where = change(self.where) if self.where else ""
-        return Message(change(self.what), code=self.code, where=where, hint=self.hint)
 
 
 class QuizgenError(Exception):

@@ -78,11 +78,10 @@ def makeup(
                     write_file(new / held_back(name), (folder / name).read_bytes())
             grown, said = publish(grown, new, pool, progress, earlier=folder, only=version.label)
         warnings += said + _recode_responses(stored, folder, moved, version.code)
-    note = (
+    notes = [
         f"Version {version.label} ({version.code}) is the make-up paper, for "
         f"{counted(len(moved), 'student')}: {', '.join(sorted(moved))}."
-    )
-    notes = [note]
+    ]
     if shared:
         notes.append(
             f"It shares answers with the class's papers, in question {', '.join(shared)}. So the "

@@ -6,10 +6,8 @@ from contextlib import nullcontext
 from functools import partial
 from operator import call
 from pathlib import Path
-from typing import TypeVar
 
 from quizgen.bank.folders import Bank
-from quizgen.bank.notes import Mistake, Topic
 from quizgen.errors import QuizgenError, counted
 from quizgen.formula.sampler import key_of
 from quizgen.grading.marks import MarkedPaper
@@ -36,8 +34,6 @@ MINUTES = 20
 _DRAWING = 0.3  # about its share of the time
 _INHERITED = ("course", "paper", "large_print", "language", "calculator", "logo", "symbols")
 _NOBODY = "Nobody has lost points that a fresh problem could test."
-
-_Teaching = TypeVar("_Teaching", Topic, Mistake)
 
 
 def remedial(
@@ -143,10 +139,6 @@ def _sheet(source: Sheet, recipe: Recipe, versions: list[Version], bank: Bank) -
     topics = {*(lesson.topic for lesson in lessons), *(question.topic for question in questions)}
     mistakes = {id for question in questions for id in question.mistake_ids}
     mistakes |= {lesson.mistake for lesson in lessons if lesson.mistake}
-
-    def in_notation(value: _Teaching, stored: _Teaching | None) -> _Teaching:
-        return stored or renamed(value, source.symbols)
-
     return Sheet(
         **{name: getattr(source, name) for name in _INHERITED},
         title=recipe.title,
@@ -156,10 +148,13 @@ def _sheet(source: Sheet, recipe: Recipe, versions: list[Version], bank: Bank) -
         show_level=False,
         scan="pdf" in recipe.formats,
         topics={
-            n: in_notation(t, source.topics.get(n)) for n, t in bank.topics.items() if n in topics
+            id: source.topics.get(id) or renamed(topic, source.symbols)
+            for id, topic in bank.topics.items()
+            if id in topics
         },
         mistakes={
-            id: in_notation(bank.mistakes[id], source.mistakes.get(id)) for id in sorted(mistakes)
+            id: source.mistakes.get(id) or renamed(bank.mistakes[id], source.symbols)
+            for id in sorted(mistakes)
         },
         pictures=source.pictures | {n: p for q in questions for n, p in q.pictures.items()},
     )

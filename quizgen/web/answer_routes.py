@@ -2,7 +2,6 @@
 
 from flask import Response, abort, request
 
-from quizgen.grading.entries import AnswerEntry, PointsEntry
 from quizgen.grading.marks import Mark, MarkedPaper, MarkerInput, total_of
 from quizgen.grading.parts import parts_of_paper
 from quizgen.jobs.history import history
@@ -64,8 +63,8 @@ def student(name: str, *, id: str) -> str:
         found = history(marking.home(), id)
     dealt = next((each for each in run.versions if each.label == found.student.version), None)
     version = found.paper.version if found.paper else dealt
-    entries = list[AnswerEntry | PointsEntry]([*marking.book.answers, *marking.book.points])
-    codes = {entry.code for entry in entries if entry.student == found.student.id}
+    codes = {entry.code for entry in marking.book.answers if entry.student == found.student.id}
+    codes |= {entry.code for entry in marking.book.points if entry.student == found.student.id}
     return run_page(
         "student",
         name,

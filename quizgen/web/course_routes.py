@@ -16,13 +16,11 @@ from quizgen.course.files import TERM_FILES, TERM_PAGE
 from quizgen.course.plan import COURSE_FILE, CoursePlan, course_file, parse_course
 from quizgen.errors import QuizgenError
 from quizgen.jobs.grades import GRADES, grades
-from quizgen.markbook.files import BOOK
 from quizgen.sheet.neighbours import runs_in
-from quizgen.sheet.store import RUN_FILE
 from quizgen.system.folders import write_file
 from quizgen.web import guard
 from quizgen.web.background import NO_RUN, Outcome
-from quizgen.web.marking import POINTS
+from quizgen.web.marking import SOURCES
 from quizgen.web.messages import on_page
 from quizgen.web.routes import Json, Routes, page, posted_object, state
 
@@ -40,7 +38,7 @@ def course_panel() -> Markup:
     except QuizgenError as error:
         fault = on_page(error)
     runs = runs_in(file.parent)
-    sources = [file, *(run / name for run in runs for name in (RUN_FILE, BOOK, POINTS))]
+    sources = [file, *(run / name for run in runs for name in SOURCES)]
     written = {name: _modified_at(file.parent / GRADES / name) for name in TERM_FILES}
     is_current = written[TERM_PAGE] > max(map(_modified_at, sources))
     return page(

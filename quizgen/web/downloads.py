@@ -49,7 +49,7 @@ def papers_in(run: Run, files: Iterable[str]) -> list[Download]:
     papers = []
     for paper in _known(run):
         if present := tuple(name for name in paper.files if name in left):
-            papers.append(Download(paper.title, present, paper.about, paper.personal))
+            papers.append(replace(paper, files=present))
             for name in present:
                 del left[name]
     return papers + [Download(PurePosixPath(name).stem, (name,)) for name in left]

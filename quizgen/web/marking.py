@@ -23,7 +23,7 @@ from quizgen.web.messages import on_page
 from quizgen.web.routes import page, state
 
 POINTS = f"{MARKS}/{BY_HAND}"
-_SOURCES = (RUN_FILE, BOOK, POINTS)  # all that the marks follow from
+SOURCES = (RUN_FILE, BOOK, POINTS)  # all that the marks follow from
 _RECORDED = ("students", "missing", "excused", "waiting", "notices")
 STEPS = {
     "make": "Make",
@@ -73,7 +73,7 @@ class Marking:
     @property
     def stamp(self) -> str:
         """A text that changes with anything that the run's page shows of the marks."""
-        return "-".join(map(str, (*map(self._modified_at, _SOURCES), self._marked_at)))
+        return "-".join(map(str, (*map(self._modified_at, SOURCES), self._marked_at)))
 
     @cached_property
     def is_behind(self) -> bool:
@@ -112,7 +112,7 @@ class Marking:
 
     def current(self) -> ClassMarks:
         """Return the marks as they stand. A job must not call this, as it takes SOLVING."""
-        return _current(self.home(), tuple(map(self._modified_at, _SOURCES)))
+        return _current(self.home(), tuple(map(self._modified_at, SOURCES)))
 
     @property
     def _marked_at(self) -> int:

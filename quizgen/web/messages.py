@@ -36,13 +36,11 @@ def on_page(said: Exception | str) -> str:
 
 def by_file_name(said: Exception | str, *paths: Path) -> Message:
     """Return an error or a warning that calls each of `paths` by its name alone."""
-
-    def shortened(text: str) -> str:
-        for path in paths:
-            text = text.replace(str(path), path.name)
-        return text
-
-    return as_message(said).reworded(shortened)
+    message = as_message(said)
+    what, where = message.what, message.where
+    for path in paths:
+        what, where = what.replace(str(path), path.name), where.replace(str(path), path.name)
+    return Message(what, code=message.code, where=where, hint=message.hint)
 
 
 @contextmanager

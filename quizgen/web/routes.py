@@ -20,7 +20,7 @@ from quizgen.templating import render
 from quizgen.web.background import Jobs, Outcome, Outcomes
 from quizgen.web.catalogue import Catalogue
 from quizgen.web.draft import Drafts
-from quizgen.web.messages import TOO_LARGE, naming_files, on_page
+from quizgen.web.messages import TOO_LARGE, naming_files
 from quizgen.web.runs import Runs
 
 Json = dict[str, Any]
@@ -54,7 +54,7 @@ def state() -> State:
 def page(name: str, /, **context: Any) -> Markup:
     """Render a template of templates/web/, with what their common frame needs."""
     frame = {"busy": state().jobs.busy, "max_upload": MAX_BYTES, "too_large": TOO_LARGE}
-    return render(f"web/{name}.html", url_for=url_for, plainly=on_page, **frame, **context)
+    return render(f"web/{name}.html", url_for=url_for, **frame, **context)
 
 
 class Routes(Blueprint):

@@ -42,19 +42,17 @@ def is_scannable(name: str) -> bool:
 def scan_panel(name: str) -> Markup | str:
     if not is_scannable(name):
         return ""
+    listing: Json = {"pile": None}
     try:
         scans = scans_of(name)
-        pile = scans.pile()
-    except QuizgenError as error:
-        return run_page("scan-panel", name, pile=None, fault=on_page(error), most=0)
-    try:
+        listing = _listing(pile := scans.pile())
         require_scanning()
     except QuizgenError as error:
-        return run_page("scan-panel", name, **_listing(pile), fault=on_page(error), most=0)
+        return run_page("scan-panel", name, **listing, fault=on_page(error))
     from quizgen.scanning.files import MAX_BYTES
 
     trial = report_trial(scans.printed, pile)
-    return run_page("scan-panel", name, **_listing(pile), trial=trial, fault="", most=MAX_BYTES)
+    return run_page("scan-panel", name, **listing, trial=trial, fault="", most=MAX_BYTES)
 
 
 @routes.post("/batch")
