@@ -46,7 +46,7 @@ def export_run(
     system = SYSTEMS[name]
     path = run_folder(run) / f"{name}{system.SUFFIX}" if out is None else Path(out)
     check_destination(path, "export", [system.SUFFIX], SIGNATURE, force)
-    if _is_in_handouts(path):
+    if _is_for_students(path):
         raise QuizgenError(
             f"An export holds the answers, and {path.parent} is for students.",
             code="answers-for-students",
@@ -67,7 +67,8 @@ def export_run(
     return Exported(path, tuple(losses), tuple(warnings))
 
 
-def _is_in_handouts(path: Path) -> bool:
-    """Whether the file would be among the handouts of any run."""
+def _is_for_students(path: Path) -> bool:
+    """Whether the file would be among the handouts or the solutions of any run."""
     folders = path.parent.resolve().joinpath(path.name).parents
-    return any(f.name.lower() == "handouts" and (f.parent / RUN_FILE).is_file() for f in folders)
+    public = (folder for folder in folders if folder.name.lower() in ("handouts", "solutions"))
+    return any((folder.parent / RUN_FILE).is_file() for folder in public)

@@ -57,6 +57,7 @@ def test_another_file_is_replaced_only_by_force(run, to, name):
     [
         ("handouts/deep/quiz.xml", "is for students"),
         ("keys/../Handouts/quiz.xml", "is for students"),
+        ("solutions/quiz.xml", "is for students"),
         ("run.json", "End its name in .xml"),
         (".", "is a folder"),
         ("run.json/quiz.xml", "is a file"),
