@@ -209,7 +209,7 @@ def _from_files(entries: Entries, found: Submissions) -> Iterator[Notice]:
     """What was amiss in each responses file, unless it is about a paper that no longer counts."""
     for source in entries.files:
         for notice in source.notices:
-            paper = found.papers.get(str(notice.values.get("student")))
+            paper = found.papers.get(str(notice.values.get("student", "")))
             if not paper or paper.version.code == notice.values["paper"]:
                 yield notice.worded(source.name if len(entries.files) > 1 else "")
 

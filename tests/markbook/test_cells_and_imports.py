@@ -144,3 +144,11 @@ def test_papers_with_different_totals_are_imported_as_percentages():
     _, files, notes = graded("id,name\n1,Ann\n2,Bo", scores=[(3, 4), (1, 3)])
     assert files["grades-moodle.csv"][1:] == ["1,75", "2,33.33"]
     assert "percentages" in notes
+
+
+def test_a_student_whose_id_is_the_word_none_does_not_stop_the_marking(tmp_path):
+    write_run(small_run(students=()), tmp_path)
+    rows = [["None", "A", *KEY["A"]], ["s2", "Z", *KEY["A"]]]
+    result = mark(tmp_path, save(tmp_path / "form.csv", "id,version,1a,1b", *rows))
+    assert [(paper.student.id, paper.score) for paper in result.marks.papers] == [("None", 6)]
+    assert said(result, "code") == ['Row 3 was not marked: no paper has the code or version "Z".']
