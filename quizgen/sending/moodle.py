@@ -20,10 +20,10 @@ _PARTICIPANT = re.compile(r"[^\d@]+([0-9]{1,18})")  # "Participant 1234", in the
 def by_participant(parcels: Sequence[Parcel], worksheet: Path) -> list[Parcel]:
     """Return the parcels with each student's number in the assignment's grading worksheet."""
     table = read_table(read_bytes(worksheet), str(worksheet), is_header)
-    header = table.header(is_header)
-    rows = [row for row in table.rows if header and row.number > header.number]
-    columns = find_columns(header.cells, table.name) if header else {}
-    others = (n for n in range(len(header.cells) if header else 0) if n not in columns.values())
+    header = table.header(is_header) or Row(0, ())
+    rows = [row for row in table.rows if row.number > header.number]
+    columns = find_columns(header.cells, table.name)
+    others = (n for n in range(len(header.cells)) if n not in columns.values())
     at = next((n for n in others if _is_numbered(rows, n)), None)
     if at is None:
         raise QuizgenError(
