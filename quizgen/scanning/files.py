@@ -51,10 +51,8 @@ class _Tiff(TiffImageFile):
 
     def _setup(self) -> None:
         tags = self.tag_v2
-        self.is_negative = (tags.get(PHOTOMETRIC_INTERPRETATION), tags.get(BITSPERSAMPLE)) == (
-            0,
-            (16,),
-        )
+        zero_is_white = tags.get(PHOTOMETRIC_INTERPRETATION) == 0
+        self.is_negative = zero_is_white and tags.get(BITSPERSAMPLE) == (16,)
         if self.is_negative:
             tags[PHOTOMETRIC_INTERPRETATION] = 1
         super()._setup()
@@ -151,9 +149,8 @@ def _open_picture(path: Path, format: Format, number: int = 1) -> Iterator[Pillo
         return
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # of sizes, which we check, and of odd tags
-        with (
-            _Tiff(path) if format == "tiff" else Pillow.open(path, "r", ["JPEG", "PNG"]) as picture
-        ):
+        picture = _Tiff(path) if format == "tiff" else Pillow.open(path, "r", ["JPEG", "PNG"])
+        with picture:
             picture.seek(number - 1)
             yield picture
 

@@ -38,9 +38,8 @@ class Placement:
             doubts.append(f"{name} already has a page {number}, which this would replace.")
         self._ask(doubts, f"Is it really page {number} of {name}?")
         pictures.keep(self._printed.folder, page, jpeg)
-        self._enter(
-            Decision(action="place", page=id, student=student), pages=[page] if jpeg else []
-        )
+        placed = Decision(action="place", page=id, student=student)
+        self._enter(placed, pages=[page] if jpeg else [])
 
     def attach(self, id: str, student: str, part: str = "") -> None:
         """Keep a page as a student's extra sheet, for one part or for any."""
