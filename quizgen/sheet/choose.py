@@ -84,8 +84,10 @@ def with_repeats_replaced(recipe: Recipe, bank: Bank) -> Recipe:
     taken = [Pick(id=pick.id) for pick in recipe.picks]
 
     def swapped(pick: Pick) -> Pick:
+        if pick.id not in excluded:
+            return pick
         old = bank.question(pick.id)
-        for levels in ((old.level,), ()) if pick.id in excluded else ():
+        for levels in ((old.level,), ()):
             picks = (*taken, Pick(topic=old.topic, level=levels))
             wish = recipe.model_copy(update={"questions": picks, "sections": (), "resit": None})
             with suppress(QuizgenError):
@@ -140,14 +142,15 @@ def _fill(recipe: Recipe, bank: Bank, taken: list[Question]) -> list[Question]:
             hard = [question for question in groups[0] if question.level == "advanced"]
             groups[:1] = [question for question in groups[0] if question.level != "advanced"], hard
     pool = [*chain(*groups)]
-    if len(pool) < (int(not taken) if wanted is None else wanted):
-        raise _too_few(
-            recipe.count or 1, len(pool) + len(taken), recipe.topics, recipe.level, recipe
-        )
+    least = int(not taken) if wanted is None else wanted
+    if len(pool) < least:
+        found = len(pool) + len(taken)
+        raise _too_few(recipe.count or 1, found, recipe.topics, recipe.level, recipe)
     if wanted is not None and recipe.minutes is None:
         return pool[:wanted]
 
-    left = (recipe.minutes or DEFAULT_MINUTES) - sum(question.minutes for question in taken)
+    minutes = recipe.minutes or DEFAULT_MINUTES
+    left = minutes - sum(question.minutes for question in taken)
     if wanted is None:  # spare minutes are not worth a repeat or a give-away
         enough = (qs for qs in accumulate(groups) if sum(q.minutes for q in qs) >= left)
         pool = next(enough, pool)
@@ -159,11 +162,9 @@ def _fill(recipe: Recipe, bank: Bank, taken: list[Question]) -> list[Question]:
         if more >= 0 and question.minutes + kept <= left and len(taken + added) < MAX_QUESTIONS:
             added.append(question)
             left -= question.minutes
-    if len(added) < (int(not taken) if wanted is None else wanted):
+    if len(added) < least:
         what = "No question fits" if wanted is None else f"{recipe.count} questions do not fit"
-        raise QuizgenError(
-            f"{what} in {counted(recipe.minutes or DEFAULT_MINUTES, 'minute')}. Allow more time."
-        )
+        raise QuizgenError(f"{what} in {counted(minutes, 'minute')}. Allow more time.")
     return added
 
 

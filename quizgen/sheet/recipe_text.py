@@ -68,20 +68,19 @@ def _item(value: Any) -> Any:
         return tomlkit.item([_item(item) for item in value])
     if isinstance(value, PurePath):
         value = value.as_posix()
-    if not isinstance(value, str):
-        return tomlkit.item(
-            int(value) if isinstance(value, float) and value.is_integer() else value
-        )
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return _string(value) if isinstance(value, str) else tomlkit.item(value)
+
+
+def _string(text: str) -> Any:
     # Single quotes keep TeX as it is. Elsewhere each escape is spelt out, so none looks like TeX.
-    if "\\" in value and "'" not in value and value.isprintable():
-        return tomlkit.string(value, literal=True)
-    if (
-        "\n" in value.strip() == value
-        and "'''" not in value
-        and value.replace("\n", "").isprintable()
-    ):
-        return tomlkit.string(value, literal=True, multiline=True)
+    if "\\" in text and "'" not in text and text.isprintable():
+        return tomlkit.string(text, literal=True)
+    is_paragraphs = "\n" in text and text == text.strip()
+    if is_paragraphs and "'''" not in text and text.replace("\n", "").isprintable():
+        return tomlkit.string(text, literal=True, multiline=True)
     escaped = "".join(
-        f"\\{c}" if c in '\\"' else c if c.isprintable() else f"\\U{ord(c):08x}" for c in value
+        f"\\{c}" if c in '\\"' else c if c.isprintable() else f"\\U{ord(c):08x}" for c in text
     )
     return tomlkit.string(escaped, escape=False)

@@ -205,12 +205,12 @@ def _check_ids(students: dict[int, Student], name: str) -> None:
 
 
 def _summary(count: int, header: Row | None, columns: dict[Field, int], table: Table) -> str:
-    def titles(fields: tuple[Field, ...]) -> list[str]:
+    def sources(fields: tuple[Field, ...]) -> list[str]:
         found = [columns[field] for field in fields if field in columns]
         return [f'"{header.cells[i]}"' if header else f"column {i + 1}" for i in found]
 
-    ids = ", or else ".join(titles(ID_FIELDS)[:2]) or "the names"
-    names = " and ".join(titles(NAME_FIELDS)[:2]) or "the ids"
+    ids = ", or else ".join(sources(ID_FIELDS)[:2]) or "the names"
+    names = " and ".join(sources(NAME_FIELDS)[:2]) or "the ids"
     summary = (
         f"Read {count:,} student{'' if count == 1 else 's'} from {table.name}: "
         f"names from {names}; ids from {ids}."
