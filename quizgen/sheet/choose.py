@@ -27,7 +27,8 @@ def choose(recipe: Recipe, bank: Bank) -> Recipe:
             f"{count:,} questions were asked for. A sheet holds at most {MAX_QUESTIONS}, and the "
             f"bank has only {len(bank.ids(recipe.topics))} to choose from."
         )
-    taken = [_named(pick, recipe, bank) for pick in recipe.picks if pick.id]
+    named = [pick for pick in recipe.picks if pick.id]
+    taken = [_named(pick, recipe, bank) for pick in named for _ in range(pick.count)]
     chosen = [
         [one for pick in group for one in _expand(pick, recipe, bank, taken)]
         for group in recipe.groups

@@ -54,6 +54,13 @@ def test_filters_hold_for_every_question():
     }
 
 
+def test_a_repeated_question_counts_each_time():
+    thrice = [{"id": "attention/one-head", "count": 3}]
+    assert len(chosen(questions=thrice, count=5)) == 5
+    allowed = minutes(chosen(questions=thrice)) + 10
+    assert minutes(chosen(questions=thrice, topics=["masks"], minutes=allowed)) <= allowed
+
+
 def test_a_count_and_a_time_are_both_met():
     questions = chosen(count=8, minutes=25)
     assert len(questions) == 8
