@@ -7,7 +7,7 @@ from quizgen.errors import QuizgenError, did_you_mean
 from quizgen.export import canvas, moodle
 from quizgen.export.pools import SIGNATURE
 from quizgen.jobs.arguments import check_destination
-from quizgen.sheet.store import RUN_FILE, read_run, run_folder
+from quizgen.sheet.store import is_for_students, read_run, run_folder
 from quizgen.system.edits import DIGESTS
 from quizgen.system.folders import write_file
 from quizgen.system.pool import Progress
@@ -46,7 +46,7 @@ def export_run(
     system = SYSTEMS[name]
     path = run_folder(run) / f"{name}{system.SUFFIX}" if out is None else Path(out)
     check_destination(path, "export", [system.SUFFIX], SIGNATURE, force)
-    if _is_for_students(path):
+    if is_for_students(path, run_folder(run)):
         raise QuizgenError(
             f"An export holds the answers, and {path.parent} is for students.",
             code="answers-for-students",
@@ -65,10 +65,3 @@ def export_run(
     watched = path.exists() or path.with_name(DIGESTS).exists()  # else leave no record behind
     write_file(path, data, keep_edits=warnings if watched else None)
     return Exported(path, tuple(losses), tuple(warnings))
-
-
-def _is_for_students(path: Path) -> bool:
-    """Whether the file would be among the handouts or the solutions of any run."""
-    folders = path.parent.resolve().joinpath(path.name).parents
-    public = (folder for folder in folders if folder.name.lower() in ("handouts", "solutions"))
-    return any((folder.parent / RUN_FILE).is_file() for folder in public)

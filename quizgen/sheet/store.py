@@ -49,9 +49,11 @@ def run_folder(run: Path | str) -> Path:
 
 
 def is_for_students(path: Path, home: Path) -> bool:
-    """Whether `path` is in a folder of the run in `home` that the whole class may be given."""
-    public = ((home / name).resolve() for name in ("handouts", "solutions"))
-    return any(map(path.resolve().is_relative_to, public))
+    """Whether `path` is in a folder that a whole class may be given, of `home` or another run."""
+    place, public = path.resolve(), ("handouts", "solutions")
+    named = (folder for folder in (place, *place.parents) if folder.name.lower() in public)
+    is_own = any(place.is_relative_to((home / name).resolve()) for name in public)  # or a link
+    return is_own or any((folder.parent / RUN_FILE).is_file() for folder in named)
 
 
 def link_reprint(folder: Path, home: Path, run: Run) -> None:

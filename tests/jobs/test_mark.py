@@ -159,6 +159,14 @@ def test_marks_go_neither_among_the_handouts_nor_over_other_files(run):
         marked(run, ANN, out=run)
 
 
+@pytest.mark.parametrize("public", ["handouts", "solutions"])
+def test_marks_do_not_go_where_another_run_s_class_would_get_them(run, tmp_path_factory, public):
+    other = tmp_path_factory.mktemp("other")
+    (other / "run.json").write_bytes((run / "run.json").read_bytes())
+    with pytest.raises(QuizgenError, match="is for students"):
+        marked(run, ANN, out=other / public)
+
+
 def test_points_that_are_not_read_get_a_warning(run):
     marked(run, ANN)
     (run / "marks/by-hand.xlsx").write_bytes(b"")
