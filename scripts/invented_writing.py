@@ -18,7 +18,7 @@ from scripts.simulated_pen import Strokes, extent
 Points = NDArray[np.float64]
 Image = NDArray[np.uint8]
 
-_KINDS = {"whole": 46, "decimal": 25, "fraction": 20, "sum": 1.5, "∞": 3.5, "?": 4}  # per cent
+_KINDS = {"whole": 54, "decimal": 19, "fraction": 18, "sum": 1.5, "∞": 3.5, "?": 4}  # per cent
 _HIDDEN = *["83"] * 4, "65", "86", "89", "94", "17", "14", "06", "09"  # one hides the other
 
 
@@ -41,7 +41,7 @@ def example(seed: int, real: RealWriting) -> tuple[Image, str | None, str | None
     if chance.random() < 0.09:
         strokes, form = strokes + hand.crossing_out(strokes, form), "crossed out"
     elif form == "line" and chance.random() < 0.06:
-        strokes, form = hand.overwritten(letter, text), "crossed out"
+        strokes, form = hand.overwritten(letter, text), "written over"
     ink = hand.inked(strokes, small=form == "stacked")
     if form != "line":
         return ink, None, None, form
@@ -52,12 +52,12 @@ def example(seed: int, real: RealWriting) -> tuple[Image, str | None, str | None
 
 
 def _digits(chance: Random, most: int) -> str:
-    count = min(chance.choice([1, 1, 1, 1, 2, 2, 2, 3, 3, 4]), most)
+    count = min(chance.choice([1, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 4]), most)
     return "".join(chance.choices("0123456789", (4, 5, 3, 2, 3, 2, 2, 3, 2, 3), k=count))
 
 
 def _text(chance: Random) -> str:
-    text = "".join(_digits(chance, 4) for _ in range(3 if chance.random() < 0.04 else 1))
+    text = "".join(_digits(chance, 4) for _ in range(3 if chance.random() < 0.025 else 1))
     match chance.choices(list(_KINDS), list(_KINDS.values()))[0]:
         case "decimal":
             whole = chance.choices(["0", text[:2], ""], (33, 58, 9))[0]
@@ -78,14 +78,14 @@ def _text(chance: Random) -> str:
 class Hand:
     def __init__(self, seed: int, real: RealWriting) -> None:
         self.chance = chance = Random(seed)
-        self.real = chance.choices([real.pictured, real.traced, {}], (36, 26, 38))[0]
+        self.real = chance.choices([real.pictured, real.traced, {}], (44, 27, 29))[0]
         self.normal = np.random.default_rng(seed).normal
         self.slant = chance.gauss(0, 0.13) if self.real else chance.gauss(-0.08, 0.17)
-        self.width = chance.lognormvariate(-0.05, 0.22)
-        self.gap = chance.uniform(0.7, 3.4)
+        self.width = chance.lognormvariate(-0.03, 0.16 if self.real else 0.22)
+        self.gap = chance.uniform(0.9, 3.4)
         self.plain_ones = chance.random() < 0.25
         self.unsteady = chance.uniform(0.4, 1.25)
-        self.skips = chance.uniform(0.85, 1.7) if chance.random() < 0.2 else 0
+        self.skips = chance.uniform(1.1, 1.8) if chance.random() < 0.12 else 0
 
     def line(self, text: str) -> Strokes:
         chance, x = self.chance, 0.0
@@ -197,12 +197,13 @@ class Hand:
     def inked(self, strokes: Strokes, *, small: bool) -> Image:
         """As it is cut from a scan: blurred or ragged, with specks and bits of the box."""
         chance, (corner, size) = self.chance, extent(strokes)
-        scale = chance.uniform(2.1, 4 if small else 5.6) * 2  # it is drawn twice as large
+        unit = chance.uniform(2.1, 4) if small else chance.triangular(2.1, 5.8)
+        scale = 2 * unit  # it is drawn twice as large
         pen = round(np.clip(chance.lognormvariate(1.8, 0.33), 2, 1.5 * scale))
         width, height = (size * scale + 32).astype(int) // 2 * 2
         picture = np.zeros((height, width), np.uint8)
         # Of a picture's ink, what is fainter than this is left out, as by a finer pen.
-        faintest = chance.uniform(0.1, 0.6) / self._pressure(picture.shape) ** 0.6
+        faintest = chance.uniform(0.08, 0.45) / self._pressure(picture.shape) ** 0.5
         flow = self._flow(picture.shape, scale)
         for path in ((stroke - corner) * scale + 16 for stroke in strokes):
             if isinstance(path, Outline):
@@ -227,11 +228,11 @@ class Hand:
             cv2.circle(picture, speck, 2, 200, -1)
         soft = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         if chance.random() < 0.2:  # a coarse scan makes strokes lumpy
-            by = min(chance.uniform(3, 5) / scale, 1)
+            by = min(chance.uniform(3.4, 5) / scale, 1)
             coarse = cv2.resize(cv2.blur(soft, (2, 2)), None, fx=by, fy=by)
             soft = cv2.resize(coarse, soft.shape[::-1], interpolation=cv2.INTER_CUBIC)
             soft = cv2.subtract(soft, np.full_like(soft, chance.uniform(0.1, 0.35) * soft.max()))
-        noise = np.asarray(self.normal(0, chance.uniform(0, 1), soft.shape))
+        noise = np.asarray(self.normal(0, chance.uniform(0, 0.8), soft.shape))
         grain = cv2.GaussianBlur(noise, (0, 0), 1)
         ink = cv2.GaussianBlur(soft, (0, 0), chance.uniform(0.4, 1.3)) * np.exp(0.7 * grain)
         ink *= self._pressure(ink.shape)
@@ -251,9 +252,9 @@ class Hand:
 
     def _pressure(self, shape: tuple[int, ...]) -> NDArray[np.float32]:
         """Return how hard the pen presses on each pixel. Often it is the same all over."""
-        if self.chance.random() < 0.6:
+        if self.chance.random() < 0.7:
             return np.ones((1, 1), np.float32)
-        spots = self.normal(0, self.chance.uniform(0.15, 0.5), (5, 5 * shape[1] // shape[0] + 2))
+        spots = self.normal(0, self.chance.uniform(0.1, 0.35), (5, 5 * shape[1] // shape[0] + 2))
         return np.exp(cv2.resize(np.asarray(spots, np.float32), shape[::-1]), dtype=np.float32)
 
     def _glyph(self, symbol: str, *, as_strokes: bool = False) -> Strokes:

@@ -13,7 +13,8 @@ import numpy as np
 from scripts.simulated_pen import Strokes, extent
 
 Glyphs = dict[str, list[Strokes]]  # by symbol
-SOURCES = {"mnist": 1, "bhmsds": 1, "pendigits": 3, "optdigits": 4}  # uses of each picture
+# How often each picture of a source is used.
+SOURCES = {"mnist": 1, "bhmsds": 1, "pendigits": 3, "optdigits": 4, "numbers": 2}
 
 
 class RealWriting(NamedTuple):

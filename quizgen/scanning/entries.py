@@ -12,7 +12,7 @@ from quizgen.problem.model import Part, cells
 from quizgen.scanning.answers import GAP, is_readable, typed
 from quizgen.scanning.crosses import Shape
 from quizgen.scanning.ink import InkedPage
-from quizgen.scanning.judge import CROSSED_OUT, MAYBE_CROSSED_OUT, judge
+from quizgen.scanning.judge import CHANGED, MAYBE_CROSSED_OUT, judge
 from quizgen.scanning.pictures import Image
 from quizgen.scanning.printed import Printed, hull
 from quizgen.scanning.recognition import read_letter, read_number
@@ -59,16 +59,16 @@ def _entry(inked: InkedPage, part: Part, box: Box, likely: list[str]) -> Entry:
     if letters:
         read = partial(read_letter, letters=letters)
     else:
-        read = partial(read_number, among_fractions=any("/" in answer for answer in likely))
-    chances, crossed_out = read(written.ink)
-    guesses, sure = judge(chances, hoped, part.tolerance_at(row, column))
+        read = partial(read_number, usual=set("".join(likely)))
+    seen = read(written.ink)
+    guesses, sure = judge(seen.chances, hoped, part.tolerance_at(row, column))
     doubt = written.doubt
     amid_writing = any(is_near(phrase, box.rect) for phrase in inked.phrases)
-    if crossed_out >= (MAYBE_CROSSED_OUT if amid_writing else CROSSED_OUT):
+    if seen.changed >= CHANGED or (amid_writing and seen.crossed_out >= MAYBE_CROSSED_OUT):
         doubt = doubt or "crossed-out"
     if written.with_traces is not None and guesses:
         fuller = read(written.with_traces)
-        if fuller.chances.get(guesses[0], 0) < 0.5 or fuller.crossed_out >= CROSSED_OUT:
+        if fuller.chances.get(guesses[0], 0) < 0.5 or fuller.changed >= CHANGED:
             others, _ = judge(fuller.chances, hoped, 0)
             doubt, guesses = doubt or "faint", list(dict.fromkeys(guesses[:1] + others + guesses))
     usable = [text for text in guesses if is_readable(text, part, row, column)]

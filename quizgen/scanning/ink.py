@@ -91,8 +91,10 @@ class InkedPage:
         pen = np.percentile(core, 85) if core.size > 8 else 150
         level = max(FAINT, 0.4 * pen)
         clear = _without_specks(free > level, _grown(border, 1))
-        # A stroke that meets the box's outline gets back the piece that lies on it.
-        kept = _grown(clear, 1) | (_grown(clear, 3) & border)
+        # A stroke that crosses the box's outline gets back the piece that lies on it. One that only
+        # comes close does not, since the outline would look like a 1.
+        crossing, outline = ~_grown(~_grown(clear, 5), 4), _grown(printed > 40, 1)
+        kept = _grown(clear, 1) | (_grown(clear, 3) & border & (crossing | ~outline))
         ink = np.clip(dark * kept * (strokes.DARK / level), 0, 255).astype(np.uint8)
         found = [blot for blot in strokes.blots(ink) if clear[blot.mask > 0].any()]
         own, doubt = self._own(found, inside, self.boxed[_area(rect, _AROUND)] > 0)

@@ -15,12 +15,12 @@ from quizgen.scanning.network import Chances
 # The least chance at which a reading is accepted, if it is ...
 AS_KEY = 0.5  # the key
 AS_EXPECTED = 0.7  # what a mistake or an earlier answer gives, or a fraction that rounds to the key
-AS_OTHER = 0.93  # anything else
+AS_OTHER = 0.97  # anything else
 # A reading that costs points is accepted only if a right answer has less than this chance.
 RIGHT_AFTER_ALL = 0.0001
 SLASH_OR_ONE = 0.01  # from this chance that they are confused, an unexpected reading waits
-CROSSED_OUT = 0.15  # from this chance up, writing is taken to be crossed out
-MAYBE_CROSSED_OUT = 0.08  # and from this one, if a correction may stand in the working near it
+CHANGED = 0.15  # from this chance up, writing is taken to be crossed out or written over
+MAYBE_CROSSED_OUT = 0.02  # this is enough, if a correction may stand in the working near it
 
 GUESSES = 4
 # A digit, and what it is often taken for.

@@ -15,7 +15,7 @@ NETWORK = Path(__file__).with_suffix(".onnx")
 HEIGHT, TALL = 32, 28  # pixels: of the line that the network takes, and of the ink in it
 SYMBOLS = ["", *"0123456789-+./∞?"]  # the last is anything that is no part of a number
 LETTERS = "ABCDEFGHIJ?"  # capital or small; the last is anything else
-FORMS = "line", "stacked", "crossed out"  # the last includes what is written over
+FORMS = "line", "stacked", "crossed out", "written over"
 
 # How far the ink is stretched sideways, and a slant. The network errs in different ways at each,
 # so their mean is high only where the writing is clear.
@@ -31,6 +31,7 @@ class Prediction(NamedTuple):
     letters: Chances  # if it is a letter
     stacked: float  # the chance that it is a stacked fraction
     crossed_out: float
+    written_over: float
 
 
 def predict(ink: Image) -> Prediction:

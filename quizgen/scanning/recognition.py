@@ -2,6 +2,8 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Container
+from math import prod
 from typing import NamedTuple
 
 from quizgen.scanning import strokes
@@ -12,36 +14,42 @@ _NUMBER = re.compile(r"-?((0|[1-9]\d*)(\.\d+|/[1-9]\d*)?|inf)")
 _WHOLE = re.compile(r"-?(0|[1-9]\d*)")
 # The network learnt from worse writing than it meets, and from other numbers. So its chances are
 # raised to a power, and weighed by how much more often a sign is meant than it expects.
-SHARPNESS, SLASH, POINT = 1.3, 20.0, 0.4
+SHARPNESS = 1.3
+WEIGHTS = {"/": (1.0, 20.0), ".": (0.4, 2.0)}  # of a sign that is unusual there, and usual
 
 
 class Recognised(NamedTuple):
     chances: Chances
-    crossed_out: float  # the chance that it is
+    crossed_out: float = 0  # the chance that it is
+    written_over: float = 0
+
+    @property
+    def changed(self) -> float:
+        return self.crossed_out + self.written_over
 
 
 def read_letter(ink: Image, letters: str) -> Recognised:
     """Read a capital or a small letter, as one of `letters`."""
     if strokes.is_dash(ink):
-        return Recognised({}, 0)
+        return Recognised({})
     seen = predict(ink)
-    return Recognised({each: seen.letters.get(each, 0) for each in letters}, seen.crossed_out)
+    chances = {each: seen.letters.get(each, 0) for each in letters}
+    return Recognised(chances, seen.crossed_out, seen.written_over)
 
 
-def read_number(ink: Image, *, among_fractions: bool = False) -> Recognised:
-    """Read a text such as "-0.25", "2/7" or "-inf". Among fractions, a slash is likelier."""
+def read_number(ink: Image, *, usual: Container[str] = "") -> Recognised:
+    """Read a text such as "-0.25", "2/7" or "-inf". The `usual` signs are likelier."""
     if strokes.is_dash(ink):  # enlarged, it would look like anything
-        return Recognised({}, 0)
+        return Recognised({})
     seen = predict(ink)
     chances: Chances = defaultdict(float)
     if seen.stacked < 0.99:
-        slash = SLASH if among_fractions else 1
-        for text, chance in _matching(seen.texts, _NUMBER, slash).items():
+        for text, chance in _matching(seen.texts, _NUMBER, usual).items():
             chances[text] += (1 - seen.stacked) * chance
     if seen.stacked > 0.01:
         for text, chance in _stacked(ink).items():
             chances[text] += seen.stacked * chance
-    return Recognised(dict(chances), seen.crossed_out)
+    return Recognised(dict(chances), seen.crossed_out, seen.written_over)
 
 
 def _stacked(ink: Image) -> Chances:
@@ -54,12 +62,13 @@ def _stacked(ink: Image) -> Chances:
     return {text: p for text, p in chances.items() if p > 1e-5 and _NUMBER.fullmatch(text)}
 
 
-def _matching(texts: Chances, form: re.Pattern[str], slash: float = 1) -> Chances:
+def _matching(texts: Chances, form: re.Pattern[str], usual: Container[str] = "") -> Chances:
     """Return the chances of the texts that have some form, as they would be typed."""
     chances: Chances = defaultdict(float)
     total = 1e-4  # for what the network has not thought of
     for text, chance in texts.items():
-        weight = (chance * slash ** text.count("/") * POINT ** text.count(".")) ** SHARPNESS
+        signs = prod(WEIGHTS[sign][sign in usual] for sign in text if sign in WEIGHTS)
+        weight = (chance * signs) ** SHARPNESS
         if form.fullmatch(typed := _as_typed(text)):
             chances[typed] += weight
         elif "?" not in text:  # people seldom write the likes of 05 or 1.2.3
@@ -70,4 +79,4 @@ def _matching(texts: Chances, form: re.Pattern[str], slash: float = 1) -> Chance
 
 def _as_typed(text: str) -> str:
     text = text.removeprefix("+").removesuffix(".").replace("∞", "inf")
-    return re.sub(r"^(-?)\.", r"\g<1>0.", text)
+    return re.sub(r"^(-?)\.(?!0$)", r"\g<1>0.", text)  # nobody writes .0: that point is dust

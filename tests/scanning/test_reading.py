@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 
 from quizgen.scanning.entries import read_entries
-from quizgen.scanning.judge import AS_KEY, CROSSED_OUT, judge
-from quizgen.scanning.network import likely_texts, predict
+from quizgen.scanning.ink import InkedPage
+from quizgen.scanning.judge import AS_KEY, CHANGED, judge
+from quizgen.scanning.network import FORMS, likely_texts, predict
+from quizgen.scanning.pictures import SCALE
 from quizgen.scanning.printed import printed_in
 from quizgen.scanning.recognition import read_letter, read_number
 from quizgen.scanning.strokes import bounds
@@ -62,13 +64,17 @@ def test_a_root_a_sum_a_dash_a_power_or_a_mixed_number_is_not_read(written, then
     assert max(chances.values(), default=0) < AS_KEY
 
 
+def test_a_point_before_a_lone_0_is_not_read_as_a_decimal():
+    assert read_number(ink_of(".0")).chances.get("0.0", 0) < AS_KEY
+
+
 @pytest.mark.parametrize("written", ["4", "17", "0.25", "-inf", "3/7", "A"])
 def test_one_thin_line_crosses_out(written):
     ink = ink_of(written)
-    assert read_number(ink).crossed_out < CROSSED_OUT
+    assert read_number(ink).changed < CHANGED
     left, top, width, height = bounds(ink)
     cv2.line(ink, (left - 8, top + height * 2 // 3), (left + width + 8, top + height // 3), 255, 2)
-    assert read_number(ink).crossed_out > CROSSED_OUT
+    assert read_number(ink).crossed_out > CHANGED
 
 
 def test_our_network_reads_what_it_is_trained_on_and_so_fits_the_code_around_it():
@@ -77,7 +83,10 @@ def test_our_network_reads_what_it_is_trained_on_and_so_fits_the_code_around_it(
         ink, text, letter, form = example(seed, RealWriting({}, {}))
         seen = predict(ink)
         read = seen.letters[letter] if text is None and letter else seen.texts.get(text, 0)
-        right += {"stacked": seen.stacked, "crossed out": seen.crossed_out}.get(form, read) > 0.5
+        forms = dict(
+            zip(FORMS, (read, seen.stacked, seen.crossed_out, seen.written_over), strict=True)
+        )
+        right += forms[form] > 0.5
     assert right >= 85
 
 
@@ -164,6 +173,15 @@ def test_grey_dust_is_passed_over_but_a_faint_point_waits(ann, read, radius, gre
     at = round((one[2] + 1.5 * MM) * pen.scale), round(one[3] * pen.scale)
     cv2.circle(pen.page, at, radius, grey, -1)
     assert read("1a")[2] == ("12", doubt)
+
+
+def test_the_outline_of_a_box_is_not_added_to_a_digit_that_comes_close_to_it():
+    blank = np.full((600, 600), 255, np.uint8)
+    cv2.rectangle(blank, (200, 300), (400, 380), 0, 2)
+    page = cv2.ellipse(blank.copy(), (383, 340), (13, 24), 0, 0, 360, 0, 3)  # a 0
+    rect = tuple(np.divide((200, 300, 400, 380), SCALE))
+    ink = InkedPage(page, blank, [rect]).entry(rect).ink
+    assert bounds(ink)[2] <= bounds(cv2.subtract(blank, page))[2]
 
 
 def test_an_empty_box_is_blank_unless_the_answer_may_be_in_the_working(ann, read):
