@@ -42,7 +42,10 @@ def straightened(picture: Image, blank: Image, code: Array | None) -> tuple[Imag
     tried = []
     for guess in _guesses(dark, printed, code):
         places, shifts, fit = _tiles(_warped(dark, guess, printed.shape, 2), printed)
-        if len(places) > 5 and (fit < 0.65 or np.percentile(np.hypot(*shifts.T), 90) > 3):
+        for allowed in 3, _REACH:  # pixels off; a guess that is far out needs a second round
+            off = np.hypot(*shifts.T)
+            if len(places) < 6 or (fit >= 0.65 and np.percentile(off, 90) <= allowed):
+                break
             better, _ = cv2.findHomography(places, places + shifts, cv2.RANSAC, 8)
             if better is not None:
                 guess = guess @ better

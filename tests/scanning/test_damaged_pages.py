@@ -1,6 +1,7 @@
 """What printers, staplers and scanners do to a page leaves it readable."""
 
 import io
+import random
 
 import cv2
 import numpy as np
@@ -11,6 +12,7 @@ from PIL import Image
 from quizgen import make
 from quizgen.scanning.files import open_file, pdf_page
 from quizgen.scanning.pages import read_new
+from scripts.simulated_scanner import DEVICES, scanned
 from tests.scanning.classroom import Sitting
 
 WRITTEN = ["3/7", "-3", "12", "0.75"]
@@ -59,12 +61,17 @@ def test_the_page_is_placed_and_read(exam, tmp_path, save):
     assert [(entry.text, entry.doubt) for entry in page.entries] == [(t, None) for t in WRITTEN]
 
 
-def test_a_cover_photographed_at_a_slant_fits_at_both_ends(tmp_path):
+@pytest.fixture(scope="module")
+def midterm(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("midterm")
+    (folder / "class.csv").write_text("id,name\nann,Ann Lee\n")
+    settings = {"roster": folder / "class.csv", "formats": ["pdf"], "seed": "cover"}
+    return make("midterm", **settings, out=folder / "run").folder
+
+
+def test_a_cover_photographed_at_a_slant_fits_at_both_ends(midterm, tmp_path):
     """Most of its print is at the foot. If only that fits, the name looks written over."""
-    (tmp_path / "class.csv").write_text("id,name\nann,Ann Lee\n")
-    settings = {"roster": tmp_path / "class.csv", "formats": ["pdf"], "seed": "cover"}
-    run = make("midterm", **settings, out=tmp_path / "run").folder
-    cover = pdf_page(run / "handouts/students/ann.pdf", 1, 200 / 72)
+    cover = pdf_page(midterm / "handouts/students/ann.pdf", 1, 200 / 72)
     cover[:150, :150] = 255  # a staple has taken one corner mark
     corners = np.float32([(0, 0), (1, 0), (1, 1), (0, 1)]) * cover.shape[::-1]
     for lean in 20, 40, 60, 80:
@@ -72,5 +79,14 @@ def test_a_cover_photographed_at_a_slant_fits_at_both_ends(tmp_path):
         slant = cv2.getPerspectiveTransform(corners.astype("f4"), seen.astype("f4"))
         photo = cv2.warpPerspective(cover, slant, (1860, 2540), borderValue=255)
         Image.fromarray(photo).save(tmp_path / "photo.jpg")
-        page = read_new(run, (open_file(tmp_path / "photo.jpg"), 1))[0].page
+        page = read_new(midterm, (open_file(tmp_path / "photo.jpg"), 1))[0].page
         assert (page.student, page.name_changed) == ("ann", False), lean
+
+
+def test_a_curled_cover_whose_first_fit_is_far_out_is_fitted_again(midterm, tmp_path):
+    cover = pdf_page(midterm / "handouts/students/ann.pdf", 1, 300 / 72)
+    cover[:225, :225] = 255
+    for seed in 166, 217, 300:  # about one photograph in a hundred is like these
+        (tmp_path / "photo.jpg").write_bytes(scanned(cover, DEVICES["phone"], random.Random(seed)))
+        page = read_new(midterm, (open_file(tmp_path / "photo.jpg"), 1))[0].page
+        assert (page.student, page.name_changed) == ("ann", False), seed
