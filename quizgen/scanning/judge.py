@@ -23,8 +23,10 @@ CHANGED = 0.15  # from this chance up, writing is taken to be crossed out or wri
 MAYBE_CROSSED_OUT = 0.02  # this is enough, if a correction may stand in the working near it
 
 GUESSES = 4
-# A digit, and what it is often taken for.
-_CONFUSED = "06", "17", "14", "21", "27", "38", "41", "49", "71", "89"
+# A digit, and one that it can be written over unseen. However clear that one is, it waits.
+_HIDDEN = "38", "49"
+# A digit, and what it is often taken for. That waits if the right answer has any chance at all.
+_CONFUSED = *_HIDDEN, "06", "17", "14", "21", "27", "41", "71", "89"
 
 
 def judge(chances: Chances, expected: Sequence[str], tolerance: float) -> tuple[list[str], bool]:
@@ -43,7 +45,8 @@ def judge(chances: Chances, expected: Sequence[str], tolerance: float) -> tuple[
         return guesses, chances[best] >= AS_EXPECTED and right < 100 * RIGHT_AFTER_ALL
     if best.endswith("inf"):  # two digits that touch can look like it
         return guesses, False
-    if _looks_like(best, key) or _may_be_mixed(best, key, tolerance):
+    alike = _CONFUSED if right else _HIDDEN
+    if _looks_like(best, key, alike) or _may_be_mixed(best, key, tolerance):
         return list(dict.fromkeys([best, key, *guesses]))[:GUESSES], False
     if _may_confuse_slash(best, chances, key):
         return guesses, False
@@ -58,12 +61,12 @@ def _is_near(text: str, key: str, tolerance: float) -> bool:
         return text == key
 
 
-def _looks_like(text: str, key: str) -> bool:
+def _looks_like(text: str, key: str, alike: Sequence[str]) -> bool:
     """Whether the key would read as `text` with its point, sign or a look-alike misread."""
     if key.endswith("inf"):
         return re.fullmatch(r"[-1]?(inf|[0689]{1,2})", text) is not None
     pairs = zip_longest(key, text, fillvalue=" ")
-    if key == f"-{text}" or all(a == b or a + b in _CONFUSED for a, b in pairs):
+    if key == f"-{text}" or all(a == b or a + b in alike for a, b in pairs):
         return True
     plain = text.replace(".", "").replace("/", "1")
     return plain in (key.replace(".", "").replace("/", slash) for slash in ("1", ""))
