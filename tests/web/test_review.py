@@ -16,6 +16,7 @@ from quizgen import make, mark
 from quizgen.jobs.scan import scan
 from quizgen.markbook.book import MarkChange
 from quizgen.markbook.files import BOOK
+from quizgen.scanning.recognition import Recognised
 from quizgen.scanning.review.placing import Placement
 from quizgen.scanning.review.scans import Scans
 from tests.markbook.teacher import change_marks, current_marks
@@ -144,7 +145,7 @@ def test_without_the_libraries_the_page_says_so_and_still_reviews(teacher, monke
 def test_a_box_that_cannot_be_read_waits_with_no_reading(teacher, run, monkeypatch):
     pages = {page.scan.file: page for page in Scans(run).pile().pages.values()}
     (run / BOOK).unlink()
-    monkeypatch.setattr("quizgen.scanning.entries.read_number", lambda ink, **_: ({}, 0))
+    monkeypatch.setattr("quizgen.scanning.entries.read_number", lambda ink, **_: Recognised({}))
     bobs = [run / page.scan.picture for file, page in pages.items() if file.startswith("bob")]
     send(teacher, *((path.name, path.read_bytes()) for path in bobs))
     boxes = data_in(teacher.get(f"{HERE}/review/boxes").text)
