@@ -83,10 +83,10 @@ def naming_the_text(*findings: Iterable[Finding]) -> Iterator[None]:
     try:
         yield
     except QuizgenError as error:
-        if error.code == UNPRINTABLE:
-            for finding in chain(*findings):
-                if finding.refused:
-                    raise QuizgenError(finding.message, code=UNPRINTABLE) from None
+        # Read to the end. The error would keep a half-read generator for the garbage collector,
+        # which can fail to close it.
+        if error.code == UNPRINTABLE and (refused := [f for f in chain(*findings) if f.refused]):
+            raise QuizgenError(refused[0].message, code=UNPRINTABLE) from None
         raise
 
 
